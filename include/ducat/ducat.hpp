@@ -1,0 +1,182 @@
+// Live NPC shop prices. Start at Economy::open.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <ducat/operations.hpp>
+#include <ducat/options.hpp>
+#include <ducat/result.hpp>
+#include <ducat/types.hpp>
+
+namespace ducat {
+
+namespace runtime {
+class Core;
+}
+
+/// The release, such as "0.1.0".
+DUCAT_API const char* version() noexcept;
+
+struct OfferLine {
+  Item item;
+  Price price;                ///< of each unit
+  std::int64_t quantity = 0;  ///< the most that this price holds for
+};
+
+/// Flat prices held for one player. It needs no cleaning up.
+struct Offer {
+  std::uint64_t number = 0;
+  Instant expires;
+  std::vector<OfferLine> lines;
+};
+
+struct StatChange {
+  Stat stat;
+  double value = 0;
+  bool add = false;  ///< add the value instead of setting it
+};
+
+/// The prices that a host last saw, for Economy::changes. One thread uses it at a time.
+struct PriceWatch {
+  std::vector<ItemPrices> seen;
+  Player player;
+  Market market;
+  double modifier = 1;
+};
+
+/// One economy. Any thread may call anything. Copies share the economy, which closes with the last of them.
+///
+/// Calls are stamped with the economy's clock, which ticks move. A call that records an event returns before
+/// it is on disk: see `flush` and `wait_durable`. A refused call changes nothing.
+class DUCAT_API Economy {
+ public:
+  /// Everyone who was online when the database was last used is logged out, at its stored time.
+  static Result<Economy> open(Options options);
+  /// Stores all that was accepted and stops ducat's threads. Calls in flight finish; later ones get `closed`.
+  Result<void> close();
+
+  // Names. These take the writer's lock, so resolve once and keep the handle. 42 and "42" are the same.
+
+  /// By name, or by the item's `id`.
+  Result<Item> item(std::string_view name) const;
+  Result<Item> item(std::uint64_t id) const;
+  Result<Market> market(std::string_view name) const;
+  /// Any name is valid. The player becomes known with their first accepted event.
+  Result<Player> player(std::string_view name) const;
+  Result<Player> player(std::uint64_t id) const;
+  Result<Stat> stat(std::string_view name) const;
+  Result<Mission> mission(std::string_view name) const;
+  Result<Group> group(std::string_view name) const;
+  /// The items of a family, or all, in the file's order.
+  Result<std::vector<Item>> items(std::string_view family = {}) const;
+  Result<std::vector<Market>> markets() const;
+  Result<std::string> name(Item item) const;
+  Result<std::string> name(Market market) const;
+
+  // Prices. A quote equals the trade that follows it, unless something else happens in between.
+
+  /// Takes no lock, allocates nothing and waits for neither the disk nor a tick.
+  Result<Quote> quote(Side side, Player player, Item item, std::int64_t quantity = 1) const;
+  Result<Quote> quote(Side side, Player player, Item item, std::int64_t quantity, const Terms& terms) const;
+  /// Each line sees the ones before it. Takes the writer's lock.
+  Result<Quote> quote(Side side, Player player, const std::vector<Line>& cart, const Terms& terms = {}) const;
+  /// A shop list: one unit of each item on both sides, each item consistent in itself. Takes no lock.
+  Result<std::vector<ItemPrices>> prices(Player player, const std::vector<Item>& items,
+                                         const Terms& terms = {}) const;
+  /// The same without allocating: fills in the prices of `list[0..count)`, whose items the caller has set.
+  Result<void> prices(Player player, ItemPrices* list, std::size_t count, const Terms& terms = {}) const;
+  Result<Explanation> explain(Side side, Player player, Item item, const Terms& terms = {}) const;
+  /// Starts to follow these items, as `player` sees them.
+  Result<PriceWatch> watch(Player player, const std::vector<Item>& items, const Terms& terms = {}) const;
+  /// The watched items whose price, in whole coins, has changed since the last call. Takes no lock.
+  Result<std::vector<ItemPrices>> changes(PriceWatch& watch) const;
+
+  // Trades. Each is priced and applied as one step, whole or not at all. The host moves the money and goods.
+
+  Result<Receipt> buy(Player player, Item item, std::int64_t quantity = 1, const Terms& terms = {});
+  Result<Receipt> sell(Player player, Item item, std::int64_t quantity = 1, const Terms& terms = {});
+  Result<Receipt> buy(Player player, const std::vector<Line>& cart, const Terms& terms = {});
+  Result<Receipt> sell(Player player, const std::vector<Line>& cart, const Terms& terms = {});
+  /// Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side and market.
+  /// Of the terms, it takes `market`, `modifier` and `bound`.
+  Result<Offer> offer(Side side, Player player, const std::vector<Item>& items, const Terms& terms = {});
+  /// Trades some of what an offer holds; the rest stays on offer. Of the terms, it takes `quality`, `limit`
+  /// and `id`. It is refused as `price_changed` only where the held price would break the resale guard.
+  Result<Receipt> take(const Offer& offer, const std::vector<Line>& cart, const Terms& terms = {});
+  /// Undoes the order with this id, or only its last `units`. For failed deliveries and operators: a refund
+  /// that players can trigger makes moving prices free.
+  Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units = {},
+                         const Reason& reason = {});
+
+  // What players do.
+
+  Result<void> login(Player player);
+  Result<void> logout(Player player);
+  /// Drops the player, their stats, their counters and their name in the database. The handle goes stale.
+  Result<void> forget(Player player);
+  Result<void> complete(Player player, Mission mission);
+  Result<void> set_stat(Player player, Stat stat, double value);
+  Result<void> add_stat(Player player, Stat stat, double amount);
+  /// Several changes as one event, in order.
+  Result<void> change_stats(Player player, const std::vector<StatChange>& changes);
+  /// The count of a segment with `reported = true`.
+  Result<void> report_population(std::string_view segment, std::int64_t count);
+  /// An empty group leaves.
+  Result<void> join(Player player, Group group);
+  Result<void> add_influence(Group group, double points, Market market = {});
+  /// Checks all, then records one event a player. Importing a player again changes nothing.
+  Result<void> import_players(const std::vector<ImportedPlayer>& players);
+
+  // Time and durability.
+
+  /// Moves the clock, which never goes back. For Ticking::manual; it does no disk work.
+  Result<void> tick(Instant now);
+  /// The same, to the time of Options::clock.
+  Result<void> tick();
+  Instant now() const noexcept;
+  /// Returns when every event accepted so far is on disk, or with `unavailable` if the disk fails or stalls.
+  Result<void> flush();
+  Result<void> wait_durable(EventNumber event, Duration timeout);
+  /// The latest event that is on disk. All before it are too.
+  EventNumber durable_event() const noexcept;
+
+  // Operating it. The `ducat` command does the same from outside.
+
+  /// Switches to a changed economy file, or rejects it whole. Quotes go on meanwhile.
+  Result<ConfigChange> apply(const std::string& economy_file, const Reason& reason = {});
+  /// What `apply` would do.
+  Result<ConfigChange> preview(const std::string& economy_file) const;
+  Result<void> set_quota(std::string_view rule, double quota, const Reason& reason = {});
+  Result<void> pin(const Target& target, const Pin& prices, const Reason& reason = {});
+  Result<void> unpin(const Target& target, const Reason& reason = {});
+  Result<void> freeze(const Target& target, const Reason& reason = {});
+  Result<void> thaw(const Target& target, const Reason& reason = {});
+  /// Starts the target's counters afresh: of one rule or all, and of one player or everyone.
+  Result<void> reset_counters(const Target& target, std::string_view rule = {}, Player player = {},
+                              const Reason& reason = {});
+  /// Clears the resale guard's marks.
+  Result<void> reset_marks(const Target& target, const Reason& reason = {});
+  /// Lets the clock make the leap that it is held back from.
+  Result<void> confirm_leap(const Reason& reason = {});
+  Result<Status> status() const;
+  /// In Prometheus text format.
+  Result<std::string> metrics() const;
+
+  /// Moving copies, so that no Economy is ever empty.
+  Economy(const Economy& other) noexcept;
+  Economy& operator=(const Economy& other) noexcept;
+  ~Economy();
+
+ private:
+  explicit Economy(std::shared_ptr<runtime::Core> core) noexcept;
+
+  std::shared_ptr<runtime::Core> core_;
+};
+
+}  // namespace ducat

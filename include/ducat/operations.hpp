@@ -1,0 +1,69 @@
+// What operators see of an economy and do to it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <ducat/types.hpp>
+
+namespace ducat {
+
+/// Journaled with a change.
+struct Reason {
+  std::string who;
+  std::string why;
+};
+
+/// An item, a family or, with neither, everything; in one market or, without one, in all.
+struct Target {
+  std::string item;
+  std::string family;
+  std::string market;
+};
+
+/// Exact unit prices. With neither, both sides are held where they are now.
+struct Pin {
+  std::optional<double> buy;
+  std::optional<double> sell;
+};
+
+struct Status {
+  Instant now;                    ///< the economy's clock
+  EventNumber last_event = 0;     ///< the latest accepted
+  EventNumber durable_event = 0;  ///< the latest on disk
+  std::int64_t players = 0;       ///< known
+  std::int64_t online = 0;
+  std::int64_t player_counters = 0;  ///< per-player counters in memory
+  std::int64_t checkpoints = 0;      ///< finished since open
+  std::int64_t queue_depth = 0;      ///< rows that wait for the disk
+  Duration commit_lag{0};            ///< how long the oldest of them has waited
+  bool available = true;             ///< false: trades are refused as `unavailable`
+  std::string problem;               ///< why, in that case
+  Duration held_leap{0};             ///< how far the clock is held back until Economy::confirm_leap
+};
+
+/// A player from before ducat, for Economy::import_players.
+struct ImportedPlayer {
+  std::string name;
+  std::vector<std::pair<std::string, double>> stats;           ///< may include "hours_played"
+  std::vector<std::pair<std::string, std::int64_t>> missions;  ///< completions of each
+  std::optional<Instant> last_seen;
+};
+
+struct PriceChange {
+  std::string item;
+  std::string market;
+  Side side = Side::buy;
+  Price before;
+  Price after;
+};
+
+/// What a changed economy file does.
+struct ConfigChange {
+  std::vector<std::string> differences;  ///< one line each, for people
+  std::vector<PriceChange> prices;       ///< a stranger's unit prices that move
+};
+
+}  // namespace ducat

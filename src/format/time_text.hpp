@@ -1,0 +1,22 @@
+// Instants and durations as people write them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/basics.hpp"
+
+namespace ducat::format {
+
+/// RFC 3339. Without an offset it is UTC, and a date alone is its midnight.
+std::optional<model::Time> parse_instant(std::string_view text);
+/// As "2026-01-05T00:00:00Z", with milliseconds if it has any.
+std::string write_instant(model::Time time);
+
+/// A number and a unit, such as "90m" or "1.5d".
+std::optional<model::Span> parse_duration(std::string_view text);
+/// In the largest unit that divides it.
+std::string write_duration(model::Span span);
+
+}  // namespace ducat::format
