@@ -8,24 +8,19 @@ target_link_libraries(test_support PUBLIC doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            DUCAT_SOURCE_DIR="${ducat_SOURCE_DIR}" DUCAT_BUILD_DIR="${ducat_BINARY_DIR}")
 
-# A suite is a folder's sources, with the libraries that it tests.
-function(ducat_suite suite)
-  file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${suite}_tests ${sources})
-  ducat_target(${suite}_tests)
+# Makes NAME_tests from the calling folder's sources, with the libraries that it tests.
+function(ducat_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_tests ${sources})
+  ducat_target(${name}_tests)
   # Tests spend their time in the library, and compile several times faster unoptimised.
-  target_compile_options(${suite}_tests PRIVATE -O0)
-  target_link_libraries(${suite}_tests PRIVATE test_support ${ARGN})
-  add_test(NAME ${suite} COMMAND ${suite}_tests)
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-ducat_suite(model ducat_format)
-
-ducat_suite(format ducat_format)
-
-ducat_suite(store ducat_store)
-
-ducat_suite(runtime ducat_runtime)
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
