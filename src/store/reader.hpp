@@ -1,0 +1,83 @@
+// Reading a database, with or without a running owner. Nothing here changes it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/engine.hpp"
+#include "store/records.hpp"
+
+namespace ducat::store {
+
+class Source;
+
+/// Each call sees what is durable when it starts, and holds no snapshot once it returns. One thread uses a
+/// Reader at a time.
+class Reader {
+ public:
+  /// It is enough to be allowed to read the file. A missing, foreign, truncated or newer one is refused.
+  static Result<Reader> open(const std::string& path);
+  Reader(Reader&&) noexcept;
+  Reader& operator=(Reader&&) noexcept;
+  ~Reader();
+
+  Result<Facts> facts();
+
+  enum class PlayerNames : std::uint8_t { skip, load };
+  /// The economy at the stored clock. Without players' names, use `find_player` and the calls that take ids.
+  Result<model::Engine> engine(PlayerNames names = PlayerNames::skip);
+  /// The configuration in force, which costs less than an engine.
+  Result<std::shared_ptr<const model::Config>> config();
+  /// 0 if the player is unknown or forgotten.
+  Result<model::PlayerId> find_player(std::string_view name);
+  /// Empty if the player is unknown or forgotten.
+  Result<std::string> player_name(model::PlayerId player);
+
+  /// Returns the latest event that was stored when it started: to follow the journal, ask again from the
+  /// next.
+  Result<EventNumber> events(const EventFilter& filter, const PageSink<Event>& sink);
+  /// None if there is no such event, or it has been pruned.
+  Result<std::optional<Event>> event(EventNumber number);
+  /// `last_event` is the player's, from Engine::player.
+  Result<PlayerHistory> player_history(model::PlayerId player, EventNumber last_event, std::size_t latest);
+
+  /// The state that the journal starts from, with all names. It has no configuration unless events have been
+  /// pruned: the journal's first event is then the first `config`.
+  Result<model::Engine> starting_engine();
+  /// Every event after `after`, the starting engine's last, ready for Engine::run: configs are parsed, and a
+  /// pin comes once for each item and market.
+  Result<void> journal(EventNumber after, const PageSink<Event>& sink);
+
+  /// Oldest first. An interval without trades has no candle.
+  Result<void> candles(const CandleFilter& filter, const PageSink<Candle>& sink);
+  /// Those that end within the period, oldest first. An empty rule means all.
+  Result<void> quota_periods(const std::string& rule, const Period& period,
+                             const PageSink<QuotaPeriod>& sink);
+  /// By day, then family and currency. An empty market means all.
+  Result<std::vector<Flow>> flow(const Period& period, const std::string& market = {});
+  /// One candle each for the whole period, the largest ratio between open and close first.
+  Result<std::vector<Candle>> top_movers(const Ranking& ranking);
+  /// The most gold on both sides first.
+  Result<std::vector<Volume>> top_volume(const Ranking& ranking);
+  /// The most net gold from shops first.
+  Result<std::vector<PlayerTotals>> top_players(const Ranking& ranking);
+
+  /// Writes a checked and synced copy, and returns its facts. It refuses to replace a file.
+  Result<Facts> backup(const std::string& destination);
+  /// Checks the file, and that the journal leads to the state that reopening gives. Damage is a verdict, not
+  /// a failure.
+  Result<Verdict> verify(const Progress& progress = {});
+
+ private:
+  explicit Reader(std::unique_ptr<Source> source);
+
+  std::unique_ptr<Source> source_;
+};
+
+/// Whether a process owns the database now. It takes no lock, so it never keeps an owner from starting.
+bool has_owner(const std::string& path);
+
+}  // namespace ducat::store
