@@ -22,6 +22,7 @@ endfunction()
 ducat_layer(model Boost::headers)
 ducat_layer(format ducat_model tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${DUCAT_CSV_LIBRARY})
 ducat_layer(store ducat_format SQLite::SQLite3)
+include(store/sources.cmake OPTIONAL)
 ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog Threads::Threads)
 
 add_library(ducat INTERFACE)
