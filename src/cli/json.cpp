@@ -23,7 +23,9 @@ Json::Json(std::string_view value) {
 
 Json Json::raw(std::string text) {
   Json json;
-  json.text_ = std::move(text);
+  const bool ascii =
+      std::all_of(text.begin(), text.end(), [](char byte) { return byte >= ' ' && byte <= '~'; });
+  json.text_ = ascii ? std::move(text) : nlohmann::json::parse(text).dump(-1, ' ', true);
   return json;
 }
 
@@ -31,6 +33,14 @@ Json& Json::set(std::string_view key, const Json& value) {
   text_.pop_back();
   if (text_.size() > 1) text_ += ',';
   text_.append(Json(key).text_).append(1, ':').append(value.text_).append(1, '}');
+  return *this;
+}
+
+Json& Json::merge(const Json& other) {
+  if (other.text_ == "{}") return *this;
+  text_.pop_back();
+  if (text_.size() > 1) text_ += ',';
+  text_.append(other.text_, 1);
   return *this;
 }
 

@@ -32,13 +32,15 @@ class Json {
 
   static Json object() { return raw("{}"); }
   static Json array() { return raw("[]"); }
-  /// Text that is JSON already.
+  /// Text that is JSON already, with no space around it.
   static Json raw(std::string text);
   /// Null for an empty name.
   static Json name(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
   /// Adds a key to an object.
   Json& set(std::string_view key, const Json& value);
+  /// Adds another object's keys.
+  Json& merge(const Json& other);
   /// Adds to an array.
   Json& push(const Json& value);
 

@@ -53,6 +53,11 @@ std::string decimal(double number, int decimals) {
   return digits == "-0" ? "0" : with_commas(digits);
 }
 
+std::string fixed_decimal(double number) {
+  return std::abs(number) < 1e16 ? with_commas(real_digits(number, std::chars_format::fixed, 2))
+                                 : decimal(number);
+}
+
 std::string percent_change(double ratio) {
   const double percent = std::round((ratio - 1) * 1000) / 10;
   return model::text(percent > 0 ? "+" : "", decimal(percent, 1), '%');

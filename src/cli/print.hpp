@@ -30,6 +30,8 @@ void print_note(const Parts&... parts) {
 std::string grouped(std::int64_t number);
 /// Grouped, with at most `decimals` places and no trailing zeros. Very large and small ones get an exponent.
 std::string decimal(double number, int decimals = 2);
+/// The same with exactly two places, so that a column's points line up.
+std::string fixed_decimal(double number);
 /// A ratio less one, as "+12.5%".
 std::string percent_change(double ratio);
 /// As "1 event" or "2 events".
