@@ -19,6 +19,11 @@ struct AdminReply {
 Result<AdminReply> administer(const std::string& database, const model::Command& command,
                               bool dry_run = false);
 
+/// The same for Economy::import_players. The receipt's total is how many players changed, and its event the
+/// last of theirs.
+Result<AdminReply> import_players(const std::string& database, const std::vector<ImportedPlayer>& players,
+                                  const Reason& reason);
+
 struct OwnerReport {
   bool running = false;   ///< a process owns the database
   bool answered = false;  ///< it has an admin channel that this user may use; only then is the rest filled in
