@@ -1,0 +1,162 @@
+#include "store/checkpoint_keeper.hpp"
+
+#include <algorithm>
+
+namespace ducat::store {
+namespace {
+
+constexpr std::int64_t rows_between_checkpoints = 50'000;
+constexpr model::Span time_between_checkpoints = model::minute;
+/// Changes below this size are quick to read, however small the full checkpoint is.
+constexpr std::int64_t changes_floor_bytes = 4 << 20;
+/// What reading a checkpoint costs apart from its bytes, which bounds the length of a chain of tiny ones.
+constexpr std::int64_t checkpoint_overhead_bytes = 8 << 10;
+constexpr std::int64_t drop_slice_bytes = 8 << 20;
+
+/// Pruning moves from one kept full checkpoint to the next, so the journal overshoots by about this much.
+model::Span base_spacing(model::Span retention) { return retention / 4; }
+
+}  // namespace
+
+void CheckpointKeeper::reload(Connection& db) {
+  stored_ = read_checkpoints(db);
+  if (!stored_.empty()) next_id_ = std::max(next_id_, stored_.back().id + 1);
+}
+
+void CheckpointKeeper::distrust() {
+  first_trusted_id_ = next_id_;
+  open_id_ = 0;
+}
+
+void CheckpointKeeper::discard(Connection& db, std::int64_t id) {
+  const Checkpoint* const full = latest_full();
+  if (full != nullptr && id >= full->id) distrust();
+  Checkpoint& checkpoint = *find(id);
+  checkpoint.complete = false;
+  write_checkpoint(db, checkpoint);
+}
+
+void CheckpointKeeper::count_rows(std::int64_t rows) {
+  rows_since_begin_ += rows;
+  rows_since_part_ += rows;
+}
+
+void CheckpointKeeper::begin(const model::CheckpointPart& part) {
+  const Checkpoint* const parent = latest();
+  if (!part.full && (parent == nullptr || parent->config_event != part.config_event)) return distrust();
+  open_id_ = next_id_++;
+  stored_.push_back({open_id_, part.full ? 0 : parent->id, part.event, part.clock, part.config_event});
+  rows_since_begin_ = 0;
+}
+
+// A part that continues nothing is left out rather than refused: the journal beside it must still be stored.
+void CheckpointKeeper::store(Connection& db, const model::CheckpointPart& part) {
+  if (part.index == 0) begin(part);
+  const auto open = find(open_id_);
+  if (open == stored_.end() || open->complete || open->event != part.event || open->parts != part.index) {
+    return distrust();
+  }
+  append_part(db, *open, part);
+  rows_since_part_ = 0;
+}
+
+CheckpointNeed CheckpointKeeper::need(const Head& head, Retention retention, bool closing) const {
+  if (head.last_event == 0) return CheckpointNeed::none;
+  const bool under_way = !stored_.empty() && stored_.back().id == open_id_ && !stored_.back().complete &&
+                         stored_.back().config_event == head.config_event &&
+                         rows_since_part_ < rows_between_checkpoints;
+  if (under_way && !closing) return CheckpointNeed::none;
+
+  const Checkpoint* const last = latest();
+  if (last == nullptr || last->config_event != head.config_event) return CheckpointNeed::full;
+  const Checkpoint& full = *latest_full();
+  if (retention && head.last_event > full.event) {
+    const std::vector<const Checkpoint*> bases = bases_to_come(head, retention);
+    if (bases.empty() || head.clock >= bases.back()->clock + base_spacing(*retention))
+      return CheckpointNeed::full;
+  }
+
+  const bool has_events = head.last_event > last->event;
+  const bool due = closing ? has_events || head.clock > last->clock
+                           : has_events && (rows_since_begin_ >= rows_between_checkpoints ||
+                                            head.clock - last->clock >= time_between_checkpoints);
+  if (!due) return CheckpointNeed::none;
+  return changes_outweigh(full) ? CheckpointNeed::full : CheckpointNeed::changes;
+}
+
+const Checkpoint* CheckpointKeeper::next_base(const Head& head, Retention retention) const {
+  if (!retention) return nullptr;
+  const auto found = std::find_if(stored_.rbegin(), stored_.rend(), [&](const Checkpoint& each) {
+    return each.complete && each.is_full() && each.event > head.base_event &&
+           each.clock < head.clock - *retention;
+  });
+  return found == stored_.rend() ? nullptr : &*found;
+}
+
+const Checkpoint* CheckpointKeeper::useless(const Head& head, Retention retention) const {
+  const Checkpoint* const full = latest_full();
+  const std::vector<const Checkpoint*> bases = bases_to_come(head, retention);
+  for (const Checkpoint& each : stored_) {
+    if (each.id == head.base_checkpoint || each.id == open_id_) continue;
+    if (!each.complete) return &each;
+    const bool superseded = full != nullptr && each.id < full->id;
+    if (superseded && std::find(bases.begin(), bases.end(), &each) == bases.end()) return &each;
+  }
+  return nullptr;
+}
+
+void CheckpointKeeper::drop_some(Connection& db, std::int64_t id) {
+  constexpr std::string_view delete_parts = "DELETE FROM checkpoint_parts WHERE checkpoint = ? AND part >= ?";
+  const auto doomed = find(id);
+  if (doomed->bytes <= drop_slice_bytes || doomed->parts <= 1) {
+    db.run(delete_parts, id, 0);
+    db.run("DELETE FROM checkpoints WHERE id = ?", id);
+    stored_.erase(doomed);
+    return;
+  }
+  const std::int64_t part_bytes = doomed->bytes / doomed->parts + 1;
+  const std::int64_t parts = std::max<std::int64_t>(1, drop_slice_bytes / part_bytes);
+  doomed->complete = false;
+  doomed->parts -= parts;
+  doomed->bytes -= parts * part_bytes;
+  db.run(delete_parts, id, doomed->parts);
+  write_checkpoint(db, *doomed);
+}
+
+/// The one that the engine's next changes build on.
+const Checkpoint* CheckpointKeeper::latest() const {
+  if (latest_full() == nullptr) return nullptr;
+  return &*std::find_if(stored_.rbegin(), stored_.rend(),
+                        [](const Checkpoint& each) { return each.complete; });
+}
+
+const Checkpoint* CheckpointKeeper::latest_full() const {
+  const auto found = std::find_if(stored_.rbegin(), stored_.rend(),
+                                  [](const Checkpoint& each) { return each.complete && each.is_full(); });
+  return found == stored_.rend() || found->id < first_trusted_id_ ? nullptr : &*found;
+}
+
+bool CheckpointKeeper::changes_outweigh(const Checkpoint& full) const {
+  std::int64_t bytes = 0;
+  for (const Checkpoint& each : stored_) {
+    if (each.complete && each.id > full.id) bytes += each.bytes + checkpoint_overhead_bytes;
+  }
+  return bytes > std::max(full.bytes, changes_floor_bytes);
+}
+
+/// The base, and the full checkpoints that are kept to take its place in turn.
+std::vector<const Checkpoint*> CheckpointKeeper::bases_to_come(const Head& head, Retention retention) const {
+  std::vector<const Checkpoint*> bases;
+  if (!retention) return bases;
+  for (const Checkpoint& each : stored_) {
+    if (!each.complete || !each.is_full() || each.id < head.base_checkpoint) continue;
+    if (bases.empty() || each.clock >= bases.back()->clock + base_spacing(*retention)) bases.push_back(&each);
+  }
+  return bases;
+}
+
+std::vector<Checkpoint>::iterator CheckpointKeeper::find(std::int64_t id) {
+  return std::find_if(stored_.begin(), stored_.end(), [id](const Checkpoint& each) { return each.id == id; });
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,221 @@
+#include "store/journal_rows.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "store/checksum.hpp"
+#include "store/configs.hpp"
+
+namespace ducat::store {
+namespace {
+
+using model::Batch;
+using model::EventRow;
+using model::TradeDetails;
+using model::TradeRow;
+
+constexpr std::array<std::string_view, 6> action_names{"", "set", "add", "seen", "buy", "sell"};
+
+enum TradeFlag : int { flat_flag = 1, bound_flag = 2, paid_flag = 4, offered_flag = 8 };
+
+int flags_of(const TradeDetails& details) {
+  return (details.flat ? flat_flag : 0) | (details.bound ? bound_flag : 0) | (details.paid ? paid_flag : 0) |
+         (details.offered ? offered_flag : 0);
+}
+
+std::int64_t row_id(const TradeRow& row) { return trade_id(row.event) + row.line; }
+std::string_view action_name(const EventRow& row) {
+  return action_names.at(static_cast<std::size_t>(row.action));
+}
+const TradeDetails& details_of(const Batch& batch, const TradeRow& row) {
+  return batch.details[static_cast<std::size_t>(row.details)];
+}
+
+/// A distance takes fewer bytes than an event's number.
+template <class Row>
+EventNumber distance_back(const Row& row) {
+  return row.previous == 0 ? 0 : row.event - row.previous;
+}
+EventNumber event_back(EventNumber event, EventNumber distance) {
+  return distance <= 0 || distance >= event ? 0 : event - distance;
+}
+
+std::int64_t row_checksum(const Batch& batch, const TradeRow& row) {
+  const std::int64_t plain =
+      Checksum::of(row_id(row), row.at, row.player, distance_back(row), row.item, row.market,
+                   model::index_of(row.side), row.quantity, row.total, row.mark);
+  if (row.details < 0) return plain;
+  const TradeDetails& more = details_of(batch, row);
+  return Checksum::of(plain, more.modifier, more.quality, flags_of(more), more.limit.has_value(),
+                      more.limit.value_or(0), more.id, more.contents);
+}
+
+std::int64_t row_checksum(const EventRow& row) {
+  const std::int64_t plain = Checksum::of(row.event, row.part, model::name_of(row.type), action_name(row),
+                                          row.at, row.player, distance_back(row), row.market, row.item,
+                                          row.family, row.subject, row.value, row.amount, row.order_id);
+  return row.reason ? Checksum::of(plain, row.reason->who, row.reason->why) : plain;
+}
+
+struct BlockSum {
+  std::int64_t block = 0;
+  std::int64_t checksum = 0;
+};
+
+/// Of a batch that should hold each event from `first` to `last`, and no other.
+std::vector<BlockSum> sum_blocks(const Batch& batch, EventNumber first, EventNumber last, Code if_not) {
+  std::vector<BlockSum> sums;
+  const TradeRow* trade = batch.trades.data();
+  const TradeRow* const trades_end = trade + batch.trades.size();
+  const EventRow* other = batch.events.data();
+  const EventRow* const others_end = other + batch.events.size();
+  for (EventNumber event = first; event <= last; ++event) {
+    if (event == first || event % block_events == 0) sums.push_back({block_of(event), 0});
+    const bool is_trade = trade != trades_end && trade->event == event;
+    if (!is_trade && (other == others_end || other->event != event))
+      fail(if_not, "event ", event, " is missing");
+    std::int64_t sum = 0;
+    for (; trade != trades_end && trade->event == event; ++trade) sum += row_checksum(batch, *trade);
+    for (; other != others_end && other->event == event; ++other) sum += row_checksum(*other);
+    sums.back().checksum += sum;
+  }
+  if (trade != trades_end || other != others_end) {
+    fail(if_not, "event ", trade != trades_end ? trade->event : other->event, " is out of place");
+  }
+  return sums;
+}
+
+void write_trades(Connection& db, const Batch& batch) {
+  std::vector<const TradeRow*> detailed;
+  db.insert({"INSERT OR FAIL INTO trade_rows", 10}, batch.trades, [&](Query& query, const TradeRow& row) {
+    query.bind(row_id(row), row.at, row.player, distance_back(row), row.item, row.market,
+               model::index_of(row.side), row.quantity, row.total, row.mark);
+    if (row.details >= 0) detailed.push_back(&row);
+  });
+  db.insert({"INSERT OR FAIL INTO trade_details", 7}, detailed, [&](Query& query, const TradeRow* row) {
+    const TradeDetails& more = details_of(batch, *row);
+    query.bind(row_id(*row), more.modifier, more.quality, flags_of(more), more.limit, more.id, more.contents);
+  });
+}
+
+void bind_event(Query& query, const EventRow& row) {
+  using Text = std::optional<std::string_view>;
+  query.bind(row.event, row.part, model::name_of(row.type), action_name(row), row.at, row.player,
+             distance_back(row), row.market, row.item, row.family, row.subject, row.value, row.amount,
+             row.order_id, row.reason ? Text(row.reason->who) : Text(),
+             row.reason ? Text(row.reason->why) : Text());
+}
+
+void read_trades(Connection& db, EventNumber first, EventNumber last, Batch& batch) {
+  const std::int64_t from = trade_id(first);
+  const std::int64_t until = trade_id(last + 1);
+  Query row = db.query("SELECT * FROM trade_rows WHERE id >= ? AND id < ?", from, until);
+  Query more = db.query("SELECT * FROM trade_details WHERE id >= ? AND id < ?", from, until);
+  bool has_more = more.next();
+  while (row.next()) {
+    const std::int64_t id = row.integer(0);
+    TradeRow& trade = batch.trades.emplace_back();
+    trade.event = event_of_trade(id);
+    trade.line = static_cast<std::uint16_t>(id - trade_id(trade.event));
+    trade.at = row.integer(1);
+    trade.player = row.integer<model::Id>(2);
+    trade.previous = event_back(trade.event, row.integer(3));
+    trade.item = row.integer<model::Id>(4);
+    trade.market = row.integer<model::Id>(5);
+    trade.side = row.integer(6) == 0 ? Side::buy : Side::sell;
+    trade.quantity = row.integer<std::int32_t>(7);
+    trade.total = row.integer(8);
+    trade.mark = row.real(9);
+    trade.details = -1;
+    if (!has_more || more.integer(0) != id) continue;
+    trade.details = static_cast<std::int32_t>(batch.details.size());
+    const int flags = more.integer<int>(3);
+    batch.details.push_back({more.real(1), more.real(2), (flags & flat_flag) != 0, (flags & bound_flag) != 0,
+                             (flags & paid_flag) != 0, (flags & offered_flag) != 0,
+                             more.is_null(4) ? std::nullopt : std::optional(more.integer(4)),
+                             std::string(more.bytes(5)), more.integer(6)});
+    has_more = more.next();
+  }
+}
+
+EventRow event_row(const Query& row) {
+  EventRow event;
+  event.event = row.integer(0);
+  event.part = row.integer<std::uint32_t>(1);
+  const std::optional<model::EventType> type = model::event_type_named(row.bytes(2));
+  const auto* const action = std::find(action_names.begin(), action_names.end(), row.bytes(3));
+  if (!type || action == action_names.end())
+    fail(Code::bad_database, "event ", event.event, " is of no known type");
+  event.type = *type;
+  event.action = static_cast<model::Action>(action - action_names.begin());
+  event.at = row.integer(4);
+  event.player = row.integer<model::Id>(5);
+  event.previous = event_back(event.event, row.integer(6));
+  event.market = row.integer<model::Id>(7);
+  event.item = row.integer<model::Id>(8);
+  event.family = row.integer<model::Id>(9);
+  event.subject = row.integer<model::Id>(10);
+  event.value = row.real(11);
+  event.amount = row.integer(12);
+  event.order_id = row.bytes(13);
+  if (!row.is_null(14)) {
+    event.reason = std::make_shared<Reason>(Reason{std::string(row.bytes(14)), std::string(row.bytes(15))});
+  }
+  return event;
+}
+
+/// Reads what pruning has left of the block that holds `last`, up to there, and returns its checksum.
+std::int64_t read_block_to(Connection& db, const Head& head, EventNumber last, Batch& batch) {
+  const EventNumber first = std::max(block_of(last) * block_events, head.base_event + 1);
+  batch.clear();
+  read_rows(db, first, last, batch);
+  const std::vector<BlockSum> sums = sum_blocks(batch, first, last, Code::bad_database);
+  return sums.empty() ? 0 : sums.front().checksum;
+}
+
+}  // namespace
+
+void write_rows(Connection& db, const Head& head, const Batch& batch) {
+  const std::vector<BlockSum> sums = sum_blocks(batch, head.last_event + 1, batch.last_event, Code::internal);
+  write_trades(db, batch);
+  db.insert({"INSERT OR FAIL INTO event_rows", 16}, batch.events, bind_event);
+  db.insert({"INSERT INTO journal_checksums", 2,
+             "ON CONFLICT DO UPDATE SET checksum = checksum + excluded.checksum"},
+            sums, [](Query& query, const BlockSum& sum) { query.bind(sum.block, sum.checksum); });
+  db.insert({"INSERT OR REPLACE INTO quota_period_rows", 8}, batch.quota_periods,
+            [](Query& query, const model::QuotaPeriodRow& row) {
+              query.bind(row.ends, row.rule, row.market, row.item, row.family, row.starts, row.sold,
+                         row.quota);
+            });
+}
+
+void read_rows(Connection& db, EventNumber first, EventNumber last, Batch& batch) {
+  read_trades(db, first, last, batch);
+  Query row = db.query("SELECT * FROM event_rows WHERE event BETWEEN ? AND ?", first, last);
+  while (row.next()) batch.events.push_back(event_row(row));
+}
+
+void read_checked_block(Connection& db, const Head& head, EventNumber first, EventNumber last, Batch& batch) {
+  const EventNumber end = std::min(block_end(first), head.last_event);
+  const std::int64_t checksum = read_block_to(db, head, end, batch);
+  if (db.integer("SELECT checksum FROM journal_checksums WHERE block = ?", block_of(first)) != checksum) {
+    fail(Code::bad_database, "one of events ", std::max(block_of(first) * block_events, head.base_event + 1),
+         " to ", end, " was changed after it was stored");
+  }
+  batch.last_event = std::min(end, last);
+  const auto outside = [&](const auto& row) { return row.event < first || row.event > batch.last_event; };
+  std::erase_if(batch.trades, outside);
+  std::erase_if(batch.events, outside);
+  for (const EventRow& row : batch.events) {
+    if (row.type == model::EventType::config)
+      batch.configs.push_back({row.event, read_config(db, row.event)});
+  }
+}
+
+void uncount_rows(Connection& db, const Head& head, EventNumber last) {
+  Batch batch;
+  db.run("UPDATE journal_checksums SET checksum = checksum - ? WHERE block = ?",
+         read_block_to(db, head, last, batch), block_of(last));
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,82 @@
+#include "store/names.hpp"
+
+#include <array>
+
+#include "store/checksum.hpp"
+
+namespace ducat::store {
+namespace {
+
+using model::Kind;
+
+constexpr std::array<std::string_view, model::kind_count> kind_names{
+    "player", "item", "family", "market", "stat", "mission", "group", "rule", "segment"};
+
+std::string_view kind_name(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+std::int64_t name_checksum(Kind kind, model::Id id, std::string_view name) {
+  return Checksum::of(kind_name(kind), id, name);
+}
+
+bool insert_name(Connection& db, const model::NameRow& row) {
+  if (row.kind == Kind::player) {
+    return db.run("INSERT OR IGNORE INTO players (id, name) VALUES (?, ?)", row.id, row.name) > 0;
+  }
+  return db.run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", kind_name(row.kind), row.id, row.name) > 0;
+}
+
+}  // namespace
+
+void write_names(Connection& db, Head& head, const model::Batch& batch) {
+  for (const model::NameRow& row : batch.names) {
+    if (insert_name(db, row)) head.names_checksum += name_checksum(row.kind, row.id, row.name);
+  }
+  for (const model::EventRow& row : batch.events) {
+    if (row.type != model::EventType::forget) continue;
+    const std::string name = read_name(db, Kind::player, row.player);
+    if (name.empty()) continue;
+    db.run("UPDATE players SET name = NULL WHERE id = ?", row.player);
+    head.names_checksum -= name_checksum(Kind::player, row.player, name);
+  }
+}
+
+void each_name(Connection& db, const NameVisitor& visit) {
+  for (std::size_t index = 0; index < model::kind_count; ++index) {
+    const auto kind = static_cast<Kind>(index);
+    Query row = db.query("SELECT id, name FROM names WHERE kind = ? ORDER BY id", kind_name(kind));
+    while (row.next()) visit(kind, row.integer<model::Id>(0), row.bytes(1));
+  }
+}
+
+void each_player_name(Connection& db, const NameVisitor& visit) {
+  Query row = db.query("SELECT id, name FROM players WHERE name IS NOT NULL");
+  while (row.next()) visit(Kind::player, row.integer<model::Id>(0), row.bytes(1));
+}
+
+std::int64_t sum_names(Connection& db) {
+  std::int64_t sum = 0;
+  const auto add = [&sum](Kind kind, model::Id id, std::string_view name) {
+    sum += name_checksum(kind, id, name);
+  };
+  each_name(db, add);
+  each_player_name(db, add);
+  return sum;
+}
+
+model::Id find_name(Connection& db, Kind kind, std::string_view name) {
+  const auto id = kind == Kind::player
+                      ? db.integer("SELECT id FROM players WHERE name = ?", name)
+                      : db.integer("SELECT id FROM names WHERE kind = ? AND name = ?", kind_name(kind), name);
+  return static_cast<model::Id>(id.value_or(0));
+}
+
+std::string read_name(Connection& db, Kind kind, model::Id id) {
+  const auto name = kind == Kind::player
+                        ? db.text("SELECT name FROM players WHERE id = ?", id)
+                        : db.text("SELECT name FROM names WHERE kind = ? AND id = ?", kind_name(kind), id);
+  return name.value_or("");
+}
+
+std::string forgotten_name(model::PlayerId player) { return model::text("forgotten:", player); }
+
+}  // namespace ducat::store

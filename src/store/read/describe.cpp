@@ -1,0 +1,167 @@
+#include "store/read/describe.hpp"
+
+#include <algorithm>
+
+#include "store/configs.hpp"
+#include "store/journal_rows.hpp"
+
+namespace ducat::store {
+namespace {
+
+using model::Kind;
+
+Event order_event(Source& source, const model::Batch& batch, std::span<const model::TradeRow> rows) {
+  const model::TradeRow& first = rows.front();
+  Event event{first.event};
+  model::Command& command = event.command;
+  command.type = first.side == Side::buy ? model::EventType::buy : model::EventType::sell;
+  command.side = first.side;
+  command.at = first.at;
+  command.player = source.name(Kind::player, first.player);
+  command.market = source.name(Kind::market, first.market);
+  const model::TradeDetails defaults;
+  const auto details = [&](const model::TradeRow& row) -> const model::TradeDetails& {
+    return row.details < 0 ? defaults : batch.details[static_cast<std::size_t>(row.details)];
+  };
+  Money total = 0;
+  for (const model::TradeRow& row : rows) {
+    const std::string item = source.name(Kind::item, row.item);
+    const double quality = details(row).quality;
+    command.lines.push_back({item, static_cast<double>(row.quantity), quality});
+    event.lines.push_back({item, command.market, row.side, row.quantity, quality, row.total, row.mark});
+    total += row.total;
+  }
+  const model::TradeDetails& terms = details(first);
+  command.modifier = terms.modifier;
+  command.flat = terms.flat;
+  command.bound = terms.bound;
+  command.limit = terms.limit;
+  command.id = terms.id;
+  if (terms.paid) command.paid = total;
+  event.total = total;
+  event.offered = terms.offered;
+  return event;
+}
+
+EventLine line_of(Source& source, const model::EventRow& row) {
+  return {source.name(Kind::item, row.item), source.name(Kind::market, row.market),
+          row.action == model::Action::sell ? Side::sell : Side::buy};
+}
+
+void describe_refund(Source& source, std::span<const model::EventRow> rows, Event& event) {
+  std::int64_t units = 0;
+  Money total = 0;
+  for (const model::EventRow& row : rows) {
+    EventLine& line = event.lines.emplace_back(line_of(source, row));
+    line.quantity = static_cast<std::int64_t>(row.value);
+    line.total = row.amount;
+    units += line.quantity;
+    total += line.total;
+  }
+  event.command.item.clear();
+  event.command.id = rows.front().order_id;
+  event.command.units = units;
+  event.total = total;
+}
+
+void describe_pin(Source& source, std::span<const model::EventRow> rows, Event& event) {
+  for (const model::EventRow& row : rows) {
+    if (row.item == 0) continue;
+    EventLine& line = event.lines.emplace_back(line_of(source, row));
+    line.price = row.value;
+    if (line.item != event.command.item) event.command.item.clear();
+    if (line.market != event.command.market) event.command.market.clear();
+  }
+  if (event.command.item.empty()) return;
+  const std::vector<Event> pins = split_pin(event);
+  if (pins.size() == 1) event.command.pin = pins.front().command.pin;
+}
+
+void describe_stats(Source& source, std::span<const model::EventRow> rows, model::Command& command) {
+  for (const model::EventRow& row : rows) {
+    if (row.action == model::Action::seen) command.last_seen = row.amount;
+    if (row.subject == 0) continue;
+    command.stats.push_back(
+        {source.name(Kind::stat, row.subject), row.value, row.action == model::Action::add});
+  }
+}
+
+Event other_event(Source& source, std::span<const model::EventRow> rows) {
+  using Type = model::EventType;
+  const model::EventRow& first = rows.front();
+  Event event{first.event};
+  model::Command& command = event.command;
+  command.type = first.type;
+  command.at = first.at;
+  command.player = source.name(Kind::player, first.player);
+  command.market = source.name(Kind::market, first.market);
+  command.item = source.name(Kind::item, first.item);
+  command.family = source.name(Kind::family, first.family);
+  if (first.reason) command.reason = *first.reason;
+  const std::optional<Kind> kind = model::subject_kind(first.type);
+  if (kind == Kind::mission) command.mission = source.name(*kind, first.subject);
+  if (kind == Kind::segment) command.segment = source.name(*kind, first.subject);
+  if (kind == Kind::rule) command.rule = source.name(*kind, first.subject);
+  if (kind == Kind::group) command.group = source.name(*kind, first.subject);
+  switch (first.type) {
+    case Type::refund: describe_refund(source, rows, event); break;
+    case Type::pin: describe_pin(source, rows, event); break;
+    case Type::stats:
+    case Type::import: describe_stats(source, rows, command); break;
+    case Type::confirm_leap: command.value = static_cast<double>(first.amount); break;
+    case Type::config:
+      command.config =
+          std::make_shared<model::Config>(model::Config{read_config_source(source.db(), first.event)});
+      break;
+    default: command.value = first.value;
+  }
+  return event;
+}
+
+template <class Row>
+std::span<const Row> rows_of_event(const std::vector<Row>& rows, EventNumber event) {
+  const auto first =
+      std::partition_point(rows.begin(), rows.end(), [event](const Row& row) { return row.event < event; });
+  return {first, std::find_if(first, rows.end(), [event](const Row& row) { return row.event != event; })};
+}
+
+}  // namespace
+
+std::vector<Event> describe_events(Source& source, std::span<const EventNumber> numbers) {
+  std::vector<Event> events;
+  events.reserve(numbers.size());
+  model::Batch batch;
+  while (!numbers.empty()) {
+    std::size_t length = 1;  // neighbours are read together
+    while (length < numbers.size() && std::abs(numbers[length] - numbers[length - 1]) == 1) ++length;
+    batch.clear();
+    read_rows(source.db(), std::min(numbers[0], numbers[length - 1]),
+              std::max(numbers[0], numbers[length - 1]), batch);
+    for (const EventNumber number : numbers.first(length)) {
+      const auto trades = rows_of_event(batch.trades, number);
+      const auto others = rows_of_event(batch.events, number);
+      if (!trades.empty()) events.push_back(order_event(source, batch, trades));
+      if (!others.empty()) events.push_back(other_event(source, others));
+    }
+    numbers = numbers.subspan(length);
+  }
+  return events;
+}
+
+std::vector<Event> split_pin(const Event& pin) {
+  std::vector<Event> pins;
+  for (const EventLine& line : pin.lines) {
+    if (pins.empty() || pins.back().command.item != line.item || pins.back().command.market != line.market) {
+      model::Command& command = pins.emplace_back(Event{pin.number, pin.command}).command;
+      command.item = line.item;
+      command.market = line.market;
+      command.family.clear();
+    }
+    Pin& prices = pins.back().command.pin;
+    (line.side == Side::buy ? prices.buy : prices.sell) = line.price;
+    pins.back().lines.push_back(line);
+  }
+  return pins;
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,30 @@
+// Finding events by time and by player, without an index.
+#pragma once
+
+#include <functional>
+
+#include "model/journal.hpp"
+#include "store/read/source.hpp"
+#include "store/records.hpp"
+
+namespace ducat::store {
+
+/// Events from `first` to `last`; none if `last` is the smaller.
+struct Stretch {
+  EventNumber first = 1;
+  EventNumber last = 0;
+};
+
+/// How many events one snapshot reads through.
+constexpr EventNumber events_per_snapshot = 16'384;
+
+model::Time time_of_event(Connection& db, EventNumber event);
+
+/// The stored events of a period. Times never go back, so it is a binary search.
+Stretch events_within(Connection& db, const Head& head, const Period& period);
+
+/// Follows a player's chain back from `latest` to `earliest`, and visits the rows of each event.
+void walk_player(Source& source, model::PlayerId player, EventNumber latest, EventNumber earliest,
+                 const std::function<void(EventNumber, const model::Batch&)>& visit);
+
+}  // namespace ducat::store

@@ -1,0 +1,98 @@
+#include "store/restore.hpp"
+
+#include <algorithm>
+
+#include "store/configs.hpp"
+#include "store/journal_rows.hpp"
+#include "store/names.hpp"
+
+namespace ducat::store {
+namespace {
+
+void must_restore(const Result<void>& result) {
+  if (!result) fail(Code::bad_database, "cannot restore the economy: ", result.error().message());
+}
+
+[[noreturn]] void fail_without_base(const Head& head) {
+  fail(Code::bad_database, "the checkpoint at event ", head.base_event,
+       " is damaged, and the events before it have been pruned");
+}
+
+void restore_names(Connection& db, model::Engine& engine, bool player_names) {
+  const auto restore = [&engine](model::Kind kind, model::Id id, std::string_view name) {
+    engine.restore_name(kind, id, name);
+  };
+  each_name(db, restore);
+  if (player_names) each_player_name(db, restore);
+}
+
+/// The newest full checkpoint that is whole, and the changes after it as far as they are. Everything is
+/// checked before the engine sees any of it, because an engine cannot start again.
+std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, std::vector<std::int64_t>& damaged) {
+  std::vector<Checkpoint> all = read_checkpoints(db);
+  std::erase_if(all,
+                [&](const Checkpoint& each) { return !each.complete || each.id < head.base_checkpoint; });
+  const auto usable = [&](const Checkpoint& each) {
+    if (each.event <= head.last_event && is_intact(db, each)) return true;
+    damaged.push_back(each.id);
+    return false;
+  };
+  const auto full = std::find_if(all.rbegin(), all.rend(),
+                                 [&](const Checkpoint& each) { return each.is_full() && usable(each); });
+  if (full == all.rend()) return {};
+  std::vector<Checkpoint> chain{*full};
+  for (auto next = full.base(); next != all.end(); ++next) {
+    if (next->parent == chain.back().id && usable(*next)) chain.push_back(*next);
+  }
+  // Changes whose parent is gone would otherwise pass for the engine's latest checkpoint.
+  if (damaged.empty() && chain.back().id != all.back().id) damaged.push_back(all.back().id);
+  return chain;
+}
+
+void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine) {
+  must_restore(engine.begin_restore(read_config(db, chain.front().config_event)));
+  for (const Checkpoint& checkpoint : chain) {
+    each_part(db, checkpoint,
+              [&engine](std::string_view bytes) { must_restore(engine.restore_part(bytes)); });
+  }
+  must_restore(engine.end_restore());
+}
+
+}  // namespace
+
+Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names) {
+  Restored restored;
+  restore_names(db, engine, player_names);
+  if (head.last_event == 0) return restored;
+  const std::vector<Checkpoint> chain = intact_chain(db, head, restored.damaged);
+  if (!chain.empty()) restore_chain(db, chain, engine);
+  if (engine.last_event() < head.base_event) fail_without_base(head);
+  for (model::Batch batch; engine.last_event() < head.last_event;) {
+    restore_block(db, head, head.last_event, engine, batch);
+    restored.tail_rows += static_cast<std::int64_t>(batch.rows());
+  }
+  engine.advance(head.clock);
+  return restored;
+}
+
+void restore_base(Connection& db, const Head& head, model::Engine& engine) {
+  restore_names(db, engine, true);
+  if (head.base_event == 0) return;
+  std::vector<Checkpoint> base = read_checkpoints(db);
+  std::erase_if(base, [&](const Checkpoint& each) { return each.id != head.base_checkpoint; });
+  if (base.empty() || base.front().event != head.base_event || !is_intact(db, base.front())) {
+    fail_without_base(head);
+  }
+  restore_chain(db, base, engine);
+}
+
+void restore_block(Connection& db, const Head& head, EventNumber last, model::Engine& engine,
+                   model::Batch& batch, std::vector<EventNumber>* repriced) {
+  read_checked_block(db, head, engine.last_event() + 1, last, batch);
+  must_restore(engine.restore(batch, repriced));
+  if (engine.last_event() != batch.last_event) {
+    fail(Code::bad_database, "cannot restore the economy past event ", engine.last_event());
+  }
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,25 @@
+// Building an engine from what is stored. The caller holds a snapshot.
+#pragma once
+
+#include "model/engine.hpp"
+#include "store/checkpoints.hpp"
+#include "store/head.hpp"
+
+namespace ducat::store {
+
+struct Restored {
+  std::vector<std::int64_t> damaged;  ///< checkpoints that had to be passed over
+  std::int64_t tail_rows = 0;
+};
+
+/// To the stored clock, from the latest checkpoints that are whole and the journal after them.
+Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names);
+
+/// To just before the journal's first stored event, with all names.
+void restore_base(Connection& db, const Head& head, model::Engine& engine);
+
+/// Applies the next block of events, up to `last` at most. `batch` is scratch space.
+void restore_block(Connection& db, const Head& head, EventNumber last, model::Engine& engine,
+                   model::Batch& batch, std::vector<EventNumber>* repriced = nullptr);
+
+}  // namespace ducat::store

@@ -1,0 +1,77 @@
+#include "store/schema.hpp"
+
+#include "store/files.hpp"
+
+namespace ducat::store {
+namespace {
+
+constexpr const char* migration_scripts[] = {
+#include "store/migrations.inc"
+};
+
+/// SQLite itself notices only whole pages missing, and only while the WAL is empty.
+void refuse_truncated(Connection& db) {
+  const std::string path = sqlite3_db_filename(db.handle(), "main");
+  const std::int64_t needed_bytes =
+      db.integer("PRAGMA page_count").value_or(0) * db.integer("PRAGMA page_size").value_or(0);
+  // In this order, pages that an owner moves from the WAL meanwhile are still counted.
+  const std::int64_t wal_bytes = size_of_file(path + "-wal").value_or(0);
+  const std::int64_t file_bytes = size_of_file(path).value_or(0);
+  if (file_bytes + wal_bytes < needed_bytes) {
+    fail(Code::bad_database, "the database is truncated: it has ", file_bytes, " of ", needed_bytes,
+         " bytes");
+  }
+}
+
+}  // namespace
+
+std::span<const char* const> migrations() { return migration_scripts; }
+
+void refuse_missing(const std::string& resolved_path) {
+  const std::optional<std::int64_t> bytes = size_of_file(resolved_path);
+  if (!bytes) fail(Code::io_error, "no such database");
+  if (*bytes == 0) fail(Code::bad_database, "not a ducat database: the file is empty");
+}
+
+void refuse_foreign(const std::string& resolved_path, const std::string& vfs) {
+  const std::optional<std::int64_t> bytes = size_of_file(resolved_path);
+  if (!bytes) return;
+  if (*bytes == 0) {
+    // SQLite would delete the WAL, which may be all that is left.
+    if (size_of_file(resolved_path + "-wal") > 0)
+      fail(Code::bad_database, "the database is truncated: it is empty");
+    return;
+  }
+  // An owner's first transaction was cut short, and SQLite will undo it.
+  if (size_of_file(resolved_path + "-journal") && size_of_file(resolved_path + "-lock")) return;
+  Connection db(resolved_path, Access::frozen, vfs);
+  // The header may count pages that are still in the WAL. This stops SQLite from calling that damage.
+  sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+  if (db.integer("PRAGMA application_id") != application_id) fail(Code::bad_database, "not a ducat database");
+}
+
+int checked_version(Connection& db, std::size_t latest) {
+  const Transaction snapshot(db, Access::read);
+  const std::int64_t version = db.integer("PRAGMA user_version").value_or(0);
+  const std::int64_t application = db.integer("PRAGMA application_id").value_or(0);
+  if (version == 0 && application == 0 && db.integer("SELECT count(*) FROM sqlite_schema") == 0) return 0;
+  if (application != application_id || version < 1) fail(Code::bad_database, "not a ducat database");
+  if (version > static_cast<std::int64_t>(latest)) {
+    fail(Code::bad_database, "the database is from a newer release of ducat: its schema is version ", version,
+         ", and this release reads up to ", latest);
+  }
+  refuse_truncated(db);
+  return static_cast<int>(version);
+}
+
+void migrate(Connection& db, std::span<const char* const> scripts) {
+  const auto version = static_cast<std::size_t>(checked_version(db, scripts.size()));
+  if (version == scripts.size()) return;
+  Transaction transaction(db, Access::write);
+  for (const char* script : scripts.subspan(version)) db.execute(script);
+  db.execute(
+      model::text("PRAGMA application_id = ", application_id, "; PRAGMA user_version = ", scripts.size()));
+  transaction.commit();
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,139 @@
+#include "store/sqlite.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+namespace ducat::store {
+namespace {
+
+/// How long to wait for a lock that another program, or a recovery after a crash, holds.
+constexpr int busy_timeout_ms = 2000;
+
+[[noreturn]] void fail_sqlite(sqlite3* handle) {
+  const char* const message = sqlite3_errmsg(handle);
+  const int system_error = handle == nullptr ? 0 : sqlite3_system_errno(handle);
+  switch (sqlite3_errcode(handle)) {
+    case SQLITE_NOMEM: throw std::bad_alloc();
+    case SQLITE_NOTADB: fail(Code::bad_database, "not a ducat database");
+    case SQLITE_CORRUPT: fail(Code::bad_database, "the database is truncated or damaged");
+    case SQLITE_ERROR:
+    case SQLITE_CONSTRAINT: fail(Code::bad_database, "the database is not as ducat left it: ", message);
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED: fail(Code::database_in_use, "another program has locked the database");
+    case SQLITE_PERM:
+    case SQLITE_READONLY: fail(Code::permission_denied, "this user may not write the database");
+    case SQLITE_FULL: fail(Code::io_error, "the disk is full");
+    default:
+      if (sqlite3_extended_errcode(handle) == SQLITE_IOERR_NOMEM) throw std::bad_alloc();
+      if (system_error != 0) fail_system(message, system_error);
+      fail(Code::io_error, message);
+  }
+}
+
+std::string uri_of(const std::string& path, Access access) {
+  std::string uri = "file://";
+  for (const char letter : path) {
+    switch (letter) {
+      case '%': uri += "%25"; break;
+      case '?': uri += "%3F"; break;
+      case '#': uri += "%23"; break;
+      default: uri += letter;
+    }
+  }
+  return access == Access::frozen ? uri + "?immutable=1" : uri;
+}
+
+/// SQLite takes a null pointer for NULL.
+const char* start_of(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
+
+}  // namespace
+
+void fail_system(std::string_view action, int number) {
+  const bool denied = number == EACCES || number == EPERM || number == EROFS;
+  fail(denied ? Code::permission_denied : Code::io_error, action, ": ",
+       std::generic_category().message(number));
+}
+
+bool Query::next() {
+  const int status = sqlite3_step(statement_);
+  if (status != SQLITE_ROW && status != SQLITE_DONE) fail_here();
+  return status == SQLITE_ROW;
+}
+
+void Query::run() {
+  while (next()) {
+  }
+  sqlite3_reset(statement_);
+  bound_ = 0;
+}
+
+std::string_view Query::bytes(int column) const {
+  const auto* const start = static_cast<const char*>(sqlite3_column_blob(statement_, column));
+  if (start != nullptr) return {start, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+  if (sqlite3_errcode(sqlite3_db_handle(statement_)) == SQLITE_NOMEM) throw std::bad_alloc();
+  return {};
+}
+
+int Query::bind_one(std::string_view text) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
+  const sqlite3_destructor_type keeping = text.empty() ? SQLITE_STATIC : SQLITE_TRANSIENT;
+  return sqlite3_bind_text64(statement_, ++bound_, start_of(text), text.size(), keeping, SQLITE_UTF8);
+}
+
+int Query::bind_one(Blob blob) {
+  return sqlite3_bind_blob64(statement_, ++bound_, start_of(blob.bytes), blob.bytes.size(), SQLITE_STATIC);
+}
+
+void Query::fail_here() const { fail_sqlite(sqlite3_db_handle(statement_)); }
+
+Connection::Connection(const std::string& path, Access access, const std::string& vfs) {
+  if (!vfs.empty() && sqlite3_vfs_find(vfs.c_str()) == nullptr) {
+    fail(Code::bad_argument, "no SQLite VFS is registered as \"", vfs, '"');
+  }
+  const int mode =
+      access == Access::write ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+  sqlite3* opened = nullptr;
+  const int status = sqlite3_open_v2(uri_of(path, access).c_str(), &opened,
+                                     mode | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE,
+                                     vfs.empty() ? nullptr : vfs.c_str());
+  handle_.reset(opened);
+  if (status != SQLITE_OK) fail_sqlite(opened);
+  sqlite3_busy_timeout(opened, busy_timeout_ms);
+  // Closing must not write: a file that is refused stays as it was.
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+}
+
+void Connection::execute(const std::string& script) {
+  if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail_sqlite(handle());
+}
+
+void Connection::roll_back() noexcept {
+  if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+sqlite3_stmt* Connection::prepared(std::string_view sql) {
+  if (const auto found = statements_.find(sql); found != statements_.end()) return found->second.get();
+  sqlite3_stmt* statement = nullptr;
+  const int status = sqlite3_prepare_v3(handle(), sql.data(), static_cast<int>(sql.size()),
+                                        SQLITE_PREPARE_PERSISTENT, &statement, nullptr);
+  std::unique_ptr<sqlite3_stmt, Release> owned(statement);
+  if (status != SQLITE_OK) fail_sqlite(handle());
+  statements_.emplace(sql, std::move(owned));
+  return statement;
+}
+
+std::string Connection::insert_sql(const Insert& shape, std::size_t rows) {
+  std::string values = "(?";
+  for (std::size_t column = 1; column < shape.columns; ++column) values += ",?";
+  values += ')';
+  std::string sql = model::text(shape.head, " VALUES ", values);
+  for (std::size_t row = 1; row < rows; ++row) sql.append(",").append(values);
+  return sql.append(" ").append(shape.tail);
+}
+
+Transaction::Transaction(Connection& db, Access access) : db_(db) {
+  db_.roll_back();  // an earlier rollback may itself have run out of memory
+  db_.run(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+}  // namespace ducat::store

@@ -1,0 +1,231 @@
+#include "store/store.hpp"
+
+#include <tuple>
+
+#include "store/configs.hpp"
+#include "store/files.hpp"
+#include "store/journal_rows.hpp"
+#include "store/names.hpp"
+#include "store/pruner.hpp"
+#include "store/restore.hpp"
+#include "store/rollups.hpp"
+#include "store/schema.hpp"
+
+namespace ducat::store {
+namespace {
+
+// The schema is made before the switch to WAL, so that the main file alone shows whose it is.
+// secure_delete = FAST zeroes what is deleted from a page that is written anyway.
+void prepare_for_writing(Connection& db) {
+  if (sqlite3_db_readonly(db.handle(), "main") != 0) {
+    fail(Code::permission_denied, "this user may not write the database");
+  }
+  db.execute("PRAGMA page_size = 8192; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST");
+  migrate(db);
+  if (db.text("PRAGMA journal_mode = WAL") != "wal")
+    fail(Code::io_error, "the file system cannot hold a WAL");
+  db.execute(
+      "PRAGMA wal_autocheckpoint = 1000; PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -8192;"
+      "PRAGMA temp_store = MEMORY");
+}
+
+/// Enough of a commit's arguments to know them again.
+using CommitSign = std::tuple<std::int64_t, EventNumber, model::Time, std::size_t, std::int64_t>;
+
+CommitSign sign_of(std::int64_t number, const model::Batch& batch, const model::CheckpointPart* part) {
+  return {number, batch.last_event, batch.clock, batch.rows(),
+          part == nullptr ? -1 : std::int64_t{part->index}};
+}
+
+}  // namespace
+
+struct Store::Parts {
+  enum class Load : std::uint8_t { none, open, failed };
+
+  Parts(std::string given_path, const std::string& resolved_path, const std::string& vfs)
+      : path(std::move(given_path)), ownership(resolved_path), db(resolved_path, Access::write, vfs) {}
+
+  Retention retention() const { return config ? config->settings.retention : std::nullopt; }
+
+  void reload() {
+    head = read_head(db);
+    checkpoints.reload(db);
+    rollups.reset(head);
+    pruner.reset(head);
+  }
+
+  /// SQLite may have undone any amount of it.
+  void refuse_failed_load() const {
+    if (load == Load::failed) fail(Code::io_error, "an earlier write of this load failed");
+  }
+
+  /// Runs `work` in a transaction. A failure leaves its outcome unknown, so the next one first reads again
+  /// all that is kept in memory.
+  template <class Work>
+  Result<void> write(const Work& work) {
+    return guarded(path, [&] {
+      refuse_failed_load();
+      const bool loading = load == Load::open;
+      if (loading) load = Load::failed;
+      const bool was_stale = std::exchange(stale, true);
+      std::optional<Transaction> transaction;
+      if (!loading) transaction.emplace(db, Access::write);
+      if (was_stale) reload();
+      work();
+      write_head(db, head);
+      if (transaction) transaction->commit();
+      if (loading) load = Load::open;
+      stale = false;
+      accepted = true;
+    });
+  }
+
+  void append(const model::Batch& batch) {
+    write_names(db, head, batch);
+    const model::Config* before = config.get();
+    for (const model::ConfigRow& row : batch.configs) {
+      write_config(db, row, std::exchange(before, row.config.get()));
+      head.config_event = row.event;
+    }
+    write_rows(db, head, batch);
+    const EventNumber previous = head.last_event;
+    head.last_event = std::max(previous, batch.last_event);
+    if (head.last_event > 0) head.clock = previous == 0 ? batch.clock : std::max(head.clock, batch.clock);
+    rollups.follow(db, head, batch, previous);
+  }
+
+  bool has_upkeep() const {
+    return stale || rollups.has_work(head, false) || checkpoints.next_base(head, retention()) != nullptr ||
+           pruner.has_rows() || checkpoints.useless(head, retention()) != nullptr;
+  }
+
+  void do_upkeep() {
+    const Checkpoint* const base = checkpoints.next_base(head, retention());
+    if (const Checkpoint* const useless = checkpoints.useless(head, retention())) {
+      checkpoints.drop_some(db, useless->id);
+    } else if (base != nullptr && base->event <= head.rolled_event) {
+      pruner.adopt_some(db, head, checkpoints, *base);
+    } else if (rollups.has_work(head, base != nullptr)) {
+      rollups.work(db, head, base != nullptr);
+    } else if (pruner.has_rows()) {
+      pruner.delete_some(db, head);
+    }
+  }
+
+  std::string path;
+  Ownership ownership;
+  Connection db;
+  Head head;
+  CheckpointKeeper checkpoints;
+  Rollups rollups;
+  Pruner pruner;
+  std::shared_ptr<const model::Config> config;  ///< the one in force, once it is loaded or committed
+  std::optional<CommitSign> failed_commit;
+  Load load = Load::none;
+  bool stale = false;
+  bool accepted = false;  ///< the contents have been read or written without finding damage
+};
+
+Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+// The emptied WAL stays, because a user who may not create it can only read beside one.
+Store::~Store() {
+  parts_->db.roll_back();
+  if (!parts_->accepted) return;
+  sqlite3_wal_checkpoint_v2(parts_->db.handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+}
+
+Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Options& options) {
+  return guarded(path, [&] {
+    const std::string resolved = resolve_path(path);
+    if (!options.create) refuse_missing(resolved);
+    refuse_foreign(resolved, options.vfs);
+    auto parts = std::make_unique<Parts>(path, resolved, options.vfs);
+    prepare_for_writing(parts->db);
+    parts->reload();
+    return std::unique_ptr<Store>(new Store(std::move(parts)));
+  });
+}
+
+Result<void> Store::load(model::Engine& engine) {
+  Parts& parts = *parts_;
+  return guarded(parts.path, [&] {
+    std::optional<Transaction> snapshot;
+    if (parts.load == Parts::Load::none) snapshot.emplace(parts.db, Access::read);
+    const Restored restored = restore_latest(parts.db, read_head(parts.db), engine, true);
+    if (!restored.damaged.empty()) parts.checkpoints.distrust();
+    parts.checkpoints.count_rows(restored.tail_rows);
+    parts.config = engine.config();
+    parts.accepted = true;
+  });
+}
+
+Result<void> Store::commit(const model::Batch& batch, const model::CheckpointPart* part) {
+  Parts& parts = *parts_;
+  Result<void> result = parts.write([&] {
+    if (parts.failed_commit == sign_of(parts.head.commits, batch, part)) return;  // it had gone through
+    parts.failed_commit = sign_of(++parts.head.commits, batch, part);
+    parts.append(batch);
+    parts.checkpoints.count_rows(static_cast<std::int64_t>(batch.rows()));
+    if (part == nullptr) return;
+    if (part->event > parts.head.last_event) fail(Code::internal, "a checkpoint is ahead of the journal");
+    parts.head.clock = std::max(parts.head.clock, part->clock);
+    parts.checkpoints.store(parts.db, *part);
+  });
+  if (!result) return result;
+  parts.failed_commit.reset();
+  if (!batch.configs.empty()) parts.config = batch.configs.back().config;
+  return result;
+}
+
+Result<void> Store::begin_load() {
+  Parts& parts = *parts_;
+  return guarded(parts.path, [&] {
+    if (parts.load != Parts::Load::none) fail(Code::internal, "a load has already begun");
+    parts.db.roll_back();
+    parts.db.run("BEGIN IMMEDIATE");
+    parts.load = Parts::Load::open;
+  });
+}
+
+Result<void> Store::end_load() {
+  Parts& parts = *parts_;
+  return guarded(parts.path, [&] {
+    if (parts.load == Parts::Load::none) fail(Code::internal, "no load has begun");
+    parts.refuse_failed_load();
+    parts.load = Parts::Load::failed;
+    parts.db.run("COMMIT");
+    parts.load = Parts::Load::none;
+  });
+}
+
+CheckpointNeed Store::checkpoint_need(bool closing) const {
+  return parts_->checkpoints.need(parts_->head, parts_->retention(), closing);
+}
+
+Result<bool> Store::maintain() {
+  Parts& parts = *parts_;
+  if (!parts.has_upkeep()) return false;
+  const Result<void> result = parts.write([&] { parts.do_upkeep(); });
+  if (!result) return result.error();
+  return parts.has_upkeep();
+}
+
+Result<void> Store::finish() {
+  Parts& parts = *parts_;
+  while (parts.stale || parts.rollups.has_work(parts.head, true)) {
+    Result<void> result = parts.write([&] { parts.rollups.work(parts.db, parts.head, true); });
+    if (!result) return result;
+  }
+  return {};
+}
+
+Result<std::optional<std::string>> Store::note(const std::string& key) {
+  return guarded(parts_->path, [&] { return parts_->db.text("SELECT value FROM notes WHERE key = ?", key); });
+}
+
+Result<void> Store::set_note(const std::string& key, const std::string& value) {
+  return parts_->write([&] { parts_->db.run("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, value); });
+}
+
+}  // namespace ducat::store
