@@ -1,0 +1,26 @@
+#include "cli/steering.hpp"
+
+namespace ducat::cli {
+namespace {
+
+Exit run_pin(const Arguments& arguments) {
+  model::Command command = targeted(model::EventType::pin, arguments);
+  command.pin = {arguments.real("--buy", 0), arguments.real("--sell", 0)};
+  return steer(arguments, command, "Pinned " + target_text(command));
+}
+
+}  // namespace
+
+CommandSpec pin_command() {
+  return {.summary = "Hold a price where you say, or where it is now",
+          .section = Section::steer,
+          .order = 2,
+          .details = "With neither --buy nor --sell, both sides are held where they are now.",
+          .examples = {"ducat pin elixir --buy 900 --sell 300 --db game.db --why 'dupe bug'",
+                       "ducat pin --family potions --market port --db game.db"},
+          .parameters = targeted_parameters({option("--buy", "PRICE", "What a player pays for each unit"),
+                                             option("--sell", "PRICE", "What a player gets for each unit")}),
+          .run = run_pin};
+}
+
+}  // namespace ducat::cli

@@ -1,0 +1,38 @@
+#include "cli/print.hpp"
+#include "cli/steering.hpp"
+
+namespace ducat::cli {
+namespace {
+
+Exit run_refund(const Arguments& arguments) {
+  const model::Command command{
+      .type = model::EventType::refund, .id = arguments.text("ID"), .units = arguments.integer("--units", 1)};
+  const runtime::AdminReply reply = carry_out(arguments, command);
+  const Receipt& receipt = reply.receipt;
+  if (arguments.json()) {
+    print_json(reply_json(reply).set("total", receipt.total).set("duplicate", receipt.duplicate));
+  } else if (receipt.duplicate) {
+    print_line("Order ", command.id, " was already refunded, for ", grouped(receipt.total),
+               ". Nothing changed.");
+  } else {
+    print_reply(reply, "Refunded " + grouped(receipt.total) + " of order " + command.id);
+    print_line("Ducat keeps no wallets: move the money and the goods in the game.");
+  }
+  return Exit::fine;
+}
+
+}  // namespace
+
+CommandSpec refund_command() {
+  return {
+      .summary = "Undo an order's effect on prices, and say what to pay back",
+      .section = Section::steer,
+      .order = 8,
+      .examples = {"ducat refund order-1042 --db game.db --why 'never delivered'",
+                   "ducat refund order-1042 --units 3 --db game.db"},
+      .parameters = steering_parameters({positional("ID", "The id that the host gave the order").required(),
+                                         option("--units", "N", "Only the order's last N units")}),
+      .run = run_refund};
+}
+
+}  // namespace ducat::cli

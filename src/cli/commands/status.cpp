@@ -1,0 +1,130 @@
+#include "cli/event_view.hpp"
+#include "cli/print.hpp"
+#include "cli/table.hpp"
+#include "format/time_text.hpp"
+#include "runtime/admin.hpp"
+
+namespace ducat::cli {
+namespace {
+
+/// Each fact, as both people and scripts get it.
+struct StatusReport {
+  Table table{{"", ""}};
+  Json json = Json::object();
+};
+
+void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
+  const Status& status = owner.status;
+  report.json.set("running", owner.running);
+  if (!owner.answered) {
+    report.json.set("server", Json());
+    report.table.add({"server", owner.running
+                                    ? "running, but its admin channel is off, silent or closed to you"
+                                    : "not running"});
+    return;
+  }
+  Json server = Json::object().set("available", status.available).set("problem", Json::name(status.problem));
+  server.set("clock", format::write_instant(model::to_time(status.now))).set("last_event", status.last_event);
+  server.set("durable_event", status.durable_event).set("queue_depth", status.queue_depth);
+  server.set("commit_lag_ms", status.commit_lag.count()).set("held_leap_ms", status.held_leap.count());
+  report.json.set("server", server);
+  report.table.add(
+      {"server", status.available ? "running" : "running, but trades are unavailable: " + status.problem});
+  report.table.add(
+      {"queue", model::text(counted(status.queue_depth, "row"), " waiting for the disk, the oldest for ",
+                            status.commit_lag.count(), " ms")});
+  if (status.held_leap.count() == 0) return;
+  const double days = static_cast<double>(status.held_leap.count()) / model::day;
+  report.table.add(
+      {"held leap", "the clock is held back by " + decimal(days) + " days: see `ducat confirm-leap`"});
+}
+
+void add_facts(StatusReport& report, const store::Facts& facts) {
+  Json& json = report.json;
+  json.set("clock", format::write_instant(facts.clock)).set("events", facts.events);
+  json.set("first_event", facts.first_event).set("last_event", facts.last_event);
+  json.set("checkpoint_event", facts.checkpoint_event).set("config_event", facts.config_event);
+  json.set("config_file", facts.config_file).set("schema_version", facts.schema_version);
+  json.set("file_bytes", facts.file_bytes).set("wal_bytes", facts.wal_bytes);
+  report.table.add({"clock", shown_time(facts.clock) + " UTC"});
+  report.table.add({"journal", model::text(counted(facts.events, "event"), " since ",
+                                           shown_time(facts.first_at), ", the latest #", facts.last_event)});
+  const double megabytes = static_cast<double>(facts.file_bytes + facts.wal_bytes) / 1e6;
+  report.table.add({"file", model::text(decimal(megabytes, 1), " MB, schema ", facts.schema_version)});
+  report.table.add({"economy", model::text(facts.config_file, ", since event #", facts.config_event)});
+}
+
+void add_state(StatusReport& report, const model::Engine& engine) {
+  const auto config = engine.config();
+  const model::Summary summary = engine.summary();
+  report.json.set("items", config->items.size()).set("rules", config->rules.size());
+  report.json.set("markets", config->markets.size())
+      .set("players", summary.players)
+      .set("online", summary.online);
+  report.table.add({"", counted(std::ssize(config->items), "item") + ", " +
+                            counted(std::ssize(config->rules), "rule") + ", " +
+                            counted(std::ssize(config->markets), "market")});
+  report.table.add({"players", grouped(summary.players) + " known, " + grouped(summary.online) + " online"});
+  Json segments = Json::object();
+  for (const auto& [name, count] : engine.segment_counts()) {
+    segments.set(name, count);
+    if (name != "all") report.table.add({"", grouped(count) + " in " + name});
+  }
+  report.json.set("segments", segments);
+}
+
+void add_controls(StatusReport& report, const std::vector<model::Control>& controls) {
+  constexpr std::size_t most_shown = 20;
+  Json list = Json::array();
+  for (std::size_t index = 0; index < controls.size(); ++index) {
+    const auto& [type, target, pin] = controls[index];
+    Json json = Json::object().set("type", model::name_of(type)).set("item", Json::name(target.item));
+    json.set("family", Json::name(target.family)).set("market", Json::name(target.market));
+    list.push(json.set("buy", pin.buy).set("sell", pin.sell));
+    if (index >= most_shown) continue;
+    report.table.add({model::name_of(type), target_text(target) +
+                                                (pin.buy ? ", buy " + decimal(*pin.buy) : "") +
+                                                (pin.sell ? ", sell " + decimal(*pin.sell) : "")});
+  }
+  if (controls.size() > most_shown) {
+    report.table.add({"", model::text("and ", controls.size() - most_shown, " more, which --json lists")});
+  }
+  report.json.set("controls", list);
+}
+
+Exit run_status(const Arguments& arguments) {
+  const runtime::OwnerReport owner = runtime::ask_owner(arguments.text("--db"));
+  bool well = !owner.answered || (owner.status.available && owner.status.held_leap.count() == 0);
+  StatusReport report;
+  add_owner(report, owner);
+  try {
+    store::Reader reader = open_database(arguments);
+    add_facts(report, must(reader.facts()));
+    const model::Engine engine = must(reader.engine());
+    add_state(report, engine);
+    add_controls(report, engine.controls());
+  } catch (const Failure& failure) {
+    // When the disk is the trouble, the server's own account of it matters most.
+    if (!owner.answered) throw;
+    well = false;
+    report.json.set("error", failure.error()).set("message", failure.what());
+    report.table.add({"file", failure.what()});
+  }
+  arguments.json() ? print_json(Json::object().set("ok", well).merge(report.json)) : report.table.print();
+  return well ? Exit::fine : Exit::failed;
+}
+
+}  // namespace
+
+CommandSpec status_command() {
+  return {.summary = "Say whether a server runs and is well, and what the database holds",
+          .section = Section::inspect,
+          .order = 0,
+          .details =
+              "Exits with 1 if the server refuses trades as unavailable, or holds back a leap of the clock.",
+          .examples = {"ducat status --db game.db", "ducat status --db game.db --json"},
+          .parameters = {database_option()},
+          .run = run_status};
+}
+
+}  // namespace ducat::cli
