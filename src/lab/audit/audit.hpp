@@ -1,0 +1,100 @@
+// Looks for sequences of trades that end with the same goods and more money.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/command.hpp"
+
+namespace ducat::lab::audit {
+
+enum class Verdict : std::uint8_t { proven_safe, no_loop_found, exploitable };
+
+/// As JSON spells it: the enumerator's own name.
+constexpr const char* name_of(Verdict verdict) {
+  if (verdict == Verdict::proven_safe) return "proven_safe";
+  return verdict == Verdict::exploitable ? "exploitable" : "no_loop_found";
+}
+
+struct ItemVerdict {
+  std::string item;
+  Verdict verdict = Verdict::no_loop_found;
+  std::string reason;  ///< in plain English
+};
+
+/// One event of a witness.
+struct Step {
+  model::Command command;
+  Money total = 0;   ///< of an order
+  std::string note;  ///< what happens before it that is no event, such as crafting
+};
+
+/// What some players do, from the start of an economy in which nothing has happened.
+struct Loop {
+  std::string currency;
+  Money profit = 0;  ///< after recipes' costs
+  Money stake = 0;   ///< the most that the players are ever out of pocket
+  model::Span duration = 0;
+  model::Yield needs;              ///< goods that they must hold at the start, and hold again at the end
+  std::vector<std::string> story;  ///< the witness in plain English, one line a move
+  std::vector<Step> witness;
+};
+
+/// `key = value` under `[table]`, each as TOML spells it.
+struct Change {
+  std::string table;
+  std::string key;
+  std::string value;
+
+  auto operator<=>(const Change&) const = default;
+};
+
+struct Fix {
+  std::vector<Change> changes;
+  bool proven = false;  ///< otherwise the witness stops paying, and a new search finds nothing
+};
+
+struct Exploit {
+  /// Those whose sale makes the money. The witness uses the first; it was also confirmed with each alike one.
+  std::vector<std::string> items;
+  /// What it relies on: "round_trip", "recipe", "haul", "wait", "pump", "collusion", "personal_price",
+  /// "world_change", "flat", "modifier".
+  std::vector<std::string> methods;
+  Loop loop;
+  Fix fix;
+};
+
+/// One player's trades that leave a mark on the resale guard, which then sets everyone's price.
+struct GuardPin {
+  std::string item;
+  std::string market;
+  Side side = Side::sell;  ///< of the price that is held
+  double free_price = 0;   ///< a stranger's unit price without the mark
+  double held_price = 0;
+  model::Span lasts = 0;
+  Loop loop;  ///< its profit is minus the cost
+};
+
+struct Findings {
+  std::vector<ItemVerdict> items;  ///< in the file's order
+  std::vector<Exploit> exploits;   ///< best first
+  std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
+  std::vector<GuardPin> pins;      ///< cheapest first, one for each set of alike items
+};
+
+struct Options {
+  model::Time start = 0;                   ///< for a file that states none
+  model::Span horizon = 365 * model::day;  ///< the longest wait, other than for a rule's dates or the guard
+  std::optional<Money> budget;             ///< the largest stake
+  double effort = 1;                       ///< scales how many trades each search may try
+  /// Told the share that is done. It may throw to stop the audit.
+  std::function<void(double)> on_progress = [](double) {};
+};
+
+/// The same file and options always give the same findings.
+Result<Findings> audit(const std::shared_ptr<const model::Config>& config, const Options& options);
+
+}  // namespace ducat::lab::audit
