@@ -147,7 +147,7 @@ CREATE TABLE checkpoint_parts (
 -- For people: names in place of ids, and readable times.
 
 CREATE VIEW trades AS
-SELECT t.id >> 11 AS event, t.id & 2047 AS line,
+SELECT t.id, t.id >> 11 AS event, t.id & 2047 AS line,
        strftime('%Y-%m-%dT%H:%M:%fZ', t.at / 1000.0, 'unixepoch') AS time, t.at,
        iif(t.side, 'sell', 'buy') AS side,
        (SELECT name FROM players WHERE id = t.player) AS player, t.player AS player_id,

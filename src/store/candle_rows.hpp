@@ -17,8 +17,8 @@ struct CandleKey {
   model::MarketId market = 0;
   Side side = Side::buy;
 
-  auto operator<=>(const CandleKey&) const =
-      default;  // NOLINT(modernize-use-nullptr): misread by clang-tidy 14
+  // NOLINTNEXTLINE(modernize-use-nullptr): misread by clang-tidy 14
+  auto operator<=>(const CandleKey&) const = default;
 };
 
 struct Tally {

@@ -8,7 +8,7 @@ namespace {
 constexpr std::int64_t rows_between_checkpoints = 50'000;
 constexpr model::Span time_between_checkpoints = model::minute;
 /// Changes below this size are quick to read, however small the full checkpoint is.
-constexpr std::int64_t changes_floor_bytes = 4 << 20;
+constexpr std::int64_t changes_floor_bytes = 1 << 20;
 /// What reading a checkpoint costs apart from its bytes, which bounds the length of a chain of tiny ones.
 constexpr std::int64_t checkpoint_overhead_bytes = 8 << 10;
 constexpr std::int64_t drop_slice_bytes = 8 << 20;

@@ -31,13 +31,19 @@ void write_names(Connection& db, Head& head, const model::Batch& batch) {
   for (const model::NameRow& row : batch.names) {
     if (insert_name(db, row)) head.names_checksum += name_checksum(row.kind, row.id, row.name);
   }
+}
+
+bool erase_forgotten(Connection& db, Head& head, const model::Batch& batch) {
+  bool erased = false;
   for (const model::EventRow& row : batch.events) {
     if (row.type != model::EventType::forget) continue;
     const std::string name = read_name(db, Kind::player, row.player);
     if (name.empty()) continue;
     db.run("UPDATE players SET name = NULL WHERE id = ?", row.player);
     head.names_checksum -= name_checksum(Kind::player, row.player, name);
+    erased = true;
   }
+  return erased;
 }
 
 void each_name(Connection& db, const NameVisitor& visit) {

@@ -10,8 +10,9 @@ namespace ducat::store {
 
 using NameVisitor = std::function<void(model::Kind, model::Id, std::string_view)>;
 
-/// Stores the batch's new names, and erases those of the players that it forgets.
 void write_names(Connection& db, Head& head, const model::Batch& batch);
+/// Erases the names of the players that the batch forgets. Returns whether there were any.
+bool erase_forgotten(Connection& db, Head& head, const model::Batch& batch);
 
 /// All but players'.
 void each_name(Connection& db, const NameVisitor& visit);

@@ -76,7 +76,7 @@ std::string_view Query::bytes(int column) const {
 
 int Query::bind_one(std::string_view text) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
-  const sqlite3_destructor_type keeping = text.empty() ? SQLITE_STATIC : SQLITE_TRANSIENT;
+  const sqlite3_destructor_type keeping = copies_text_ ? SQLITE_TRANSIENT : SQLITE_STATIC;
   return sqlite3_bind_text64(statement_, ++bound_, start_of(text), text.size(), keeping, SQLITE_UTF8);
 }
 
@@ -109,6 +109,13 @@ void Connection::execute(const std::string& script) {
 
 void Connection::roll_back() noexcept {
   if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+bool Connection::empty_wal(bool wait_for_readers) noexcept {
+  if (!wait_for_readers) sqlite3_busy_timeout(handle(), 0);
+  const int status = sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  sqlite3_busy_timeout(handle(), busy_timeout_ms);
+  return status == SQLITE_OK;
 }
 
 sqlite3_stmt* Connection::prepared(std::string_view sql) {

@@ -26,12 +26,13 @@ class Query {
   template <class... Values>
   explicit Query(sqlite3_stmt* statement, const Values&... values) : statement_(statement) {
     bind(values...);
+    copies_text_ = false;
   }
   Query(const Query&) = delete;
   Query& operator=(const Query&) = delete;
   ~Query() { sqlite3_reset(statement_); }
 
-  /// Fills the next parameters.
+  /// Fills the next parameters. Unlike the constructor it copies no text, which must last until the run.
   template <class... Values>
   void bind(const Values&... values) {
     if (((bind_one(values) != SQLITE_OK) || ...)) fail_here();
@@ -66,6 +67,7 @@ class Query {
 
   sqlite3_stmt* statement_;
   int bound_ = 0;
+  bool copies_text_ = true;
 };
 
 enum class Access : std::uint8_t {
@@ -129,6 +131,8 @@ class Connection {
   bool in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
   /// Ends the transaction, if there is one, without its changes.
   void roll_back() noexcept;
+  /// Moves the WAL's pages into the main file and cuts it to nothing. False if a reader or the disk prevents it.
+  bool empty_wal(bool wait_for_readers) noexcept;
 
  private:
   struct Release {

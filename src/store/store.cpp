@@ -14,6 +14,8 @@
 namespace ducat::store {
 namespace {
 
+constexpr std::chrono::seconds time_between_wipes{1};
+
 // The schema is made before the switch to WAL, so that the main file alone shows whose it is.
 // secure_delete = FAST zeroes what is deleted from a page that is written anyway.
 void prepare_for_writing(Connection& db) {
@@ -82,6 +84,7 @@ struct Store::Parts {
 
   void append(const model::Batch& batch) {
     write_names(db, head, batch);
+    if (erase_forgotten(db, head, batch)) names_linger = true;
     const model::Config* before = config.get();
     for (const model::ConfigRow& row : batch.configs) {
       write_config(db, row, std::exchange(before, row.config.get()));
@@ -92,6 +95,14 @@ struct Store::Parts {
     head.last_event = std::max(previous, batch.last_event);
     if (head.last_event > 0) head.clock = previous == 0 ? batch.clock : std::max(head.clock, batch.clock);
     rollups.follow(db, head, batch, previous);
+  }
+
+  /// An erased name stays in the WAL's older pages, and in the main file until the WAL is moved into it.
+  void wipe_lingering_names() {
+    const auto now = std::chrono::steady_clock::now();
+    if (!names_linger || !accepted || load != Load::none || now < next_wipe) return;
+    names_linger = !db.empty_wal(false);
+    next_wipe = now + time_between_wipes;
   }
 
   bool has_upkeep() const {
@@ -122,6 +133,8 @@ struct Store::Parts {
   std::shared_ptr<const model::Config> config;  ///< the one in force, once it is loaded or committed
   std::optional<CommitSign> failed_commit;
   Load load = Load::none;
+  std::chrono::steady_clock::time_point next_wipe;
+  bool names_linger = true;  ///< the last owner may have been killed before it could wipe them
   bool stale = false;
   bool accepted = false;  ///< the contents have been read or written without finding damage
 };
@@ -131,8 +144,7 @@ Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 // The emptied WAL stays, because a user who may not create it can only read beside one.
 Store::~Store() {
   parts_->db.roll_back();
-  if (!parts_->accepted) return;
-  sqlite3_wal_checkpoint_v2(parts_->db.handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  if (parts_->accepted) parts_->db.empty_wal(true);
 }
 
 Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Options& options) {
@@ -205,6 +217,7 @@ CheckpointNeed Store::checkpoint_need(bool closing) const {
 
 Result<bool> Store::maintain() {
   Parts& parts = *parts_;
+  parts.wipe_lingering_names();
   if (!parts.has_upkeep()) return false;
   const Result<void> result = parts.write([&] { parts.do_upkeep(); });
   if (!result) return result.error();

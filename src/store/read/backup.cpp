@@ -71,7 +71,9 @@ Result<Facts> Reader::backup(const std::string& destination) {
     const std::string resolved = resolve_path(destination);
     refuse_to_replace(resolved);
     Draft draft(resolved);
-    source_->refreshed_db().run("VACUUM INTO ?", draft.path());
+    Connection& db = source_->refreshed_db();
+    db.execute("PRAGMA secure_delete = FAST");  // no stray copies of names, which `forget` could not reach
+    db.run("VACUUM INTO ?", draft.path());
     Facts facts = checked_facts(draft.path());
     draft.take_mode_of(source_->resolved_path());
     refuse_to_replace(resolved);

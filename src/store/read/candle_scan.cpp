@@ -103,6 +103,12 @@ void each_candle(Source& source, const CandleScan& scan, const std::function<boo
   }
 }
 
+Tally stored_candle(Connection& db, const CandleKey& key) {
+  Query row = db.query("SELECT * FROM candle_rows WHERE hour = ? AND item = ? AND market = ? AND side = ?",
+                       key.hour, key.item, key.market, model::index_of(key.side));
+  return row.next() ? candle_in(row).tally : Tally{};
+}
+
 Candle named_candle(Source& source, const CandleRow& row) {
   const Tally& tally = row.tally;
   return {row.key.hour * model::hour,

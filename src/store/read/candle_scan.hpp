@@ -18,6 +18,9 @@ struct CandleScan {
 /// Visits them in the order of their keys, outside any snapshot, for as long as `visit` returns true.
 void each_candle(Source& source, const CandleScan& scan, const std::function<bool(const CandleRow&)>& visit);
 
+/// An empty tally if there is none. The caller holds a snapshot.
+Tally stored_candle(Connection& db, const CandleKey& key);
+
 /// With names. `starts` is that of the key's hour.
 Candle named_candle(Source& source, const CandleRow& row);
 

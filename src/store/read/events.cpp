@@ -15,8 +15,6 @@ namespace {
 constexpr std::size_t events_per_page = 512;
 /// What seeking to a stretch costs, in events scanned.
 constexpr EventNumber stretch_cost = 32;
-/// Scanning this many events costs less than the look-ups that would narrow them down.
-constexpr EventNumber short_scan_events = 100'000;
 
 /// A filter, with ids in place of names.
 struct Wanted {

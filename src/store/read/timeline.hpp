@@ -17,6 +17,8 @@ struct Stretch {
 
 /// How many events one snapshot reads through.
 constexpr EventNumber events_per_snapshot = 16'384;
+/// Scanning this many events costs less than the look-ups that would narrow them down.
+constexpr EventNumber short_scan_events = 100'000;
 
 model::Time time_of_event(Connection& db, EventNumber event);
 

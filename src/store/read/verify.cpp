@@ -1,13 +1,27 @@
 #include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
 
+#include "format/time_text.hpp"
 #include "store/journal_rows.hpp"
 #include "store/names.hpp"
+#include "store/read/candle_scan.hpp"
 #include "store/read/timeline.hpp"
 #include "store/reader.hpp"
 #include "store/restore.hpp"
 
 namespace ducat::store {
 namespace {
+
+bool agree(const Tally& a, const Tally& b) {
+  const auto exact = [](const Tally& t) {
+    return std::tie(t.first_event, t.last_event, t.open, t.high, t.low, t.close, t.trades, t.units, t.refunded_units);
+  };
+  // Past 2^53, sums of gold depend on the order of adding.
+  const auto near = [](double x, double y) { return std::abs(x - y) <= (x < 0x1p53 ? 0 : 1e-9 * x); };
+  return exact(a) == exact(b) && near(a.gold, b.gold) && near(a.refunded_gold, b.refunded_gold);
+}
 
 class Verifier {
  public:
@@ -80,6 +94,25 @@ class Verifier {
 
   void report_checkpoint(std::int64_t id) { report(model::text("checkpoint ", id, " is damaged")); }
 
+  void fold(const TradedLine& line) {
+    if (line.event > head_.rolled_event) return;
+    if (!hour_.empty() && hour_.begin()->first.hour != line.key.hour) check_candles();
+    hour_[line.key].add(line.tally());
+  }
+
+  /// Leaves out those that reach into pruned events, or that the owner has added to since the start.
+  void check_candles() {
+    for (const auto& [key, folded] : hour_) {
+      const Tally stored = stored_candle(source_.db(), key);
+      const bool partly_pruned = stored.first_event > 0 && stored.first_event <= head_.base_event;
+      if (partly_pruned || stored.last_event > head_.rolled_event || agree(stored, folded)) continue;
+      if (std::exchange(candle_reported_, true)) continue;
+      report(model::text("the candle of ", source_.name(model::Kind::item, key.item), " at ",
+                         format::write_instant(key.hour * model::hour), " does not match the journal"));
+    }
+    hour_.clear();
+  }
+
   void rebuild() {
     model::Batch batch;
     while (rebuilt_.last_event() < head_.last_event) {
@@ -92,7 +125,9 @@ class Verifier {
           std::min(head_.last_event, block_end(rebuilt_.last_event() + events_per_snapshot));
       while (rebuilt_.last_event() < stop) {
         restore_block(source_.db(), snapshot.head(), stop, rebuilt_, batch, &verdict_.repriced);
+        each_traded_line(batch, [this](const TradedLine& line) { fold(line); });
       }
+      if (stop == head_.last_event) check_candles();
     }
     rebuilt_.advance(head_.clock);
     if (progress_) progress_(head_.last_event - head_.base_event, head_.last_event - head_.base_event);
@@ -107,6 +142,8 @@ class Verifier {
   Head head_;
   std::optional<std::uint64_t> reopened_digest_;
   model::Engine rebuilt_;
+  std::map<CandleKey, Tally> hour_;
+  bool candle_reported_ = false;
 };
 
 }  // namespace
