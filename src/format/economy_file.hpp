@@ -5,20 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "format/diagnostics.hpp"
 #include "model/config.hpp"
 
 namespace ducat::format {
-
-struct Diagnostic {
-  enum class Severity : std::uint8_t { error, warning };
-  Severity severity = Severity::error;
-  std::string file;
-  std::uint32_t line = 0;  ///< 0: the file as a whole
-  std::string message;
-};
-
-/// As "economy.toml:12: error: …".
-std::string to_string(const Diagnostic& diagnostic);
 
 struct ParsedEconomy {
   std::shared_ptr<const model::Config> config;  ///< null if there is any error

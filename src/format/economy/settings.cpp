@@ -1,0 +1,49 @@
+#include "format/economy/sections.hpp"
+
+namespace ducat::format {
+namespace {
+
+void read_modifier_range(const Field& range, model::Settings& settings) {
+  const std::vector<Field> ends = range.list();
+  if (!range.is(Value::Type::list)) return;
+  if (ends.size() != 2) return range.error("must be two numbers, such as [0.5, 2]");
+  const std::optional<double> low = ends[0].number(zero_or_more);
+  const std::optional<double> high = ends[1].number(zero_or_more);
+  if (!low || !high) return;
+  if (*low > *high) return range.error("has its minimum ", *low, " above its maximum ", *high);
+  settings.min_modifier = *low;
+  settings.max_modifier = *high;
+  settings.modifier_range_stated = true;
+}
+
+}  // namespace
+
+model::Settings read_settings(Table& economy) {
+  model::Settings settings;
+  settings.start = economy["start"].instant();
+  assign(settings.period_anchor, economy["period_anchor"].instant());
+  assign(settings.flat_slippage, economy["flat_slippage"].number({0, model::infinity}));
+  read_modifier_range(economy["modifier_range"], settings);
+  assign(settings.max_total, economy["max_total"].whole(1, model::limits::total));
+  assign(settings.id_lifetime, economy["id_lifetime"].duration(model::day));
+  assign(settings.offer_lifetime, economy["offer_lifetime"].duration());
+  assign(settings.max_leap, economy["max_leap"].duration());
+  settings.retention = economy["retention"].duration();
+  assign(settings.payout_alert, economy["payout_alert"].number({1, model::infinity, true}));
+  return settings;
+}
+
+ItemDefaults read_item_defaults(Table& economy) {
+  ItemDefaults defaults;
+  read_shared_item_keys(economy, defaults.item);
+  assign(defaults.sell_ratio, economy["sell_ratio"].number(zero_or_more));
+  assign(defaults.min_ratio, economy["min_ratio"].number(zero_or_more));
+  assign(defaults.max_ratio, economy["max_ratio"].number({0, model::infinity}));
+  if (defaults.min_ratio > defaults.max_ratio) {
+    economy["min_ratio"].error("is ", defaults.min_ratio, ", above max_ratio ", defaults.max_ratio);
+    defaults.min_ratio = 0;  // or every item would repeat the error
+  }
+  return defaults;
+}
+
+}  // namespace ducat::format

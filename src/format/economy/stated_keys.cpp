@@ -1,0 +1,167 @@
+#include "format/economy/stated_keys.hpp"
+
+#include <set>
+
+#include "format/spelling.hpp"
+#include "format/time_text.hpp"
+#include "format/value.hpp"
+
+namespace ducat::format {
+namespace {
+
+std::string said(bool flag) { return flag ? "true" : "false"; }
+std::string said(double number) { return write_number(number); }
+std::string said(std::int64_t number) { return std::to_string(number); }
+std::string said(const std::string& name) { return name.empty() ? "none" : '\'' + name + '\''; }
+std::string said(std::string_view word) { return std::string(word); }
+
+template <class Value>
+std::string said(const std::optional<Value>& value) {
+  return value ? said(*value) : "none";
+}
+
+template <class Value>
+std::string said(const std::map<std::string, Value>& table) {
+  std::string text;
+  for (const auto& [name, value] : table)
+    text += model::text(text.empty() ? "" : ", ", name, " = ", said(value));
+  return '{' + text + '}';
+}
+
+template <class List>
+std::string said_list(const List& list) {
+  std::string text;
+  for (const auto& element : list) text += (text.empty() ? "" : ", ") + said(element);
+  return '[' + text + ']';
+}
+
+/// Their order means nothing.
+std::string said_names(const std::vector<std::string>& names) {
+  return said_list(std::set<std::string>(names.begin(), names.end()));
+}
+
+std::string said_span(std::optional<model::Span> span) { return span ? write_duration(*span) : "none"; }
+std::string said_time(std::optional<model::Time> time) { return time ? write_instant(*time) : "none"; }
+std::string said_bound(double bound, double absent) { return bound == absent ? "none" : said(bound); }
+
+StatedKeys with_selector(const model::Selector& selector, StatedKeys keys) {
+  keys.insert(keys.end(), {{"items", selector.everything ? "all" : said_names(selector.items)},
+                           {"families", said_names(selector.families)},
+                           {"tags", said_names(selector.tags)},
+                           {"except", said_names(selector.except)}});
+  return keys;
+}
+
+}  // namespace
+
+StatedKeys stated_keys(const model::Settings& settings) {
+  return {{"start", said_time(settings.start)},
+          {"period_anchor", said_time(settings.period_anchor)},
+          {"flat_slippage", said(settings.flat_slippage)},
+          {"modifier_range", said_list(std::array{settings.min_modifier, settings.max_modifier})},
+          {"max_total", said(settings.max_total)},
+          {"id_lifetime", said_span(settings.id_lifetime)},
+          {"offer_lifetime", said_span(settings.offer_lifetime)},
+          {"max_leap", said_span(settings.max_leap)},
+          {"retention", said_span(settings.retention)},
+          {"payout_alert", said(settings.payout_alert)}};
+}
+
+StatedKeys stated_keys(const model::ItemDef& item) {
+  return {{"price", said(item.price)},
+          {"for_sale", said(item.for_sale)},
+          {"sell_price", said(item.sell_price)},
+          {"min_price", said_bound(item.min_price, 0)},
+          {"max_price", said_bound(item.max_price, model::infinity)},
+          {"min_sell_price", said_bound(item.min_sell_price, 0)},
+          {"max_sell_price", said_bound(item.max_sell_price, model::infinity)},
+          {"family", said(item.family)},
+          {"tags", said_names(item.tags)},
+          {"id", said(item.id)},
+          {"currency", said(item.currency)},
+          {"resale_window", said_span(item.resale_window)},
+          {"par_ratio", said(item.par_ratio)}};
+}
+
+StatedKeys stated_keys(const model::SegmentDef& segment) {
+  return {{"below", said(segment.below)},
+          {"at_least", said(segment.at_least)},
+          {"online", said(segment.online)},
+          {"active_within", said_span(segment.active_within)},
+          {"reported", said(segment.reported)}};
+}
+
+StatedKeys stated_keys(const model::RuleDef& rule) {
+  const model::RuleDef usual;
+  const auto word = [](const auto& names, auto value) { return said(spelling::of(names, value)); };
+  const model::Response& response = rule.response;
+  const bool responds = response.shape != model::Response::Shape::none;
+  return with_selector(
+      rule.covers,
+      {{"type", model::name_of(rule.type)},
+       {"markets", rule.markets.empty() ? "all" : said_names(rule.markets)},
+       {"side", word(spelling::sides, rule.side)},
+       {"min", said_bound(rule.min, usual.min)},
+       {"max", said_bound(rule.max, usual.max)},
+       {"from", said_time(rule.from)},
+       {"until", said_time(rule.until)},
+       {"every", said_span(rule.every)},
+       {"for_segment", said(rule.for_segment)},
+       {"scope", word(spelling::scope, rule.scope)},
+       {"per_player", said(rule.per_player)},
+       {"global", said(rule.global)},
+       {"per_value", said(rule.per_value)},
+       {"period", said_span(rule.period)},
+       {"half_life", said_span(rule.half_life)},
+       {"factor", said(rule.factor)},
+       {"response", responds ? word(spelling::shape, response.shape) + ' ' + said(response.amount) : "none"},
+       {"pivot", said(response.pivot)},
+       {"per", said(response.per)},
+       {"per_buy", said(rule.per_buy)},
+       {"per_sell", said(rule.per_sell)},
+       {"spill", said(rule.spill)},
+       {"spill_half_cost", said_bound(rule.spill_half_cost, model::infinity)},
+       {"quota", said(rule.quota)},
+       {"mode", word(spelling::mode, rule.mode)},
+       {"counts", word(spelling::side, rule.counts)},
+       {"per_players", said(rule.per_players)},
+       {"relative", said(rule.relative)},
+       {"target", said(rule.target)},
+       {"initial", said(rule.initial)},
+       {"restock", said(rule.restock)},
+       {"capacity", said(rule.capacity)},
+       {"curve", word(spelling::curve, rule.curve)},
+       {"total", said(rule.total)},
+       {"units", said(rule.units)},
+       {"seed", said(rule.seed)},
+       {"mission", said(rule.mission)},
+       {"measure", word(spelling::measure, rule.measure)},
+       {"segment", said(rule.segment)},
+       {"among", said(rule.among)},
+       {"stat", said(rule.stat)},
+       {"per_stat", said(rule.per_stat)},
+       {"growth", said_span(rule.growth)},
+       {"awards", said_list(rule.awards)},
+       {"order", word(spelling::order, rule.order)},
+       {"ties", word(spelling::ties, rule.ties)}});
+}
+
+StatedKeys stated_keys(const model::MarketDef& market) {
+  return with_selector(market.trades, {{"influence_per_coin", said(market.influence_per_coin)}});
+}
+
+StatedKeys stated_keys(const model::PlaceDef& /*place*/) { return {}; }
+
+StatedKeys stated_keys(const model::RecipeDef& recipe) {
+  return {{"inputs", said(recipe.inputs)}, {"outputs", said(recipe.outputs)}, {"cost", said(recipe.cost)}};
+}
+
+StatedKeys stated_keys(const model::DieDef& die) {
+  return {{"faces", said_list(die.faces)}, {"weights", said_list(die.weights)}};
+}
+
+StatedKeys stated_keys(const model::LootDef& loot) {
+  return {{"roll", said(loot.roll)}, {"at_least", said(loot.at_least)}, {"at_most", said(loot.at_most)}};
+}
+
+}  // namespace ducat::format
