@@ -24,6 +24,7 @@ ducat_layer(format ducat_model tomlplusplus::tomlplusplus nlohmann_json::nlohman
 ducat_layer(store ducat_format SQLite::SQLite3)
 include(store/sources.cmake OPTIONAL)
 ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog Threads::Threads)
+set_source_files_properties(runtime/api/economy.cpp PROPERTIES COMPILE_DEFINITIONS DUCAT_RELEASE="${ducat_VERSION}")
 
 add_library(ducat INTERFACE)
 add_library(ducat::ducat ALIAS ducat)

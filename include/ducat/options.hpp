@@ -36,8 +36,8 @@ struct Alert {
   std::string message;
 };
 
-/// Callbacks run on ducat's threads or inside `tick`, with no lock held. They should return quickly, and may
-/// call anything but `tick`, `close`, `flush` and `wait_durable`.
+/// Callbacks run on ducat's thread or inside `open`, `tick` and `close`, with no lock held, so two may run at
+/// once. They should return quickly, and may call anything but `tick`, `close`, `flush` and `wait_durable`.
 struct Options {
   Options() = default;
   Options(std::string economy, std::string database = {})

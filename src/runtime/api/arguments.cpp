@@ -1,0 +1,40 @@
+#include "runtime/api/arguments.hpp"
+
+namespace ducat::runtime {
+
+Result<void> check_party(const Handles& handles, const model::Engine& engine, Player player, Market market,
+                         Stranger stranger) {
+  if (!owns_party(handles, player, market, stranger)) return party_error(handles, player, market);
+  if (player && engine.name(model::Kind::player, id_of(player)).empty()) {
+    return model::refusal(Code::bad_handle, "the player has been forgotten");
+  }
+  return {};
+}
+
+Result<void> check_asker(const model::Engine& engine, const model::Asker& asker) {
+  if (asker.market == 0 && asker.modifier == 1 && asker.quality == 1) return {};
+  // An order's terms are checked before its item, so with no item only they can be at fault.
+  const model::OrderLine no_item{.quality = asker.quality};
+  const Result<Quote> quoted = engine.quote(
+      {.market = asker.market, .lines = {&no_item, 1}, .modifier = asker.modifier, .bound = asker.bound});
+  if (quoted.code() == Code::unknown_item) return {};
+  return outcome_of(quoted);
+}
+
+Result<std::vector<model::OrderLine>> lines_of(const Handles& handles, const std::vector<Line>& cart,
+                                               double quality) {
+  if (cart.empty() || cart.size() > model::limits::lines) {
+    return model::refusal(Code::bad_argument, "a cart has from 1 to ", model::limits::lines, " lines, not ",
+                          cart.size());
+  }
+  std::vector<model::OrderLine> lines;
+  lines.reserve(cart.size());
+  for (const Line& line : cart) {
+    if (!handles.owns(line.item)) return bad_handle("item", line.item);
+    // Two negative qualities must not make a good one.
+    lines.push_back({id_of(line.item), line.quantity, quality > 0 ? line.quality * quality : quality});
+  }
+  return lines;
+}
+
+}  // namespace ducat::runtime

@@ -1,0 +1,50 @@
+// From the host's handles and terms to the engine's ids and orders.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/core.hpp"
+
+namespace ducat::runtime {
+
+enum class Stranger : std::uint8_t { refused, allowed };
+
+/// Whether the player and the market are this economy's. If not, `party_error` says why.
+inline bool owns_party(const Handles& handles, Player player, Market market, Stranger stranger) {
+  return (handles.owns(player) || (stranger == Stranger::allowed && !player)) &&
+         handles.owns_or_empty(market);
+}
+
+[[gnu::cold]] inline Error party_error(const Handles& handles, Player player, Market market) {
+  return handles.owns_or_empty(market) ? bad_handle("player", player) : bad_handle("market", market);
+}
+
+/// The same with the writer's lock, under which a forgotten player can be told from a stranger.
+Result<void> check_party(const Handles& handles, const model::Engine& engine, Player player, Market market,
+                         Stranger stranger);
+
+/// Refuses terms that would spoil every price of a list, such as a modifier out of range. A reader.
+Result<void> check_asker(const model::Engine& engine, const model::Asker& asker);
+
+Result<std::vector<model::OrderLine>> lines_of(const Handles& handles, const std::vector<Line>& cart,
+                                               double quality);
+
+inline model::Asker asker_of(Player player, const Terms& terms) {
+  return {id_of(player), id_of(terms.market), terms.modifier, terms.quality, terms.bound};
+}
+
+/// An order as a quote has it: without `paid` and `id`.
+inline model::Order order_of(Side side, Player player, std::span<const model::OrderLine> lines,
+                             const Terms& terms) {
+  return {.side = side,
+          .player = id_of(player),
+          .market = id_of(terms.market),
+          .lines = lines,
+          .modifier = terms.modifier,
+          .flat = terms.flat,
+          .bound = terms.bound,
+          .limit = terms.limit};
+}
+
+}  // namespace ducat::runtime

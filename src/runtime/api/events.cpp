@@ -1,0 +1,106 @@
+// What players do besides trading.
+#include "runtime/api/arguments.hpp"
+
+namespace ducat {
+namespace {
+
+using model::EventRow;
+using model::EventType;
+
+/// `subject` may be empty only where that has a meaning.
+template <class Tag>
+Result<void> record_for_player(runtime::Core& core, EventType type, Player player, Handle<Tag> subject,
+                               const char* noun) {
+  return core.record([&](model::Engine& engine) -> Result<void> {
+    if (!core.handles().owns(player)) return runtime::bad_handle("player", player);
+    if (!core.handles().owns(subject) && (subject || type == EventType::mission)) {
+      return runtime::bad_handle(noun, subject);
+    }
+    EventRow row{.type = type, .player = runtime::id_of(player), .subject = runtime::id_of(subject)};
+    return runtime::outcome_of(engine.record({&row, 1}));
+  });
+}
+
+Result<void> record_for_player(runtime::Core& core, EventType type, Player player) {
+  return record_for_player(core, type, player, Group{}, "");
+}
+
+/// `rows` has room for every change, and at least one.
+Result<void> record_stats(runtime::Core& core, Player player, std::span<const StatChange> changes,
+                          std::span<EventRow> rows) {
+  return core.record([&](model::Engine& engine) -> Result<void> {
+    if (!core.handles().owns(player)) return runtime::bad_handle("player", player);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      EventRow& row = rows[index];
+      row.type = EventType::stats;
+      row.player = runtime::id_of(player);
+      if (changes.empty()) break;
+      const StatChange& change = changes[index];
+      if (!core.handles().owns(change.stat)) return runtime::bad_handle("stat", change.stat);
+      row.action = change.add ? model::Action::add : model::Action::set;
+      row.subject = runtime::id_of(change.stat);
+      row.value = change.value;
+    }
+    return runtime::outcome_of(engine.record(rows));
+  });
+}
+
+Result<void> record_stat(runtime::Core& core, Player player, StatChange change) {
+  EventRow row;
+  return record_stats(core, player, {&change, 1}, {&row, 1});
+}
+
+}  // namespace
+
+Result<void> Economy::login(Player player) { return record_for_player(*core_, EventType::login, player); }
+Result<void> Economy::logout(Player player) { return record_for_player(*core_, EventType::logout, player); }
+Result<void> Economy::forget(Player player) { return record_for_player(*core_, EventType::forget, player); }
+
+Result<void> Economy::complete(Player player, Mission mission) {
+  return record_for_player(*core_, EventType::mission, player, mission, "mission");
+}
+
+Result<void> Economy::join(Player player, Group group) {
+  return record_for_player(*core_, EventType::join, player, group, "group");
+}
+
+Result<void> Economy::set_stat(Player player, Stat stat, double value) {
+  return record_stat(*core_, player, {stat, value, false});
+}
+
+Result<void> Economy::add_stat(Player player, Stat stat, double amount) {
+  return record_stat(*core_, player, {stat, amount, true});
+}
+
+Result<void> Economy::change_stats(Player player, const std::vector<StatChange>& changes) {
+  return runtime::guarded([&] {
+    std::vector<EventRow> rows(std::max<std::size_t>(1, changes.size()));
+    return record_stats(*core_, player, changes, rows);
+  });
+}
+
+Result<void> Economy::report_population(std::string_view segment, std::int64_t count) {
+  return core_->record([&](model::Engine& engine) {
+    return runtime::outcome_of(engine.run({.type = EventType::population,
+                                           .segment = std::string(segment),
+                                           .value = static_cast<double>(count)}));
+  });
+}
+
+Result<void> Economy::add_influence(Group group, double points, Market market) {
+  return core_->record([&](model::Engine& engine) -> Result<void> {
+    if (!core_->handles().owns(group)) return runtime::bad_handle("group", group);
+    if (!core_->handles().owns_or_empty(market)) return runtime::bad_handle("market", market);
+    EventRow row{.type = EventType::influence,
+                 .market = market ? runtime::id_of(market) : engine.markets().front(),
+                 .subject = runtime::id_of(group),
+                 .value = points};
+    return runtime::outcome_of(engine.record({&row, 1}));
+  });
+}
+
+Result<void> Economy::import_players(const std::vector<ImportedPlayer>& players) {
+  return runtime::guarded([&] { return runtime::outcome_of(core_->import_players(players, {})); });
+}
+
+}  // namespace ducat

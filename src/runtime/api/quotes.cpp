@@ -1,0 +1,120 @@
+// Prices.
+#include "runtime/api/arguments.hpp"
+
+namespace ducat {
+
+using runtime::bad_handle;
+using runtime::id_of;
+using runtime::Stranger;
+
+namespace {
+
+/// Any quote of one line. It is kept out of line, so that the common one needs almost no stack.
+[[gnu::noinline]] Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& engine,
+                                           Side side, Player player, Item item, std::int64_t quantity,
+                                           const Terms* given) {
+  static constexpr Terms default_terms;
+  const Terms& terms = given != nullptr ? *given : default_terms;
+  if (!owns_party(handles, player, terms.market, Stranger::allowed))
+    return party_error(handles, player, terms.market);
+  if (!handles.owns(item)) return bad_handle("item", item);
+  const model::OrderLine line{id_of(item), quantity, terms.quality};
+  return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
+}
+
+}  // namespace
+
+Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity) const {
+  runtime::Core& core = *core_;
+  return core.read([&](const model::Engine& engine) -> Result<Quote> {
+    const runtime::Handles& handles = core.handles();
+    if (quantity == 1 && handles.owns(item) && handles.owns_or_empty(player)) [[likely]] {
+      if (const Price price = engine.price(side, id_of(item), {.player = id_of(player)})) [[likely]] {
+        return Quote{price.total};
+      }
+    }
+    return quote_line(handles, engine, side, player, item, quantity, nullptr);
+  });
+}
+
+Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity,
+                             const Terms& terms) const {
+  return core_->read([&](const model::Engine& engine) {
+    return quote_line(core_->handles(), engine, side, player, item, quantity, &terms);
+  });
+}
+
+Result<Quote> Economy::quote(Side side, Player player, const std::vector<Line>& cart,
+                             const Terms& terms) const {
+  return core_->inspect([&](const model::Engine& engine) -> Result<Quote> {
+    const Result<void> party = check_party(core_->handles(), engine, player, terms.market, Stranger::allowed);
+    if (!party) return party.error();
+    const auto lines = lines_of(core_->handles(), cart, terms.quality);
+    if (!lines) return lines.error();
+    return engine.quote(runtime::order_of(side, player, *lines, terms));
+  });
+}
+
+Result<void> Economy::prices(Player player, ItemPrices* list, std::size_t count, const Terms& terms) const {
+  return core_->read([&](const model::Engine& engine) -> Result<void> {
+    const runtime::Handles& handles = core_->handles();
+    if (list == nullptr && count > 0) return model::refusal(Code::bad_argument, "the list is null");
+    if (!owns_party(handles, player, terms.market, Stranger::allowed)) {
+      return party_error(handles, player, terms.market);
+    }
+    const model::Asker asker = runtime::asker_of(player, terms);
+    if (Result<void> checked = runtime::check_asker(engine, asker); !checked) return checked;
+    for (ItemPrices& each : std::span(list, count)) {
+      if (!handles.owns(each.item)) return bad_handle("item", each.item);
+      engine.price_both(id_of(each.item), asker, each.buy, each.sell);
+    }
+    return {};
+  });
+}
+
+Result<std::vector<ItemPrices>> Economy::prices(Player player, const std::vector<Item>& items,
+                                                const Terms& terms) const {
+  return runtime::guarded([&]() -> Result<std::vector<ItemPrices>> {
+    std::vector<ItemPrices> list(items.size());
+    for (std::size_t index = 0; index < items.size(); ++index) list[index].item = items[index];
+    if (const Result<void> priced = prices(player, list.data(), list.size(), terms); !priced)
+      return priced.error();
+    return list;
+  });
+}
+
+Result<Explanation> Economy::explain(Side side, Player player, Item item, const Terms& terms) const {
+  return core_->inspect([&](const model::Engine& engine) -> Result<Explanation> {
+    const Result<void> party = check_party(core_->handles(), engine, player, terms.market, Stranger::allowed);
+    if (!party) return party.error();
+    if (!core_->handles().owns(item)) return bad_handle("item", item);
+    return engine.explain(side, id_of(item), runtime::asker_of(player, terms));
+  });
+}
+
+Result<PriceWatch> Economy::watch(Player player, const std::vector<Item>& items, const Terms& terms) const {
+  return runtime::guarded([&]() -> Result<PriceWatch> {
+    auto seen = prices(player, items, Terms{}.in(terms.market).with_modifier(terms.modifier));
+    if (!seen) return seen.error();
+    return PriceWatch{std::move(*seen), player, terms.market, terms.modifier};
+  });
+}
+
+Result<std::vector<ItemPrices>> Economy::changes(PriceWatch& watch) const {
+  return runtime::guarded([&]() -> Result<std::vector<ItemPrices>> {
+    std::vector<ItemPrices> fresh = watch.seen;
+    const Result<void> priced = prices(watch.player, fresh.data(), fresh.size(),
+                                       Terms{}.in(watch.market).with_modifier(watch.modifier));
+    if (!priced) return priced.error();
+    std::size_t changed = 0;
+    for (std::size_t index = 0; index < fresh.size(); ++index) {
+      ItemPrices& seen = watch.seen[index];
+      if (seen.buy != fresh[index].buy || seen.sell != fresh[index].sell)
+        fresh[changed++] = seen = fresh[index];
+    }
+    fresh.resize(changed);
+    return fresh;
+  });
+}
+
+}  // namespace ducat

@@ -1,0 +1,165 @@
+// One open economy: the engine, and the three ways in which calls reach it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include <ducat/ducat.hpp>
+
+#include "runtime/admin.hpp"
+#include "runtime/guarded.hpp"
+#include "runtime/handles.hpp"
+#include "runtime/leap_guard.hpp"
+#include "runtime/lookout.hpp"
+#include "runtime/loop.hpp"
+#include "runtime/offer_book.hpp"
+#include "runtime/read_gate.hpp"
+#include "runtime/recorder.hpp"
+
+namespace ducat::runtime {
+
+class ChannelServer;
+
+/// Any thread may call anything.
+class Core {
+ public:
+  enum class Role : std::uint8_t {
+    server,
+    caretaker,  ///< of a stopped database: it leaves the clock and who is online as they were
+  };
+
+  static Result<std::shared_ptr<Core>> open(Options options, Role role);
+  Result<void> close();
+
+  const Handles& handles() const { return handles_; }
+  bool is_closed() const { return closed_; }
+
+  /// Runs `work(engine)` with no lock. It may make only the engine's reader calls.
+  template <class Work>
+  [[gnu::always_inline]] auto read(const Work& work) noexcept {
+    const ReadGate::Visit visit(gate_);
+    return guarded([&]() -> decltype(work(std::as_const(engine_))) {
+      if (closed_.load(std::memory_order_acquire)) [[unlikely]]
+        return closed_error();
+      return work(std::as_const(engine_));
+    });
+  }
+
+  /// Runs `work(engine)` with the writer's lock. It must record no event.
+  template <class Work>
+  auto inspect(const Work& work) noexcept {
+    return guarded([&]() -> decltype(work(engine_)) {
+      const std::lock_guard lock(lock_);
+      if (closed_.load(std::memory_order_relaxed)) return closed_error();
+      return work(engine_);
+    });
+  }
+
+  /// The same for work that records an event, once the queue has room for it. An `order_id` that the engine
+  /// knows is let through at any time: its retry records nothing, and must not hear that nothing happened.
+  template <class Work>
+  auto record(const Work& work, std::string_view order_id = {}) noexcept {
+    auto result = guarded([&]() -> decltype(work(engine_)) {
+      std::unique_lock lock(lock_);
+      if (!may_record()) [[unlikely]] {
+        if (const Result<void> admitted = admit(lock, order_id); !admitted) return admitted.error();
+      }
+      return work(engine_);
+    });
+    if (!result) [[unlikely]]
+      ++refusals_[static_cast<std::size_t>(result.code())];
+    return result;
+  }
+
+  /// Only within `inspect` or `record`.
+  OfferBook& offers() { return offers_; }
+
+  // ticking.cpp
+  Result<void> tick(Instant now) noexcept;
+  Result<void> tick() noexcept;
+  Instant now() noexcept;
+
+  // steering.cpp
+  /// Any command, at the economy's own time. `dry_run` is for a config.
+  Result<AdminReply> carry_out(model::Command command, bool dry_run = false) noexcept;
+  Result<AdminReply> import_players(const std::vector<ImportedPlayer>& players,
+                                    const Reason& reason) noexcept;
+  /// Holds back a good reply until its events are on disk.
+  Result<AdminReply> once_durable(Result<AdminReply> reply);
+
+  // core.cpp
+  Result<void> flush() noexcept;
+  Result<void> wait_durable(EventNumber event, Duration timeout) noexcept;
+  EventNumber durable_event() noexcept;
+
+  // metrics.cpp
+  Result<Status> status() noexcept;
+  Result<std::string> metrics() noexcept;
+
+ private:
+  struct TickTimes {
+    std::int64_t count = 0;
+    Steady::duration total{0};
+    Steady::duration longest{0};
+  };
+
+  Core(Options options, Role role);
+  ~Core();
+  static void destroy(Core* core) noexcept;
+
+  // opening.cpp
+  Result<void> start();
+  Result<void> load();
+  Result<void> resume(const std::shared_ptr<const model::Config>& file, model::Time now);
+  void start_threads();
+
+  bool may_record() const {
+    return !closed_.load(std::memory_order_relaxed) && (!recorder_ || recorder_->has_room());
+  }
+  Result<void> admit(std::unique_lock<WriterLock>& lock, std::string_view order_id);
+  void do_chores() noexcept;
+  void free_remains();
+  void report() noexcept;
+
+  Result<model::Time> read_clock() const noexcept;
+  void follow_clock(model::Time reading, std::vector<Alert>& alerts);
+  Result<void> catch_up() noexcept;
+
+  Result<AdminReply> apply(const model::Command& command, bool dry_run);
+  Result<Receipt> confirm_leap(model::Command command);
+  Status status_of(const model::Engine& engine) const;
+
+  // Quotes read these, so nothing that a trade writes may share their cache line.
+  alignas(64) model::Engine engine_;
+  Handles handles_;
+  std::atomic<bool> closed_{false};
+  ReadGate gate_;
+
+  WriterLock lock_;
+  // Under that lock.
+  OfferBook offers_;
+  LeapGuard leap_;
+  Lookout lookout_;
+  TickTimes ticks_;
+  EventNumber final_event_ = 0;  ///< once closed
+
+  std::atomic<model::Time> final_time_{0};
+  std::array<std::atomic<std::int64_t>, static_cast<std::size_t>(Code::internal) + 1> refusals_{};
+  std::mutex applying_;
+  std::recursive_mutex closing_;
+  model::Remains remains_;  ///< the loop's
+
+  const Options options_;
+  const Role role_;
+  Reporter reporter_;
+  Loop loop_;
+  std::unique_ptr<Recorder> recorder_;  ///< null without a database
+  std::unique_ptr<ChannelServer> channel_;
+};
+
+/// An import as the engine takes it.
+model::Command import_command(const ImportedPlayer& player);
+
+}  // namespace ducat::runtime

@@ -1,0 +1,144 @@
+// Opening an economy: its file, its database and its threads.
+#include <boost/crc.hpp>
+
+#include "format/economy_file.hpp"
+#include "format/time_text.hpp"
+#include "runtime/channel/service.hpp"
+#include "runtime/core.hpp"
+
+namespace ducat::runtime {
+namespace {
+
+constexpr Duration chore_interval{50};
+constexpr const char* opened_with_note = "opened_with";
+
+Result<void> check_options(const Options& options) {
+  const auto refuse = [](const char* cause) { return Error(Code::bad_argument, cause); };
+  const auto is_sane = [](Duration time) { return time.count() > 0 && time.count() <= model::day; };
+  if (options.economy_file.empty() && options.database_file.empty()) {
+    return refuse("name an economy file, a database or both");
+  }
+  if (!is_sane(options.tick_interval)) return refuse("tick_interval must be from 1 ms to a day");
+  if (!is_sane(options.stall_timeout)) return refuse("stall_timeout must be from 1 ms to a day");
+  if (options.queue_limit == 0) return refuse("queue_limit must be at least 1");
+  if (options.ticking > Ticking::manual) return refuse("ticking is none of its values");
+  if (options.log_level > LogLevel::off) return refuse("log_level is none of its values");
+  return {};
+}
+
+std::string fingerprint(const model::ConfigSource& source) {
+  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> crc;
+  for (const std::string* bytes : {&source.toml, &source.catalog})
+    crc.process_bytes(bytes->data(), bytes->size());
+  return model::text(source.toml.size(), ' ', source.catalog.size(), ' ', crc.checksum());
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Core>> Core::open(Options options, Role role) {
+  return guarded([&]() -> Result<std::shared_ptr<Core>> {
+    if (const Result<void> checked = check_options(options); !checked) return checked.error();
+    std::shared_ptr<Core> core(new Core(std::move(options), role), destroy);
+    if (const Result<void> started = core->start(); !started) return started.error();
+    return core;
+  });
+}
+
+Result<void> Core::start() {
+  // First, so that a bad file leaves no database behind.
+  std::shared_ptr<const model::Config> file;
+  if (!options_.economy_file.empty()) {
+    const format::ParsedEconomy parsed = format::read_economy(options_.economy_file);
+    if (!parsed.config) return parsed.result().error();
+    for (const auto& warning : parsed.diagnostics)
+      reporter_.post(LogLevel::warning, format::to_string(warning));
+    file = parsed.config;
+  }
+  const Result<model::Time> now = read_clock();
+  if (!now) return now.error();
+  if (Result<void> loaded = load(); !loaded) return loaded;
+
+  if (engine_.config()) {
+    if (Result<void> resumed = resume(file, *now); !resumed) return resumed;
+  } else {
+    if (!file) return model::failure(Code::bad_database, options_.database_file, ": it holds no economy yet");
+    if (Result<void> configured = engine_.configure(file, *now); !configured) return configured;
+    leap_ = LeapGuard(std::max(*now, engine_.now()));
+  }
+  engine_.advance(leap_.goal());
+
+  if (recorder_) {
+    if (Result<void> stored = recorder_->store_now(); !stored) return stored;
+    if (file) {
+      Result<void> noted = recorder_->store().set_note(opened_with_note, fingerprint(file->source));
+      if (!noted) return noted;
+    }
+  }
+  reporter_.post(LogLevel::info, model::text("opened at ", format::write_instant(engine_.now()),
+                                             ", after event ", engine_.last_event()));
+  start_threads();
+  return {};
+}
+
+Result<void> Core::load() {
+  if (options_.database_file.empty()) return {};
+  auto store = store::Store::open(options_.database_file,
+                                  {.create = !options_.economy_file.empty(), .vfs = options_.sqlite_vfs});
+  if (!store) return store.error();
+  if (Result<void> loaded = (*store)->load(engine_); !loaded) return loaded;
+  const auto on_stored = [this] {
+    if (options_.on_durable) loop_.post([this] { report(); });
+  };
+  recorder_ = std::make_unique<Recorder>(std::move(*store),
+                                         Recorder::Links{engine_, lock_, reporter_, options_, on_stored});
+  return {};
+}
+
+Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, model::Time now) {
+  leap_ = LeapGuard(engine_.now());
+  if (role_ == Role::caretaker) return {};
+  if (file) {
+    // A file that has not changed must not undo what an operator has applied since.
+    const auto opened_with = recorder_->store().note(opened_with_note);
+    if (!opened_with) return opened_with.error();
+    if (*opened_with != fingerprint(file->source) &&
+        !format::describe_differences(*engine_.config(), *file).empty()) {
+      Result<void> applied =
+          engine_.configure(file, engine_.now(), {"ducat", "opened with a changed economy file"});
+      if (!applied) return applied;
+      reporter_.post(LogLevel::info, "applied " + options_.economy_file + ", which has changed");
+    }
+  }
+  engine_.log_out_everyone();
+  std::vector<Alert> alerts;
+  follow_clock(now, alerts);
+  for (Alert& alert : alerts) reporter_.post(std::move(alert));
+  return {};
+}
+
+void Core::start_threads() {
+  if (recorder_) recorder_->start();
+  if (recorder_ && options_.admin_channel) {
+    Result<std::unique_ptr<ChannelServer>> channel = serve_channel(*this, options_.database_file);
+    if (channel) {
+      channel_ = std::move(*channel);
+    } else {
+      reporter_.post(LogLevel::warning,
+                     model::text("the ducat command cannot steer this economy while it runs: ",
+                                 channel.error().message()));
+    }
+  }
+  reporter_.deliver_posted();
+  loop_.every(std::min(chore_interval, options_.stall_timeout), [this] { do_chores(); });
+  if (options_.ticking == Ticking::own_thread) {
+    loop_.every(options_.tick_interval, [this, failing = false]() mutable {
+      const Result<void> ticked = tick();
+      const bool failed = !ticked && ticked.code() != Code::closed;
+      if (failed && !failing) reporter_.log(LogLevel::error, ticked.error().message());
+      failing = failed;
+    });
+  }
+  loop_.start();
+}
+
+}  // namespace ducat::runtime
