@@ -68,7 +68,6 @@ void warn_of_runaway(const model::RuleDef& rule, const ItemList& covered, Report
 }
 
 void warn_of_pumping(const model::RuleDef& rule, const ItemList& covered, Report& report) {
-  static constexpr double wide_spread = 10;
   const bool by_value = rule.type == model::RuleType::demand || rule.type == model::RuleType::quota;
   const bool priced_stock =
       rule.type == model::RuleType::stock && rule.response.shape != model::Response::Shape::none;
@@ -84,6 +83,7 @@ void warn_of_pumping(const model::RuleDef& rule, const ItemList& covered, Report
     if (item->worth() > dear->worth()) dear = item;
   }
   std::erase_if(extremes, [](const auto& group) {
+    constexpr double wide_spread = 10;
     const double dear = group.second.second->worth();
     return dear == 0 || dear < wide_spread * group.second.first->worth();
   });
