@@ -1,5 +1,6 @@
 #include "cli/database_input.hpp"
 
+#include "cli/unknown_names.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -59,14 +60,15 @@ std::string stored_item(store::Reader& reader, const std::string& given) {
   for (const model::ItemDef& item : config->items) {
     if (item.id == given) return item.name;
   }
-  fail(Code::unknown_item, "there is no item '", given, "'");
+  fail_unknown_item(*config, given);
 }
 
 std::string stored_market(store::Reader& reader, const Arguments& arguments) {
   std::string given = arguments.text("--market");
   if (given.empty() || has_candles(reader, {.market = given})) return given;
-  if (model::find_named(must(reader.config())->markets, given) != nullptr) return given;
-  fail(Code::unknown_market, "there is no market '", given, "'");
+  const auto config = must(reader.config());
+  if (model::find_named(config->markets, given) != nullptr) return given;
+  fail_unknown_market(*config, given);
 }
 
 model::PlayerId stored_player(store::Reader& reader, const std::string& name) {

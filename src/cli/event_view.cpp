@@ -4,7 +4,9 @@
 
 #include "cli/print.hpp"
 #include "cli/table.hpp"
+#include "format/diagnostics.hpp"
 #include "format/event_json.hpp"
+#include "format/spelling.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -141,10 +143,13 @@ std::vector<Parameter> event_filter_options() {
 }
 
 store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& arguments) {
+  const auto& types = format::spelling::names_up_to<model::EventType::confirm_leap>();
   store::EventFilter filter;
   for (const std::string& name : arguments.texts("--type")) {
     const auto type = model::event_type_named(name);
-    if (!type) fail_usage("there is no type of event '", name, "'");
+    if (!type)
+      fail_usage("there is no type of event '", name, "'",
+                 format::suggest(name, {types.begin(), types.end()}));
     filter.types.push_back(*type);
   }
   filter.player = arguments.text("--player");

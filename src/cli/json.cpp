@@ -2,30 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "cli/print.hpp"
+#include "format/value.hpp"
 
 namespace ducat::cli {
 
-Json::Json(double value) {
-  const bool whole = std::abs(value) < 1e15 && value == std::trunc(value);
-  text_ = whole ? std::to_string(static_cast<std::int64_t>(value)) : nlohmann::json(value).dump();
-}
+Json::Json(double value) : text_(std::isfinite(value) ? format::write_number(value + 0.0) : "null") {}
 
 Json::Json(std::string_view value) {
   // Most strings are keys and plain names, for which a serializer costs far more than the text.
   const auto plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
-  text_ = std::all_of(value.begin(), value.end(), plain)
-              ? model::text('"', value, '"')
-              : nlohmann::json(value).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+  text_ = std::all_of(value.begin(), value.end(), plain) ? model::text('"', value, '"')
+                                                         : format::write_json_string(value);
 }
 
 Json Json::raw(std::string text) {
   Json json;
-  const bool ascii =
-      std::all_of(text.begin(), text.end(), [](char byte) { return byte >= ' ' && byte <= '~'; });
-  json.text_ = ascii ? std::move(text) : nlohmann::json::parse(text).dump(-1, ' ', true);
+  json.text_ = std::move(text);
   return json;
 }
 

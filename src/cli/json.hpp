@@ -32,7 +32,7 @@ class Json {
 
   static Json object() { return raw("{}"); }
   static Json array() { return raw("[]"); }
-  /// Text that is JSON already, with no space around it.
+  /// Text that is JSON in ASCII already, with no space around it.
   static Json raw(std::string text);
   /// Null for an empty name.
   static Json name(std::string_view text) { return text.empty() ? Json() : Json(text); }

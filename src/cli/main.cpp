@@ -8,6 +8,7 @@
 #include "cli/json.hpp"
 #include "cli/print.hpp"
 #include "cli/table.hpp"
+#include "format/diagnostics.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -87,6 +88,14 @@ std::optional<Arguments> parse(const CommandSpec& spec, const Words& words) {
   return Arguments(std::move(values));
 }
 
+[[noreturn]] void fail_unknown_command(const std::vector<NamedCommand>& commands, const std::string& word) {
+  if (word.starts_with('-')) fail_usage("the command comes first, and ", word, " after it");
+  std::vector<std::string_view> names;
+  names.reserve(commands.size());
+  for (const NamedCommand& command : commands) names.emplace_back(command.name);
+  fail_usage("there is no command '", word, "'", format::suggest(word, names));
+}
+
 Exit dispatch(Words words, std::string& help_command) {
   std::vector<NamedCommand> commands = all_commands();
   if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
@@ -100,7 +109,7 @@ Exit dispatch(Words words, std::string& help_command) {
   }
   const auto command = std::find_if(commands.begin(), commands.end(),
                                     [&](const NamedCommand& each) { return each.name == words[0]; });
-  if (command == commands.end()) fail_usage("there is no command '", words[0], "'");
+  if (command == commands.end()) fail_unknown_command(commands, words[0]);
   help_command = "ducat " + command->name;
   command->spec.parameters.push_back(flag("--json", "Print JSON, for scripts"));
   const auto arguments = parse(command->spec, Words(words.begin() + 1, words.end()));
@@ -110,8 +119,9 @@ Exit dispatch(Words words, std::string& help_command) {
 }
 
 Exit report(const Failure& failure, const Words& words, const std::string& help_command) {
-  // Only the list of an economy file's errors has lines of its own, and each names its file.
-  if (std::string_view(failure.error()) == to_string(Code::bad_config)) {
+  // Only the list of a file's errors has lines of its own, and each names its file.
+  const std::string_view error = failure.error();
+  if (error == to_string(Code::bad_config) || error == to_string(Code::malformed)) {
     std::istringstream lines(failure.what());
     for (std::string line; std::getline(lines, line);) print_note(line);
   } else {

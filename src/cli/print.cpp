@@ -1,9 +1,12 @@
 #include "cli/print.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <sstream>
 
 #include "cli/failure.hpp"
 
@@ -36,9 +39,16 @@ void flush_out() {
   if (std::fflush(stdout) != 0) fail_to_print();
 }
 
+bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+
 void write_error(std::string_view bytes) {
   std::fflush(stdout);  // keeps the two in order where they share a file
   std::fwrite(bytes.data(), 1, bytes.size(), stderr);
+}
+
+void print_lines(const std::string& text) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) print_line(line);
 }
 
 std::string grouped(std::int64_t number) { return with_commas(std::to_string(number)); }

@@ -12,6 +12,7 @@ namespace ducat::cli {
 /// Bytes that are already safe, such as JSON or CSV, to standard output. Fails if they cannot be written.
 void write_out(std::string_view bytes);
 void flush_out();
+bool output_is_terminal();
 void write_error(std::string_view bytes);
 
 /// One line on standard output.
@@ -19,6 +20,9 @@ template <class... Parts>
 void print_line(const Parts&... parts) {
   write_out(model::printable(model::text(parts...)) + '\n');
 }
+
+/// Text with line breaks of its own.
+void print_lines(const std::string& text);
 
 /// One line on standard error.
 template <class... Parts>

@@ -1,14 +1,13 @@
 #include "cli/sheet.hpp"
 
 #include <csv.h>
-#include <unistd.h>
 
 #include "cli/print.hpp"
 
 namespace ducat::cli {
 
 Sheet::Sheet(std::vector<std::string> columns, bool csv)
-    : columns_(std::move(columns)), csv_(csv), on_terminal_(isatty(STDOUT_FILENO) != 0) {
+    : columns_(std::move(columns)), csv_(csv), on_terminal_(output_is_terminal()) {
   if (!csv_) return;
   std::string header;
   for (const std::string& column : columns_) header += (header.empty() ? "" : ",") + column;

@@ -2,6 +2,7 @@
 
 #include "cli/economy_input.hpp"
 #include "cli/print.hpp"
+#include "cli/unknown_names.hpp"
 
 namespace ducat::cli {
 
@@ -55,7 +56,7 @@ void Shop::load(const Arguments& arguments) {
 void Shop::find_asker(const Arguments& arguments) {
   const std::string market = arguments.text("--market");
   asker_.market = market.empty() ? engine_.markets().front() : engine_.find(model::Kind::market, market);
-  if (asker_.market == 0) fail(Code::unknown_market, "there is no market '", market, "'");
+  if (asker_.market == 0) fail_unknown_market(*engine_.config(), market);
   if (player_.empty()) return;
   asker_.player = reader_ ? must(reader_->find_player(player_)) : 0;
   if (asker_.player == 0)
@@ -64,7 +65,7 @@ void Shop::find_asker(const Arguments& arguments) {
 
 model::ItemId Shop::item(const std::string& name) const {
   const model::ItemId id = engine_.find(model::Kind::item, name);
-  if (id == 0) fail(Code::unknown_item, "there is no item '", name, "'");
+  if (id == 0) fail_unknown_item(*engine_.config(), name);
   return id;
 }
 

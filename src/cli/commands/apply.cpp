@@ -6,6 +6,7 @@
 #include "cli/print.hpp"
 #include "cli/steering.hpp"
 #include "cli/table.hpp"
+#include "cli/unknown_names.hpp"
 #include "format/economy_file.hpp"
 
 namespace ducat::cli {
@@ -67,11 +68,17 @@ void print_change(ConfigChange change, std::size_t limit) {
 Exit run_apply(const Arguments& arguments) {
   const auto limit = static_cast<std::size_t>(arguments.integer("--limit", 1).value_or(30));
   const bool dry_run = arguments.has("--dry-run");
+  const std::string market = arguments.text("--market");
+  if (!market.empty() && !dry_run) fail_usage("--market narrows only a --dry-run: a file is applied whole");
   const std::string path = arguments.text("ECONOMY");
   const model::Command command{.type = model::EventType::config, .config = load_economy(path)};
   for (const format::Diagnostic& hazard : format::find_hazards(*command.config))
     print_note(format::to_string(hazard));
-  const runtime::AdminReply reply = carry_out(arguments, command, dry_run);
+  if (!market.empty() && model::find_named(command.config->markets, market) == nullptr)
+    fail_unknown_market(*command.config, market);
+  runtime::AdminReply reply = carry_out(arguments, command, dry_run);
+  if (!market.empty())
+    std::erase_if(reply.change.prices, [&](const PriceChange& each) { return each.market != market; });
   if (arguments.json()) {
     print_json(reply_json(reply).set("dry_run", dry_run).merge(change_json(reply.change)));
   } else if (reply.change.differences.empty() && reply.receipt.event == 0) {
@@ -96,6 +103,7 @@ CommandSpec apply_command() {
           .parameters = steering_parameters(
               {positional("ECONOMY", "The changed file").required(),
                flag("--dry-run", "Only show the differences and their effect on prices"),
+               option("--market", "NAME", "In a dry run, only the prices of this market"),
                option("--limit", "N", "The most rows of each list to show (default: 30)")}),
           .run = run_apply};
 }

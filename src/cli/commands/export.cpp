@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "cli/event_view.hpp"
 #include "cli/print.hpp"
 #include "cli/progress.hpp"
@@ -18,7 +16,7 @@ struct Export {
 void each_exported_event(Export& job, const std::function<void(const store::Event&)>& print) {
   const store::Facts facts = must(job.reader.facts());
   Progress progress("Exporting");
-  const bool alone_on_screen = isatty(STDOUT_FILENO) == 0;
+  const bool alone_on_screen = !output_is_terminal();
   must(job.reader.events(job.filter, [&](const std::vector<store::Event>& page) {
     for (const store::Event& event : page) print(event);
     if (alone_on_screen && !page.empty()) {

@@ -4,6 +4,7 @@
 #include "cli/json.hpp"
 #include "cli/print.hpp"
 #include "cli/table.hpp"
+#include "cli/unknown_names.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -47,6 +48,13 @@ void add_flow(Table& table, const std::string& day, const std::string& family, c
              decimal(flow.sunk - flow.paid_out, 0), flow.currency, index ? fixed_decimal(*index) : ""});
 }
 
+void refuse_unknown_family(const model::Config& config, const std::string& family) {
+  for (const model::ItemDef& item : config.items) {
+    if (item.family == family) return;
+  }
+  fail_unknown_family(config, family);
+}
+
 Exit run_flow(const Arguments& arguments) {
   const std::string by = arguments.choice("--by", {"day", "family", "both"});
   const bool by_day = by != "family";
@@ -56,6 +64,7 @@ Exit run_flow(const Arguments& arguments) {
       reader.flow(period_asked(arguments, must(reader.facts()).clock), stored_market(reader, arguments)));
   const std::string family = arguments.text("--family");
   if (!family.empty()) std::erase_if(flows, [&](const store::Flow& flow) { return flow.family != family; });
+  if (!family.empty() && flows.empty()) refuse_unknown_family(*must(reader.config()), family);
   const auto rows = summed_flows(flows, by_day, by_family);
   const auto totals = summed_flows(flows, false, false);
   if (arguments.json()) {

@@ -62,16 +62,31 @@ void print_presence(const std::string& name, const model::PlayerSummary& player)
   if (!segments.empty()) print_line("Segments: ", segments);
 }
 
+store::PlayerHistory history_in_market(store::Reader& reader, const std::string& name,
+                                       const std::string& market, std::size_t limit) {
+  auto totals =
+      must(reader.top_players({.market = market, .count = std::numeric_limits<std::size_t>::max()}));
+  std::erase_if(totals, [&](const store::PlayerTotals& each) { return each.player != name; });
+  return {totals, latest_events(reader, {.player = name, .market = market, .limit = limit})};
+}
+
 Exit run_player(const Arguments& arguments) {
   const auto limit = static_cast<std::size_t>(arguments.integer("--limit", 1).value_or(20));
   const std::string name = arguments.text("NAME");
   store::Reader reader = open_database(arguments);
   const model::PlayerId id = stored_player(reader, name);
   const model::Engine engine = must(reader.engine());
-  const auto player = engine.player(id);
+  auto player = engine.player(id);
   if (!player) fail(Code::bad_argument, "the player '", name, "' is not known");
-  store::PlayerHistory history = must(reader.player_history(id, player->last_event, limit));
-  std::reverse(history.latest.begin(), history.latest.end());
+  store::PlayerHistory history;
+  if (const std::string market = stored_market(reader, arguments); market.empty()) {
+    history = must(reader.player_history(id, player->last_event, limit));
+    std::reverse(history.latest.begin(), history.latest.end());
+  } else {
+    history = history_in_market(reader, name, market, limit);
+    std::erase_if(player->counters,
+                  [&](const auto& each) { return !each.market.empty() && each.market != market; });
+  }
   if (arguments.json()) {
     print_json(player_json(name, *player, history));
     return Exit::fine;
@@ -96,6 +111,7 @@ CommandSpec player_command() {
       .order = 7,
       .examples = {"ducat player alice --db game.db", "ducat player 1042 --db game.db --limit 100 --json"},
       .parameters = {positional("NAME", "The player").required(), database_option(),
+                     option("--market", "NAME", "Only the counters, gold and events of this market"),
                      option("--limit", "N", "The most events to show, and rows of each table (default: 20)")},
       .run = run_player};
 }

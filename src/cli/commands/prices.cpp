@@ -2,6 +2,7 @@
 #include "cli/print.hpp"
 #include "cli/shop.hpp"
 #include "cli/table.hpp"
+#include "cli/unknown_names.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -16,7 +17,7 @@ struct ShopRow {
 std::vector<model::ItemId> items_asked(const Shop& shop, const std::string& family) {
   const model::Engine& engine = shop.engine();
   if (!family.empty() && engine.find(model::Kind::family, family) == 0) {
-    fail(Code::bad_argument, "there is no family '", family, "'");
+    fail_unknown_family(*engine.config(), family);
   }
   std::vector<model::ItemId> items;
   for (const std::string& name : shop.words()) items.push_back(shop.item(name));

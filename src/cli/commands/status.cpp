@@ -102,7 +102,13 @@ Exit run_status(const Arguments& arguments) {
     add_facts(report, must(reader.facts()));
     const model::Engine engine = must(reader.engine());
     add_state(report, engine);
-    add_controls(report, engine.controls());
+    std::vector<model::Control> controls = engine.controls();
+    if (const std::string market = stored_market(reader, arguments); !market.empty()) {
+      std::erase_if(controls, [&](const auto& each) {
+        return !each.target.market.empty() && each.target.market != market;
+      });
+    }
+    add_controls(report, controls);
   } catch (const Failure& failure) {
     // When the disk is the trouble, the server's own account of it matters most.
     if (!owner.answered) throw;
@@ -123,7 +129,8 @@ CommandSpec status_command() {
           .details =
               "Exits with 1 if the server refuses trades as unavailable, or holds back a leap of the clock.",
           .examples = {"ducat status --db game.db", "ducat status --db game.db --json"},
-          .parameters = {database_option()},
+          .parameters = {database_option(),
+                         option("--market", "NAME", "Only the pins and freezes that hold there")},
           .run = run_status};
 }
 
