@@ -13,6 +13,9 @@ std::vector<bool> select_items(const Config& config, const Selector& selector) {
   const auto set_of = [](const std::vector<std::string>& names) {
     return std::unordered_set<std::string_view>(names.begin(), names.end());
   };
+  const auto has = [](const auto& names, std::string_view name) {
+    return !names.empty() && names.contains(name);
+  };
   const auto items = set_of(selector.items);
   const auto families = set_of(selector.families);
   const auto tags = set_of(selector.tags);
@@ -20,9 +23,9 @@ std::vector<bool> select_items(const Config& config, const Selector& selector) {
   for (std::size_t i = 0; i < selected.size(); ++i) {
     const ItemDef& item = config.items[i];
     const bool named =
-        selector.everything || items.contains(item.name) || families.contains(item.family) ||
-        std::any_of(item.tags.begin(), item.tags.end(), [&](const auto& tag) { return tags.contains(tag); });
-    selected[i] = named && !except.contains(item.name);
+        selector.everything || has(items, item.name) || has(families, item.family) ||
+        std::any_of(item.tags.begin(), item.tags.end(), [&](const auto& tag) { return has(tags, tag); });
+    selected[i] = named && !has(except, item.name);
   }
   return selected;
 }

@@ -118,7 +118,7 @@ class Engine {
   /// The first call starts the clock, at the file's `start` or else at `at`. Later ones move it to `at` and
   /// change the economy. Either is an event.
   Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {});
-  /// The unit prices that `configure` would move, for a stranger. Changes nothing but the tables of names.
+  /// The unit prices that `configure` would move, for a stranger. Changes nothing.
   Result<std::vector<PriceChange>> preview(std::shared_ptr<const Config> config);
   /// Null before the first `configure`.
   std::shared_ptr<const Config> config() const;

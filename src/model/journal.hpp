@@ -53,7 +53,8 @@ enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
 /// | population, quota | subject (a segment, a rule), value |
 /// | join | player, subject (a group, or 0) |
 /// | influence | subject (a group), market, value |
-/// | refund | one a line: player, market, item, action (the order's side), value (units), amount, order_id |
+/// | refund | one a line: player, market, item, action (the order's side), value (units), amount, order_id;
+/// |        | subject: how many of the order's units have now been refunded in all |
 /// | pin | one an item, market and side: item, market (0: all), action (the side), value (the price) |
 /// | unpin, freeze, thaw, reset_marks | item, family, market; each may be 0 |
 /// | reset_counters | the same, with subject (a rule) and player |

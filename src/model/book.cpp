@@ -1,0 +1,139 @@
+#include "model/book.hpp"
+
+#include <algorithm>
+
+namespace ducat::model {
+namespace {
+
+template <class Def>
+std::vector<Id> intern_all(NameTable& table, const std::vector<Def>& defs) {
+  std::vector<Id> ids;
+  ids.reserve(defs.size());
+  for (const Def& def : defs) ids.push_back(table.intern(def.name));
+  return ids;
+}
+
+std::vector<std::unique_ptr<Rule>> make_rules(const World& world, std::span<const RuleIdentity> identities) {
+  const Config& config = world.config;
+  for (const ItemDef& item : config.items) {
+    if (!item.family.empty()) world.names[Kind::family].intern(item.family);
+  }
+  intern_all(world.names[Kind::rule], config.rules);
+  intern_all(world.names[Kind::segment], config.segments);
+  std::vector<std::unique_ptr<Rule>> rules;
+  for (std::size_t i = 0; i < config.rules.size(); ++i)
+    rules.push_back(make_rule(config.rules[i], world, identities[i]));
+  return rules;
+}
+
+std::vector<std::unique_ptr<SalesTally>> make_tallies(const World& world,
+                                                      std::span<const std::unique_ptr<Rule>> rules,
+                                                      bool wanted) {
+  std::vector<std::unique_ptr<SalesTally>> tallies(rules.size());
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    if (wanted && rules[i]->def().type == RuleType::quota && !rules[i]->def().per_player) {
+      tallies[i] = std::make_unique<SalesTally>(static_cast<const QuotaRule&>(*rules[i]), world);
+    }
+  }
+  return tallies;
+}
+
+}  // namespace
+
+Book::Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> identities,
+           const Surroundings& around)
+    : config(std::move(of)),
+      items(intern_all(around.names[Kind::item], config->items)),
+      markets(intern_all(around.names[Kind::market], config->markets)),
+      census(*config, around.names),
+      world{*config, items, around.names, census, around.society, around.graveyard, around.start},
+      rules(make_rules(world, identities)),
+      tallies(make_tallies(world, rules, around.tallies)),
+      plans(world, rules, tallies),
+      min_modifier(config->settings.min_modifier),
+      max_modifier(config->settings.max_modifier),
+      max_total(config->settings.max_total),
+      shelves(around.names, plans.widest_layout()),
+      item_defs_(around.names[Kind::item].last() + 1),
+      market_defs_(around.names[Kind::market].last() + 1),
+      worths_(item_defs_.size()),
+      families_(around.names[Kind::family].last() + 1) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const ItemDef& def = config->items[i];
+    item_defs_[items[i]] = &def;
+    worths_[items[i]] = def.worth();
+    families_[plans.listing(Side::buy, items[i]).family] = true;
+    if (!def.id.empty()) host_ids_.emplace(def.id, items[i]);
+  }
+  for (std::size_t i = 0; i < markets.size(); ++i) market_defs_[markets[i]] = &config->markets[i];
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    by_name_.emplace(config->rules[i].name, rules[i].get());
+    index_rule(*rules[i]);
+    if (tallies[i]) index_rule(*tallies[i]);
+  }
+}
+
+void Book::index_rule(Rule& each) {
+  ticking_.push_back(&each);
+  if (each.watches_players()) watchers.push_back(&each);
+  if (each.def().type == RuleType::standing) standings.push_back(&each);
+  if (!each.def().is_counter()) return;
+  by_lineage_.emplace(each.identity().lineage, static_cast<CounterRule*>(&each));
+  by_edition_.emplace(each.identity().edition, static_cast<CounterRule*>(&each));
+}
+
+Rule* Book::rule(std::string_view name) const {
+  const auto found = by_name_.find(name);
+  return found != by_name_.end() ? found->second : nullptr;
+}
+
+Id Book::find(Kind kind, std::string_view name) const {
+  const Id id = world.names[kind].find(name);
+  switch (kind) {
+    case Kind::item: {
+      if (item(id) != nullptr) return id;
+      const auto found = host_ids_.find(name);
+      return found != host_ids_.end() ? found->second : 0;
+    }
+    case Kind::family: return id < families_.size() && families_[id] ? id : 0;
+    case Kind::market: return market(id) != nullptr ? id : 0;
+    case Kind::rule: return rule(name) != nullptr ? id : 0;
+    case Kind::segment: return census.segment(name) != nullptr ? id : 0;
+    default: return id;
+  }
+}
+
+std::optional<std::size_t> Book::slot(const CounterRule& of, Spot spot) const {
+  if (!shelves.holds(spot)) return std::nullopt;
+  const Layout& layout = plans.layout(spot);
+  const auto found = std::find(layout.begin(), layout.end(), &of);
+  return found != layout.end() ? std::optional<std::size_t>(found - layout.begin()) : std::nullopt;
+}
+
+void Book::open(Time now) {
+  pass(now);
+  for (const auto& each : rules) each->observe(now);
+  for (Rule* const each : standings) {
+    for (const MarketId id : markets) each->influence_changed(id);
+  }
+  publish(now);
+}
+
+void Book::relist_tallies() {
+  for (const Block* const each : shelves.blocks()) {
+    const Layout& layout = plans.layout(each->spot);
+    for (std::size_t i = layout.size(); i > 0 && layout[i - 1]->is_tally(); --i) {
+      static_cast<SalesTally*>(layout[i - 1])->relist(each->spot, each->read(i - 1));
+    }
+  }
+}
+
+void Book::pass(Time until) const {
+  for (Rule* const each : ticking_) each->pass(until);
+}
+
+void Book::publish(Time now) const {
+  for (Rule* const each : ticking_) each->publish(now);
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,86 @@
+// A configuration made ready to price, with the counters that are laid out for it. A new one replaces it
+// whole.
+#pragma once
+
+#include <unordered_map>
+
+#include "model/plans.hpp"
+#include "model/rules/sales_tally.hpp"
+#include "model/shelves.hpp"
+
+namespace ducat::model {
+
+class Book {
+ public:
+  /// What outlasts a book.
+  struct Surroundings {
+    Names& names;
+    const Society& society;
+    Graveyard& graveyard;
+    Time start;
+    bool tallies;
+  };
+
+  /// With an identity for each of the config's rules. It has counted no players, and published nothing.
+  Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> identities,
+       const Surroundings& around);
+
+  /// These give null, or 0, for what the file does not have.
+  const ItemDef* item(ItemId id) const { return id < item_defs_.size() ? item_defs_[id] : nullptr; }
+  const MarketDef* market(MarketId id) const { return id < market_defs_.size() ? market_defs_[id] : nullptr; }
+  Rule* rule(std::string_view name) const;
+  CounterRule* counter_of_lineage(std::uint32_t lineage) const { return look_up(by_lineage_, lineage); }
+  CounterRule* counter_of_edition(std::uint32_t edition) const { return look_up(by_edition_, edition); }
+  Id find(Kind kind, std::string_view name) const;
+
+  /// Where the rule's cell lies at that spot, if it has one there.
+  std::optional<std::size_t> slot(const CounterRule& of, Spot spot) const;
+  Block& block(Spot spot) {
+    Block* const found = shelves.find(spot);
+    return found != nullptr ? *found : shelves.create(spot, plans.layout(spot).size());
+  }
+  double worth(ItemId id) const { return worths_[id]; }
+
+  /// Brings every rule up to `now`, once its state is loaded and the players are counted.
+  void open(Time now);
+  /// Lets the tallies find their cells, once those are in place.
+  void relist_tallies();
+  void pass(Time until) const;
+  void publish(Time now) const;
+
+  const std::shared_ptr<const Config> config;
+  const std::vector<ItemId> items;  ///< of the config's, in order
+  const std::vector<MarketId> markets;
+  Census census;
+  const World world;
+  const std::vector<std::unique_ptr<Rule>> rules;
+  const std::vector<std::unique_ptr<SalesTally>> tallies;  ///< each rule's, or null
+  std::vector<Rule*> watchers;                             ///< those that watch players
+  std::vector<Rule*> standings;
+  alignas(64) const Plans plans;
+  const double min_modifier;
+  const double max_modifier;
+  const Money max_total;
+  Shelves shelves;
+
+ private:
+  using Counters = std::unordered_map<std::uint32_t, CounterRule*>;
+
+  static CounterRule* look_up(const Counters& counters, std::uint32_t number) {
+    const auto found = counters.find(number);
+    return found != counters.end() ? found->second : nullptr;
+  }
+  void index_rule(Rule& each);
+
+  std::vector<const ItemDef*> item_defs_;
+  std::vector<const MarketDef*> market_defs_;
+  std::vector<double> worths_;
+  std::vector<bool> families_;
+  std::unordered_map<std::string_view, ItemId> host_ids_;
+  std::unordered_map<std::string_view, Rule*> by_name_;
+  std::vector<Rule*> ticking_;
+  Counters by_lineage_;
+  Counters by_edition_;
+};
+
+}  // namespace ducat::model

@@ -1,0 +1,112 @@
+// A hash of the state by names, as a sum of its parts, so that neither numbering nor order matters.
+#include "model/hash.hpp"
+#include "model/state.hpp"
+
+namespace ducat::model {
+namespace {
+
+class Digest {
+ public:
+  explicit Digest(const State& state) : state_(state), book_(state.book()), now_(state.now.get()) {}
+
+  std::uint64_t value() {
+    add("clock", state_.start, now_, state_.last_event, state_.trail);
+    add("config", book_.config->source.toml, book_.config->source.catalog);
+    add_rules();
+    add_society();
+    add_controls();
+    for (const Block* const block : book_.shelves.blocks()) add_block(*block);
+    for (PlayerId id = 1; id < state_.players.end(); ++id) add_player(id, state_.players.view(id));
+    for (const LoggedOrder& order : state_.orders.orders()) {
+      if (order.expires <= now_) continue;
+      add("order", order.id, order.contents, order.expires, order.event, order.total, order.refunded_units,
+          order.refund_total);
+    }
+    return sum_;
+  }
+
+ private:
+  template <class... Parts>
+  void add(std::string_view what, const Parts&... parts) {
+    sum_ += Hash::of(what, parts...);
+  }
+  std::string_view name(Kind kind, Id id) const { return state_.names[kind].name(id); }
+  std::uint64_t hash_of(Spot spot) const {
+    return Hash::of(static_cast<int>(spot.scope), name(Kind::market, spot.market),
+                    name(spot.scope == Scope::item ? Kind::item : Kind::family, spot.index));
+  }
+
+  void add_rules() {
+    for (const auto& rule : book_.rules) {
+      std::string bytes;
+      ByteWriter out(bytes);
+      rule->save(out);
+      add("rule", rule->def().name, rule->identity().born, rule->identity().since, bytes);
+    }
+    for (const SegmentDef& segment : book_.config->segments)
+      add("segment", segment.name, book_.census.reported(segment.name));
+  }
+
+  void add_society() {
+    for (const auto& [mission, count] : state_.society.completions)
+      add("mission", name(Kind::mission, mission), count);
+    for (const auto& [market, groups] : state_.society.influence) {
+      for (const auto& [group, held] : groups) {
+        add("influence", name(Kind::market, market), name(Kind::group, group), held.points, held.latest);
+      }
+    }
+  }
+
+  void add_controls() {
+    const Controls* const controls = state_.controls.get();
+    if (controls == nullptr) return;
+    for (const auto& [reach, frozen] : controls->freezes) {
+      add("freeze", name(Kind::item, reach.item), name(Kind::family, reach.family),
+          name(Kind::market, reach.market), frozen);
+    }
+    for (const auto& [key, price] : controls->pins) {
+      add("pin", name(Kind::item, std::get<0>(key)), index_of(std::get<1>(key)),
+          name(Kind::market, std::get<2>(key)), price);
+    }
+  }
+
+  void add_counter(std::string_view player, const CounterRule* rule, Spot spot, Cell cell) {
+    if (rule == nullptr || rule->is_tally() || cell.stamp == 0 || rule->spent(cell)) return;
+    add("counter", player, rule->def().name, hash_of(spot), rule->level(cell));
+  }
+
+  void add_block(const Block& block) {
+    const Layout& layout = book_.plans.layout(block.spot);
+    for (std::size_t i = 0; i < layout.size(); ++i) add_counter({}, layout[i], block.spot, block.read(i));
+    const ItemDef* const item = block.spot.scope == Scope::item ? book_.item(block.spot.index) : nullptr;
+    for (std::size_t side = 0; side < 2 && item != nullptr; ++side) {
+      const Mark& mark = block.marks[side];
+      const double price = mark.at(now_, item->resale_window, -1);
+      if (price >= 0) add("mark", hash_of(block.spot), side, mark.ends.get(), mark.current.get(), price);
+    }
+  }
+
+  void add_player(PlayerId id, const PlayerRecord& player) {
+    if (!player.known) return;
+    const std::string_view who = name(Kind::player, id);
+    add("player", who, player.online.get(), player.last_active.get(), player.played_at(now_),
+        name(Kind::group, player.group.get()), player.last_event);
+    player.each_stat([&](StatValue entry) { add("stat", who, name(Kind::stat, entry.stat), entry.value); });
+    player.each_counter([&](std::uint64_t key, Cell cell) {
+      add_counter(who, book_.counter_of_edition(CounterKey::edition(key)), CounterKey::spot(key), cell);
+    });
+  }
+
+  const State& state_;
+  const Book& book_;
+  Time now_;
+  std::uint64_t sum_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t Engine::digest() const {
+  return state_->published_book.get() != nullptr ? Digest(*state_).value() : 0;
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,68 @@
+// The engine's names and journal. Its other methods are in the files named for their jobs.
+#include "model/changes.hpp"
+
+namespace ducat::model {
+
+Engine::Engine() : Engine(Mode{}) {}
+Engine::Engine(Mode mode) : state_(std::make_unique<State>(mode)) {}
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
+
+std::shared_ptr<const Config> Engine::config() const {
+  return state_->published_book.get() != nullptr ? state_->book().config : nullptr;
+}
+
+Time Engine::start() const { return state_->start; }
+Time Engine::now() const { return state_->now.get(); }
+EventNumber Engine::last_event() const { return state_->last_event; }
+Activity& Engine::activity() { return state_->activity; }
+
+Id Engine::find(Kind kind, std::string_view name) const { return state_->book().find(kind, name); }
+
+Result<Id> Engine::intern(Kind kind, std::string_view name) {
+  if (const Id known = state_->names[kind].find(name)) return known;
+  if (Result<void> checked = check_name(kind, name); !checked) return checked.error();
+  return state_->names[kind].intern(name);
+}
+
+std::string_view Engine::name(Kind kind, Id id) const { return state_->names[kind].name(id); }
+std::span<const ItemId> Engine::items() const { return state_->book().items; }
+std::span<const MarketId> Engine::markets() const { return state_->book().markets; }
+const ItemDef* Engine::item(ItemId id) const { return state_->book().item(id); }
+
+void Engine::take_batch(Batch& batch) {
+  State& state = *state_;
+  // Players' names come with their first events instead.
+  for (std::size_t index = 1; index < kind_count && state.mode.journal; ++index) {
+    const auto kind = static_cast<Kind>(index);
+    for (Id& id = state.names_stored[index]; id < state.names[kind].last(); ++id) {
+      state.pending.names.push_back({kind, id + 1, std::string(name(kind, id + 1))});
+    }
+  }
+  batch.clear();
+  std::swap(batch, state.pending);
+  batch.last_event = state.last_event;
+  batch.clock = now();
+}
+
+std::size_t Engine::pending_rows() const { return state_->pending.rows(); }
+
+bool report_quota_periods(State& state, std::size_t budget) {
+  const Book& book = state.book();
+  for (const auto& tally : book.tallies) {
+    const auto cell_of = [&](Spot spot) {
+      return book.shelves.view(spot).read(book.slot(*tally, spot).value());
+    };
+    if (tally && tally->report(budget, cell_of, state.pending.quota_periods)) return true;
+  }
+  return false;
+}
+
+bool Engine::report_periods(std::size_t budget) {
+  return state_->published_book.get() != nullptr && report_quota_periods(*state_, budget);
+}
+
+Remains Engine::take_remains() { return state_->graveyard.take(); }
+
+}  // namespace ducat::model

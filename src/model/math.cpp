@@ -1,0 +1,62 @@
+#include "model/math.hpp"
+
+#include "model/basics.hpp"
+
+namespace ducat::model::math {
+namespace {
+
+// Whole numbers, so that every compiler builds the same table.
+constexpr std::array<double, exp_table_size> make_exp_table() {
+  __extension__ using Wide = unsigned __int128;
+  constexpr int point = 63;
+  constexpr std::uint64_t fixed_ln2 = 0x58b90bfbe8e7bcd6;
+  std::array<double, exp_table_size> table{};
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const Wide x = Wide{fixed_ln2} * i / exp_table_size;
+    Wide sum = 0;
+    Wide term = Wide{1} << point;
+    for (unsigned order = 1; term != 0; ++order) {
+      sum += term;
+      term = (term * x >> point) / order;
+    }
+    table[i] = static_cast<double>(static_cast<std::uint64_t>(sum)) * 0x1p-63;
+  }
+  return table;
+}
+
+}  // namespace
+
+constinit const std::array<double, exp_table_size> exp_table = make_exp_table();
+
+double expm1(double x) {
+  if (x < -0.25 || x > 0.25) return exp(x) - 1;
+  const double x2 = x * x;
+  const double x4 = x2 * x2;
+  const double low = (1.0 / 2 + x * (1.0 / 6)) + x2 * (1.0 / 24 + x * (1.0 / 120));
+  const double middle = (1.0 / 720 + x * (1.0 / 5040)) + x2 * (1.0 / 40320 + x * (1.0 / 362880));
+  const double high = (1.0 / 3628800 + x * (1.0 / 39916800)) + x2 * (1.0 / 479001600);
+  return x + x2 * (low + x4 * (middle + x4 * high));
+}
+
+double log(double x) {
+  if (!(x > 0)) return -infinity;
+  if (x == infinity) return x;
+  // x is mantissa × 2^exponent, with the mantissa within a factor of √2 of 1.
+  const bool subnormal = x < std::numeric_limits<double>::min();
+  const auto bits = std::bit_cast<std::int64_t>(subnormal ? x * 0x1p64 : x);
+  const std::int64_t shift = (bits - std::bit_cast<std::int64_t>(0.7071067811865476)) >> 52;
+  const auto mantissa = std::bit_cast<double>(bits - shift * (std::int64_t{1} << 52));
+  const auto exponent = static_cast<double>(shift - (subnormal ? 64 : 0));
+  // log(m) = 2 atanh(s), and 2s = f - s f keeps the leading term exact.
+  const double f = mantissa - 1;
+  const double s = f / (2 + f);
+  const double z = s * s;
+  const double z2 = z * z;
+  const double z4 = z2 * z2;
+  const double low = (2.0 / 3 + z * (2.0 / 5)) + z2 * (2.0 / 7 + z * (2.0 / 9));
+  const double middle = (2.0 / 11 + z * (2.0 / 13)) + z2 * (2.0 / 15 + z * (2.0 / 17));
+  const double series = z * (low + z4 * (middle + z4 * (2.0 / 19 + z * (2.0 / 21))));
+  return exponent * ln2_high + (f - (s * (f - series) - exponent * ln2_low));
+}
+
+}  // namespace ducat::model::math

@@ -1,0 +1,53 @@
+// exp and log from plain IEEE arithmetic. The C library's differ in the last bit between CPUs, and prices
+// must not.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace ducat::model::math {
+
+constexpr double ln2 = 0.6931471805599453094;
+// The high part has enough zero bits that its product with any exponent here is exact.
+constexpr double ln2_high = 0x1.62e42fee00000p-1;
+constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+
+constexpr int exp_table_bits = 7;
+constexpr int exp_table_size = 1 << exp_table_bits;
+/// 2^(i / exp_table_size)
+extern const std::array<double, exp_table_size> exp_table;
+
+/// Within about one unit in the last place. It is 0 below -708 and stops growing at 709, so it is always
+/// finite.
+inline double exp(double x) {
+  if (!(x > -708)) return 0;
+  x = x < 709 ? x : 709;
+  // Adding this leaves the nearest whole number in the low bits.
+  constexpr double shifter = 0x1.8p52;
+  const double shifted = x * (exp_table_size / ln2) + shifter;
+  const double steps = shifted - shifter;
+  const double rest = (x - steps * (ln2_high / exp_table_size)) - steps * (ln2_low / exp_table_size);
+  const auto bits = std::bit_cast<std::uint64_t>(shifted);
+  const auto scale = std::bit_cast<double>(std::bit_cast<std::uint64_t>(exp_table[bits % exp_table_size]) +
+                                           (bits >> exp_table_bits << 52));
+  const double square = rest * rest;
+  return scale + scale * (rest + square * (0.5 + rest * (1.0 / 6)) +
+                          square * square * (1.0 / 24 + rest * (1.0 / 120)));
+}
+
+/// exp(x) - 1, precise near 0.
+double expm1(double x);
+
+/// Minus infinity for 0 or less.
+double log(double x);
+
+/// 2^-halvings
+inline double halved(double halvings) { return exp(-ln2 * halvings); }
+
+/// Unlike std::clamp, these are defined for any input, which a reader that is about to retry may have.
+constexpr double at_least(double value, double low) { return value > low ? value : low; }
+constexpr double at_most(double value, double high) { return value < high ? value : high; }
+constexpr double clamp(double value, double low, double high) { return at_most(at_least(value, low), high); }
+
+}  // namespace ducat::model::math

@@ -1,0 +1,94 @@
+// Orders that came with an id, kept so that a retry is harmless and a refund is exact.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/counter_rule.hpp"
+#include "model/runs.hpp"
+
+namespace ducat::model {
+
+/// What a line did to one counter.
+struct Movement {
+  std::uint64_t key = 0;  ///< a CounterKey, with the rule's lineage in place of its edition
+  double step = 0;        ///< a unit's
+  double moved = 0;       ///< in all, which is less where the counter met a bound
+
+  double by_first(double units) const {
+    return step > 0 ? math::at_most(units * step, moved) : math::at_least(units * step, moved);
+  }
+};
+
+struct LoggedLine {
+  ItemId item = 0;
+  std::int64_t quantity = 0;
+  Money total = 0;
+  Billing billing;
+  std::vector<Run> runs;
+  std::vector<Movement> movements;
+
+  /// The part of `total` that is for the line's first units.
+  Money cost_of_first(std::int64_t units) const;
+};
+
+/// What only a refund needs. It is kept as bytes, since there may be millions.
+struct OrderBody {
+  Time at = 0;
+  PlayerId player = 0;
+  MarketId market = 0;
+  GroupId group = 0;  ///< that gained influence
+  double influence_per_coin = 0;
+  std::vector<LoggedLine> lines;
+
+  std::string pack() const;
+  static OrderBody unpack(std::string_view bytes);
+};
+
+struct LoggedOrder {
+  std::string id;
+  std::string body;
+  std::int64_t contents = 0;
+  Time expires = 0;
+  EventNumber event = 0;
+  Money total = 0;
+  std::int64_t refunded_units = 0;
+  EventNumber refund_event = 0;  ///< of the latest refund
+  Money refund_total = 0;
+  std::uint64_t place = 0;  ///< in the log
+  std::uint8_t dirty = 0;   ///< see Checkpointer
+};
+
+class OrderLog {
+ public:
+  /// Null once it has expired, whether or not it has been dropped.
+  LoggedOrder* find(std::string_view id, Time now) const;
+  /// It takes the id over from any earlier order.
+  LoggedOrder& add(LoggedOrder order);
+  /// The same, for orders that may come in any order and more than once.
+  void restore(LoggedOrder order);
+  void drop_expired(Time now, std::size_t budget);
+
+  const std::deque<LoggedOrder>& orders() const { return orders_; }
+  std::uint64_t first_place() const { return first_place_; }
+  std::uint64_t end_place() const { return first_place_ + orders_.size(); }
+  /// Null if it has been dropped.
+  LoggedOrder* at(std::uint64_t place) {
+    return place >= first_place_ ? &orders_[place - first_place_] : nullptr;
+  }
+
+ private:
+  using Index = std::unordered_map<std::string_view, LoggedOrder*>;
+  /// Many small tables, so that growing one is never a long stall.
+  static constexpr std::size_t shard_count = 1024;
+
+  static std::size_t shard_of(std::string_view id);
+
+  std::deque<LoggedOrder> orders_;
+  std::vector<Index> shards_;
+  std::uint64_t first_place_ = 0;
+};
+
+}  // namespace ducat::model

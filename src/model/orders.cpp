@@ -1,0 +1,177 @@
+#include "model/orders.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace ducat::model {
+namespace {
+
+Asker asker_of(const Order& order) {
+  return {.player = order.player, .market = order.market, .modifier = order.modifier, .bound = order.bound};
+}
+
+std::string_view item_name(const Sight& sight) { return sight.book->item(sight.subject.item)->name; }
+
+std::optional<Error> line_fault(const Sight& sight, const Order& order, const OrderLine& line) {
+  if (sight.refusal != Code::ok) return refusal_of(sight, order.modifier);
+  if (line.quantity >= 1 && line.quantity <= sight.plan->max_quantity) return std::nullopt;
+  return refusal(Code::bad_quantity, "the quantity of ", item_name(sight),
+                 " must be a whole number from 1 to ", sight.plan->max_quantity);
+}
+
+Error frozen_fault(const Sight& sight) {
+  return refusal(Code::frozen, "trading in ", item_name(sight), " is frozen");
+}
+
+Error limit_fault(const Sight& sight) {
+  const RuleDef& rule = sight.first.tightest->def();
+  const double room = math::at_least(sight.first.room, 0);
+  if (rule.type == RuleType::limit) {
+    return refusal(Code::limit_reached, "the limit ", rule.name, " allows ", room, " more of ",
+                   item_name(sight));
+  }
+  return refusal(Code::limit_reached,
+                 sight.subject.side == Side::buy ? "the shop has " : "the shop has room for ", room, " of ",
+                 item_name(sight), " (rule ", rule.name, ")");
+}
+
+/// The faults that come before any line is priced, in the contract's order.
+std::optional<Error> cart_fault(const State& state, const Order& order, bool settled) {
+  std::optional<Error> mixed;
+  std::optional<Error> frozen;
+  const ItemDef* first = nullptr;
+  Sight sight;
+  for (const OrderLine& line : order.lines) {
+    look(state, order.side, line.item, asker_of(order), sight);
+    if (std::optional<Error> fault = line_fault(sight, order, line)) return fault;
+    const ItemDef* const item = sight.book->item(line.item);
+    if (first == nullptr) first = item;
+    if (!mixed && item->currency != first->currency) {
+      mixed = refusal(Code::mixed_currency, first->name, " is priced in ", first->currency, " and ",
+                      item->name, " in ", item->currency);
+    }
+    if (!frozen && sight.frozen && !settled) frozen = frozen_fault(sight);
+  }
+  return mixed ? mixed : frozen;
+}
+
+/// What a line is refused for only if no later line has a fault that the contract names first.
+struct Objections {
+  std::optional<Error> too_many;
+  std::optional<Error> gave_way;
+};
+
+PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& line, std::vector<Run>* runs,
+                      Objections* objections) {
+  const Finish& finish = sight.finish;
+  PricedLine priced{.plan = sight.plan,
+                    .family = sight.subject.family,
+                    .billing = {order.side, order.flat || order.offered, finish.least_total(), line.quality},
+                    .pinned = sight.pinned};
+  const double raw = finish.after_rules(sight.first.effect);
+  const double first = order.offered ? line.held : finish(raw);
+  Walk walked{first, first};
+  if (priced.billing.flat || line.quantity == 1) {
+    if (runs != nullptr) runs->push_back({1, first});
+  } else {
+    walked = walk(sight, line.quantity, runs);
+  }
+  priced.total = priced.billing.total(walked.sum, line.quantity);
+  priced.mark = math::at_most(walked.best, 1e300);
+  if (order.offered) {
+    if (objections != nullptr && finish.guarded(first) != first) {
+      objections->gave_way =
+          refusal(Code::price_changed, "the offer for ", item_name(sight), " gave way to the resale guard");
+    }
+    return priced;
+  }
+  priced.at_bound = !sight.pinned && finish.bounded(raw) != raw;
+  priced.guarded =
+      first != finish.bounded(raw) * finish.modifier || (walked.best == finish.guard && walked.best != first);
+  if (objections != nullptr && order.flat && line.quantity > 1 && !objections->too_many &&
+      slips(sight, first, static_cast<double>(line.quantity), walk(sight, line.quantity).sum)) {
+    objections->too_many = refusal(Code::too_many, "at most ", most_flat(sight, line.quantity), " of ",
+                                   item_name(sight), " can be traded at one flat price");
+  }
+  return priced;
+}
+
+}  // namespace
+
+Error refusal_of(const Sight& sight, double modifier) {
+  const Book& book = *sight.book;
+  switch (sight.refusal) {
+    case Code::unknown_market: return refusal(sight.refusal, "that market is not in the economy");
+    case Code::unknown_item: return refusal(sight.refusal, "that item is not in the economy");
+    case Code::bad_modifier:
+      return refusal(sight.refusal, "the modifier ", modifier, " is outside modifier_range, ",
+                     book.min_modifier, " to ", book.max_modifier);
+    default: break;
+  }
+  const bool anywhere = book.item(sight.subject.item)->base(sight.subject.side).has_value();
+  return refusal(sight.refusal, "the shop does not ", sight.subject.side == Side::buy ? "sell " : "buy ",
+                 item_name(sight), anywhere ? " in " : "",
+                 anywhere ? std::string_view(book.market(sight.subject.market)->name) : "");
+}
+
+Result<void> check_arguments(const Order& order) {
+  if (order.lines.empty() || order.lines.size() > limits::lines) {
+    return refusal(Code::bad_argument, "an order has from 1 to ", limits::lines, " lines, not ",
+                   order.lines.size());
+  }
+  for (const OrderLine& line : order.lines) {
+    if (!valid_quality(line.quality))
+      return refusal(Code::bad_argument, "quality must be above 0, not ", line.quality);
+  }
+  if (order.bound && order.side == Side::sell) return refusal(Code::bad_argument, "only a buy can be bound");
+  if (order.paid && (*order.paid < 0 || *order.paid > limits::total)) {
+    return refusal(Code::bad_argument, "paid must be from 0 to ", limits::total, ", not ", *order.paid);
+  }
+  if (!order.id.empty() && (order.id.size() > limits::name_bytes || !is_text(order.id))) {
+    return refusal(Code::bad_argument, "an order's id must be UTF-8 text of at most ", limits::name_bytes,
+                   " bytes");
+  }
+  return {};
+}
+
+Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing) {
+  std::optional<Overlay> overlay;
+  if (order.lines.size() > 1) {
+    if (std::optional<Error> fault = cart_fault(state, order, pricing.settled)) return *fault;
+    overlay.emplace();
+  }
+  Objections objections;
+  Money total = 0;
+  Money max_total = 0;
+  Sight sight;
+  for (std::size_t i = 0; i < order.lines.size(); ++i) {
+    const OrderLine& line = order.lines[i];
+    look(state, order.side, line.item, asker_of(order), sight, overlay ? &*overlay : nullptr);
+    if (std::optional<Error> fault = line_fault(sight, order, line)) return *fault;
+    if (!pricing.settled && sight.frozen) return frozen_fault(sight);
+    if (!pricing.settled && sight.first.room < static_cast<double>(line.quantity)) return limit_fault(sight);
+    const PricedLine priced =
+        price_line(sight, order, line, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
+                   pricing.settled ? nullptr : &objections);
+    if (pricing.lines != nullptr) pricing.lines[i] = priced;
+    total = std::min(total + priced.total, too_much);
+    max_total = sight.book->max_total;
+    if (overlay) overlay_line(sight, line.quantity, *overlay);
+  }
+  if (pricing.settled) return Quote{total};
+  if (objections.too_many) return *objections.too_many;
+  if (total > max_total) return refusal(Code::too_large, "the total is over max_total, ", max_total);
+  if (objections.gave_way) return *objections.gave_way;
+  if (order.limit && (order.side == Side::buy ? total > *order.limit : total < *order.limit)) {
+    return refusal(Code::price_changed, "the total is ", total, ", and the limit is ", *order.limit);
+  }
+  return Quote{total};
+}
+
+Result<Quote> Engine::quote(const Order& order) const {
+  if (Result<void> checked = check_arguments(order); !checked) return checked.error();
+  return price_order(*state_, order);
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,28 @@
+// Checking and pricing an order, which changes nothing.
+#pragma once
+
+#include "model/sight.hpp"
+
+namespace ducat::model {
+
+constexpr bool valid_quality(double quality) { return quality > 0 && quality < infinity; }
+
+Price price_of_first(const Sight& sight, double quality);
+
+/// What no economy would take, whatever its state.
+Result<void> check_arguments(const Order& order);
+
+struct Pricing {
+  /// The order has happened, so nothing from `frozen` on refuses it.
+  bool settled = false;
+  PricedLine* lines = nullptr;   ///< to fill in, one for each of the order's
+  LoggedLine* logged = nullptr;  ///< the same, for their runs
+};
+
+/// A reader, if the order has one line.
+Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing = {});
+
+/// The message for a code that `look` gave.
+Error refusal_of(const Sight& sight, double modifier);
+
+}  // namespace ducat::model

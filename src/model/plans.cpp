@@ -1,0 +1,224 @@
+#include "model/plans.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "model/rules/sales_tally.hpp"
+#include "model/text.hpp"
+
+namespace ducat::model {
+namespace {
+
+/// Splits items into sorts, numbered from 1, until those of a sort differ in nothing that a plan holds.
+class Sorter {
+ public:
+  explicit Sorter(const Config& config) {
+    std::map<std::tuple<bool, Span, std::string_view>, std::uint32_t> sorts;
+    for (const ItemDef& item : config.items) {
+      sort_of_.push_back(
+          sorts.try_emplace({item.family.empty(), item.resale_window, item.currency}, sorts.size() + 1)
+              .first->second);
+    }
+    count_ = static_cast<std::uint32_t>(sorts.size());
+  }
+
+  void split(const std::vector<bool>& by) {
+    std::vector<std::uint32_t> renumbered(2 * (std::size_t{count_} + 1));
+    count_ = 0;
+    for (std::size_t i = 0; i < sort_of_.size(); ++i) {
+      std::uint32_t& sort = renumbered[2 * std::size_t{sort_of_[i]} + (by[i] ? 1 : 0)];
+      if (sort == 0) sort = ++count_;
+      sort_of_[i] = sort;
+    }
+  }
+
+  const std::vector<std::uint32_t>& sort_of_item() const { return sort_of_; }
+  /// An item of each sort, from sort 1 on.
+  std::vector<std::size_t> examples() const {
+    std::vector<std::size_t> found(count_);
+    for (std::size_t i = sort_of_.size(); i-- > 0;) found[sort_of_[i] - 1] = i;
+    return found;
+  }
+
+ private:
+  std::vector<std::uint32_t> sort_of_;
+  std::uint32_t count_;
+};
+
+std::vector<bool> rules_in_market(const Config& config, const MarketDef& market) {
+  std::vector<bool> applies;
+  for (const RuleDef& rule : config.rules) {
+    applies.push_back(rule.markets.empty() ||
+                      std::find(rule.markets.begin(), rule.markets.end(), market.name) != rule.markets.end());
+  }
+  return applies;
+}
+
+void add_counter(SidePlan& plan, Side side, const Term& term) {
+  const CounterRule& rule = *term.rule;
+  if (!rule.prices(side) && !rule.limits(side)) return;
+  const bool plain = rule.pricing() == CounterRule::Pricing::linear && !rule.limits(side) &&
+                     rule.unconditional() && !term.global && !term.per_player && term.scope != Scope::all;
+  (!plain ? plan.other_counters : term.scope == Scope::item ? plan.at_item : plan.at_family).push_back(term);
+  plan.has_others |= !plain;
+}
+
+void add_steady_rule(SidePlan& plan, Side side, const Rule& rule) {
+  if (!includes(rule.def().side, side)) return;
+  const bool common = rule.unconditional() && !rule.particular();
+  (common ? plan.common : plan.other_rules).push_back(&rule);
+  plan.has_others |= !common;
+}
+
+}  // namespace
+
+struct Plans::Draft {
+  const Config& config;
+  std::span<const std::unique_ptr<Rule>> rules;
+  std::span<const std::unique_ptr<SalesTally>> tallies;
+  std::vector<std::vector<bool>> covered;  ///< by rule, then item
+};
+
+Plans::Plans(const World& world, std::span<const std::unique_ptr<Rule>> rules,
+             std::span<const std::unique_ptr<SalesTally>> tallies)
+    : item_end_(world.names[Kind::item].last() + 1), market_end_(world.names[Kind::market].last() + 1) {
+  const Config& config = world.config;
+  Draft draft{config, rules, tallies, {}};
+  Sorter sorter(config);
+  for (const RuleDef& rule : config.rules)
+    sorter.split(draft.covered.emplace_back(select_items(config, rule.covers)));
+  std::vector<std::vector<bool>> listed;
+  for (const MarketDef& market : config.markets)
+    sorter.split(listed.emplace_back(select_items(config, market.trades)));
+  list_items(world, sorter.sort_of_item());
+  lay_out_shared_spots(draft);
+
+  const std::vector<std::size_t> examples = sorter.examples();
+  sorts_ = examples.size() + 1;
+  table_.assign(market_end_ * sorts_, &plans_.emplace_back());
+  resolved_.resize(market_end_);
+  std::map<std::vector<bool>, std::vector<const Plan*>> made;
+  for (std::size_t i = 0; i < config.markets.size(); ++i) {
+    const MarketId market = world.names[Kind::market].find(config.markets[i].name);
+    resolved_[market] = market;
+    if (i == 0) resolved_[0] = market;
+    auto& [applies, alike] = *made.try_emplace(rules_in_market(config, config.markets[i]), 2 * sorts_).first;
+    for (std::size_t sort = 1; sort < sorts_; ++sort) {
+      const std::size_t item = examples[sort - 1];
+      const Plan*& plan = alike[2 * sort + (listed[i][item] ? 1 : 0)];
+      if (plan == nullptr) plan = &make_plan(draft, item, applies, listed[i][item]);
+      table_[market * sorts_ + sort] = plan;
+    }
+  }
+}
+
+const Layout& Plans::layout(Spot spot) const {
+  const bool global = spot.market == 0;
+  const Layout& nothing = plans_.front().local_layout;
+  if (!global && resolve(spot.market) == 0) return nothing;
+  if (spot.scope != Scope::item) return shared_layouts_[static_cast<std::size_t>(spot.scope)][global ? 1 : 0];
+  const Plan& of_item = plan(resolve(spot.market), listing(Side::buy, spot.index));
+  return global ? of_item.global_layout : of_item.local_layout;
+}
+
+void Plans::list_items(const World& world, std::span<const std::uint32_t> sort_of_item) {
+  for (const Side side : {Side::buy, Side::sell}) {
+    const bool buying = side == Side::buy;
+    std::vector<Listing>& listings = listings_[index_of(side)];
+    listings.resize(item_end_);
+    for (std::size_t i = 0; i < world.items.size(); ++i) {
+      const ItemDef& item = world.config.items[i];
+      const double no_par = buying ? 0 : infinity;
+      // Finite bounds make every price finite, whatever the rules do.
+      listings[world.items[i]] = {
+          .base = item.base(side).value_or(-1),
+          .low = math::clamp(buying ? item.min_price : item.min_sell_price, 0, 1e300),
+          .high = math::clamp(buying ? item.max_price : item.max_sell_price, 0, 1e300),
+          .par = item.price && item.par_ratio ? math::at_most(*item.price * *item.par_ratio, 1e300) : no_par,
+          .family = world.names[Kind::family].find(item.family),
+          .sort = sort_of_item[i]};
+    }
+  }
+}
+
+void Plans::lay_out_shared_spots(const Draft& draft) {
+  const auto add = [this](CounterRule& rule) {
+    const RuleDef& def = rule.def();
+    if (def.per_player || def.scope == Scope::item) return;
+    Layout& slots = shared_layouts_[static_cast<std::size_t>(def.scope)][def.global ? 1 : 0];
+    shared_slots_[&rule] = static_cast<std::uint16_t>(slots.size());
+    slots.push_back(&rule);
+    widest_layout_ = std::max(widest_layout_, slots.size());
+  };
+  for (const auto& rule : draft.rules) {
+    if (rule->def().is_counter()) add(static_cast<CounterRule&>(*rule));
+  }
+  for (const auto& tally : draft.tallies) {
+    if (tally) add(*tally);
+  }
+}
+
+Term Plans::place(Plan& plan, CounterRule& rule, bool has_family) {
+  const RuleDef& def = rule.def();
+  Term term{.rule = &rule,
+            .slot = 0,
+            .scope = def.scope == Scope::family && !has_family ? Scope::item : def.scope,
+            .global = def.global,
+            .per_player = def.per_player};
+  if (term.per_player) return term;
+  if (term.scope != Scope::item) {
+    term.slot = shared_slots_.at(&rule);
+    return term;
+  }
+  Layout& slots = term.global ? plan.global_layout : plan.local_layout;
+  term.slot = static_cast<std::uint16_t>(slots.size());
+  slots.push_back(&rule);
+  widest_layout_ = std::max(widest_layout_, slots.size());
+  return term;
+}
+
+const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::vector<bool>& applies,
+                             bool listed) {
+  const ItemDef& def = draft.config.items[item];
+  Plan& plan = plans_.emplace_back();
+  plan.listed = listed;
+  plan.window = def.resale_window;
+  const auto currency = std::find(currencies_.begin(), currencies_.end(), def.currency);
+  plan.currency = static_cast<std::uint32_t>(currency - currencies_.begin());
+  if (currency == currencies_.end()) currencies_.push_back(def.currency);
+
+  // A global rule has its slot also where it does not apply, so that all markets agree on the global spot.
+  const auto has_slot = [&](std::size_t i) {
+    return draft.covered[i][item] && (applies[i] || draft.rules[i]->def().global);
+  };
+  for (std::size_t i = 0; i < draft.rules.size(); ++i) {
+    if (!has_slot(i)) continue;
+    Rule& rule = *draft.rules[i];
+    if (applies[i]) plan.rules.push_back(&rule);
+    if (!rule.def().is_counter()) {
+      for (const Side side : {Side::buy, Side::sell}) {
+        if (applies[i]) add_steady_rule(plan.sides[index_of(side)], side, rule);
+      }
+      continue;
+    }
+    const Term term = place(plan, static_cast<CounterRule&>(rule), !def.family.empty());
+    if (!applies[i]) continue;
+    plan.counters.push_back(term);
+    plan.wide |= term.scope == Scope::all;
+    if (term.rule->pricing() == CounterRule::Pricing::walked) plan.max_quantity = limits::walked_quantity;
+    for (const Side side : {Side::buy, Side::sell}) add_counter(plan.sides[index_of(side)], side, term);
+  }
+  // Last, so that the cells which quotes read lie together.
+  for (std::size_t i = 0; i < draft.tallies.size(); ++i) {
+    if (!draft.tallies[i] || !has_slot(i)) continue;
+    const Term term = place(plan, *draft.tallies[i], !def.family.empty());
+    if (applies[i]) plan.tallies.push_back(term);
+  }
+  if (plan.counters.size() > limits::counters_per_item && !fault_) {
+    fault_ = failure(Code::bad_config, draft.config.source.file_name, ": ", plan.counters.size(),
+                     " counter rules cover ", def.name, ", and the limit is ", limits::counters_per_item);
+  }
+  return plan;
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,113 @@
+// For each item in each market, the rules to read and where their counters lie. Alike items share a plan.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <vector>
+
+#include "model/counter_rule.hpp"
+
+namespace ducat::model {
+
+class SalesTally;
+
+/// One side of an item, with all that a quote needs of the economy file.
+struct Listing {
+  double base = -1;  ///< negative if the shop does not trade it
+  double low = 0;
+  double high = 0;
+  double par = 0;  ///< without one, what never binds
+  FamilyId family = 0;
+  std::uint32_t sort = 0;  ///< items of one sort share their plans; 0 is for items that are not in the file
+};
+
+/// A counter rule as it applies to an item.
+struct Term {
+  CounterRule* rule;
+  std::uint16_t slot;  ///< among the cells at its spot, unless it is per player
+  Scope scope;         ///< `item` also for a family of one
+  bool global;
+  bool per_player;
+
+  Spot spot(const Subject& subject) const {
+    const Id index_in_scope = scope == Scope::item     ? subject.item
+                              : scope == Scope::family ? subject.family
+                                                       : 0;
+    return {index_in_scope, static_cast<std::uint16_t>(global ? 0 : subject.market), scope};
+  }
+};
+
+/// What changes or refuses a price on one side. The first three lists act always and for everyone.
+struct SidePlan {
+  std::vector<Term> at_item;  ///< linear, shared, of this market and not limiting
+  std::vector<Term> at_family;
+  std::vector<const Rule*> common;
+  bool has_others = false;
+  std::vector<Term> other_counters;
+  std::vector<const Rule*> other_rules;
+};
+
+/// The rules whose cells lie at a spot, by slot.
+using Layout = std::vector<CounterRule*>;
+
+struct Plan {
+  bool listed = false;  ///< the market trades the item
+  bool wide = false;    ///< a trade moves counters that other families read
+  std::uint32_t currency = 0;
+  Span window = 0;
+  std::int64_t max_quantity = limits::quantity;
+  std::array<SidePlan, 2> sides;
+  std::vector<Term> counters;
+  std::vector<Term> tallies;
+  std::vector<const Rule*> rules;  ///< in the file's order
+  Layout local_layout;             ///< of the item's own spot
+  Layout global_layout;
+};
+
+class Plans {
+ public:
+  /// `tallies` has each rule's, or null.
+  Plans(const World& world, std::span<const std::unique_ptr<Rule>> rules,
+        std::span<const std::unique_ptr<SalesTally>> tallies);
+
+  /// Why this economy cannot be run, if it cannot.
+  const std::optional<Error>& fault() const { return fault_; }
+
+  /// For any number.
+  const Listing& listing(Side side, ItemId item) const {
+    return listings_[index_of(side)][item < item_end_ ? item : 0];
+  }
+  /// The first market for 0, and 0 for one that is not in the file.
+  MarketId resolve(MarketId market) const { return market < market_end_ ? resolved_[market] : 0; }
+  /// For a resolved market, 0 included.
+  const Plan& plan(MarketId market, const Listing& of) const { return *table_[market * sorts_ + of.sort]; }
+  const Layout& layout(Spot spot) const;
+  std::size_t widest_layout() const { return widest_layout_; }
+  const std::vector<std::string>& currencies() const { return currencies_; }
+
+ private:
+  struct Draft;
+
+  void list_items(const World& world, std::span<const std::uint32_t> sort_of_item);
+  void lay_out_shared_spots(const Draft& draft);
+  const Plan& make_plan(const Draft& draft, std::size_t item, const std::vector<bool>& applies, bool listed);
+  Term place(Plan& plan, CounterRule& rule, bool has_family);
+
+  std::array<std::vector<Listing>, 2> listings_;
+  std::vector<const Plan*> table_;
+  std::vector<MarketId> resolved_;
+  ItemId item_end_;
+  MarketId market_end_;
+  std::size_t sorts_ = 1;
+
+  std::deque<Plan> plans_;
+  /// Of family and `all` spots, by scope and then by whether global. Every such rule has a slot at each.
+  std::array<std::array<Layout, 2>, 3> shared_layouts_;
+  std::map<const CounterRule*, std::uint16_t> shared_slots_;
+  std::size_t widest_layout_ = 0;
+  std::vector<std::string> currencies_;
+  std::optional<Error> fault_;
+};
+
+}  // namespace ducat::model

@@ -1,0 +1,56 @@
+// A line's unit prices as a few geometric series, and how their sum becomes money.
+#pragma once
+
+#include <cmath>
+
+#include "model/basics.hpp"
+#include "model/math.hpp"
+
+namespace ducat::model {
+
+/// Units in a row whose prices are `constant` plus a part that is multiplied by exp(`log_ratio`) each time.
+struct Run {
+  double count = 0;
+  double constant = 0;
+  double peak = 0;  ///< that part at the dearer end, from where sums neither overflow nor lose digits
+  double log_ratio = 0;
+
+  double sum_of_first(double units) const {
+    if (peak == 0) return constant * units;
+    const double fall = -std::abs(log_ratio);
+    const double top = log_ratio > 0 && units < count ? peak * math::exp(fall * (count - units)) : peak;
+    return constant * units + top * (math::expm1(fall * units) / math::expm1(fall));
+  }
+  double sum() const { return sum_of_first(count); }
+};
+
+/// More than any `max_total`, and small enough to add to itself.
+constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
+
+/// Rounds against the player. A value that is a whole number but for the error of arithmetic is that number.
+inline Money round_against_player(Side side, double amount) {
+  amount = math::at_least(math::at_most(amount, static_cast<double>(too_much)), 0);
+  const double slack = math::at_most(amount * 1e-12, 0.01);
+  if (side == Side::sell) return static_cast<Money>(amount + slack);
+  const auto whole = static_cast<Money>(amount - slack);
+  return whole + (static_cast<double>(whole) < amount - slack ? 1 : 0);
+}
+
+/// How the real sum of a line's units becomes its total.
+struct Billing {
+  Side side = Side::buy;
+  bool flat = false;
+  Money least = 0;  ///< of a line, or of each unit of a flat one
+  double quality = 1;
+
+  /// Of a flat line, `sum` is the first unit's price.
+  Money total(double sum, std::int64_t quantity) const {
+    const Money rounded = round_against_player(side, sum * quality);
+    const Money each = rounded > least ? rounded : least;
+    if (!flat) return each;
+    Money all = 0;
+    return __builtin_mul_overflow(each, quantity, &all) || all > too_much ? too_much : all;
+  }
+};
+
+}  // namespace ducat::model

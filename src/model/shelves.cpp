@@ -1,0 +1,72 @@
+#include "model/shelves.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace ducat::model {
+
+void Block::mark(Side side, double price, EventNumber event, Time now, Periods windows) {
+  Mark& own = marks[index_of(side)];
+  Marker& marker = markers[index_of(side)];
+  const double none = side == Side::buy ? infinity : 0;
+  if (now >= own.ends.get()) {
+    own.recent.set(own.at(now, windows.length, none));
+    own.current.set(none);
+    own.ends.set(windows.start_of(windows.index(now) + 1));
+    marker = {0, marker.current};
+  }
+  const auto beats = [&](double other) { return side == Side::buy ? price < other : price > other; };
+  if (!beats(own.current.get())) return;
+  own.current.set(price);
+  marker.current = event;
+  if (!beats(own.recent.get())) return;
+  own.recent.set(price);
+  marker.recent = event;
+}
+
+void Block::clear_marks() {
+  marks = {};
+  markers = {};
+}
+
+Shelves::Shelves(const Names& names, std::size_t widest_layout)
+    : market_end_(names[Kind::market].last() + 1) {
+  const std::size_t items = names[Kind::item].last() + 1;
+  const std::size_t families = names[Kind::family].last() + 1;
+  offsets_ = {0, items, items + families, items + families + 1};
+  untouched_ = allocate(widest_layout);
+  pages_.emplace_back().fill(untouched_);
+  directory_.assign(market_end_ * offsets_.back() / page_size + 1, &pages_.front());
+}
+
+bool Shelves::holds(Spot spot) const {
+  const auto scope = static_cast<std::size_t>(spot.scope);
+  return spot.market < market_end_ && scope < 3 && spot.index < offsets_[scope + 1] - offsets_[scope];
+}
+
+Block& Shelves::create(Spot spot, std::size_t cells) {
+  const std::size_t at = position(spot);
+  Shared<Page*>& page = directory_[at / page_size];
+  if (page.get() == &pages_.front()) page.set(&pages_.emplace_back(pages_.front()));
+  Block* const block = allocate(cells);
+  block->spot = spot;
+  blocks_.push_back(block);
+  (*page.get())[at % page_size].set(block);
+  return *block;
+}
+
+Block* Shelves::allocate(std::size_t cells) {
+  const std::size_t lines =
+      (sizeof(Block) + cells * sizeof(SharedCell) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+  if (chunks_.empty() || chunks_.back().size() + lines > chunks_.back().capacity()) {
+    const std::size_t capacity = std::max(lines, std::size_t{32} << std::min<std::size_t>(chunks_.size(), 7));
+    chunks_.emplace_back().reserve(capacity);
+  }
+  std::vector<CacheLine>& chunk = chunks_.back();
+  chunk.resize(chunk.size() + lines);
+  auto* const block = new (&chunk[chunk.size() - lines]) Block;
+  std::uninitialized_value_construct_n(&block->cell(0), cells);
+  return block;
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,64 @@
+// All that one line's price depends on, copied out of the state, and the walk through its units.
+#pragma once
+
+#include <unordered_map>
+
+#include "model/first_unit.hpp"
+
+namespace ducat::model {
+
+/// The levels that a cart's earlier lines would leave, by CounterKey.
+using Overlay = std::unordered_map<std::uint64_t, double>;
+
+/// Nothing in it changes with the state, so a long walk is never retried and never sees a torn value.
+struct Sight {
+  /// A counter that is walked unit by unit.
+  struct Gauge {
+    const CounterRule* rule;
+    double level;
+    double step;
+  };
+
+  const Book* book;
+  const Plan* plan;
+  Subject subject;
+  Code refusal;  ///< unless it is ok, nothing below is filled in
+  bool frozen;
+  bool pinned;
+  Verdict first;
+  Effect steady;
+  Finish finish;
+  std::size_t ramp_count;
+  std::size_t gauge_count;
+  std::array<Ramp, limits::counters_per_item> ramps;
+  std::array<Gauge, limits::counters_per_item> gauges;
+
+  double first_price() const { return finish(finish.after_rules(first.effect)); }
+};
+
+/// Why no order could have this item here, if that is so.
+Code admit(const Book& book, Side side, ItemId item, MarketId resolved_market);
+bool modifier_allowed(const Book& book, double modifier, bool bound);
+
+/// For readers too.
+void look(const State& state, Side side, ItemId item, const Asker& asker, Sight& sight,
+          const Overlay* overlay = nullptr);
+/// The same in a book that need not be the published one, and with no care for a writer.
+void look_in(const State& state, const Book& book, const Listing& listing, Side side, ItemId item,
+             const Asker& asker, Sight& sight, const Overlay* overlay = nullptr);
+/// Notes where the line would leave the counters.
+void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay);
+
+struct Walk {
+  double sum = 0;
+  double best = 0;  ///< the unit price that is best for the player
+};
+
+/// Also lists the runs, if asked.
+Walk walk(const Sight& sight, std::int64_t quantity, std::vector<Run>* runs = nullptr);
+/// Whether walking is worse for the player than `flat_slippage` allows.
+bool slips(const Sight& sight, double first_price, double quantity, double walked_sum);
+/// The most units, up to `quantity`, that a flat line may have.
+std::int64_t most_flat(const Sight& sight, std::int64_t quantity);
+
+}  // namespace ducat::model

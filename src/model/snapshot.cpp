@@ -1,0 +1,218 @@
+#include "model/snapshot.hpp"
+
+#include <cmath>
+
+#include "model/changes.hpp"
+
+namespace ducat::model::snapshot {
+namespace {
+
+std::string saved(const Rule* rule) {
+  std::string bytes;
+  ByteWriter out(bytes);
+  if (rule != nullptr) rule->save(out);
+  return bytes;
+}
+
+void load_rule(Rule* rule, ByteReader& in) {
+  const auto bytes = in.next<std::string_view>();
+  if (rule == nullptr || bytes.empty()) return;
+  ByteReader own(bytes);
+  rule->load(own);
+  in.expect(own.sound() && own.done());
+}
+
+void write_society(const Society& society, ByteWriter& out) {
+  out.put(society.completions.size());
+  for (const auto& [mission, count] : society.completions) out.put(mission, count);
+  out.put(society.influence.size());
+  for (const auto& [market, groups] : society.influence) {
+    out.put(market, groups.size());
+    for (const auto& [group, influence] : groups) out.put(group, influence.points, influence.latest);
+  }
+}
+
+void read_society(Society& society, ByteReader& in) {
+  society = {};
+  for (std::size_t left = in.count(); left > 0; --left) in.get(society.completions[in.next<Id>()]);
+  for (std::size_t markets = in.count(); markets > 0; --markets) {
+    auto& groups = society.influence[in.next<MarketId>()];
+    for (std::size_t left = in.count(); left > 0; --left) {
+      Influence& influence = groups[in.next<GroupId>()];
+      in.get(influence.points, influence.latest);
+    }
+  }
+}
+
+void write_controls(const Controls& controls, ByteWriter& out) {
+  out.put(controls.freezes.size());
+  for (const auto& [reach, frozen] : controls.freezes)
+    out.put(reach.item, reach.family, reach.market, frozen);
+  out.put(controls.pins.size());
+  for (const auto& [key, price] : controls.pins)
+    out.put(std::get<0>(key), std::get<1>(key), std::get<2>(key), price);
+}
+
+void read_controls(State& state, ByteReader& in) {
+  auto controls = std::make_unique<Controls>();
+  for (std::size_t left = in.count(); left > 0; --left) {
+    Reach reach;
+    in.get(reach.item, reach.family, reach.market);
+    in.get(controls->freezes[reach]);
+  }
+  for (std::size_t left = in.count(); left > 0; --left) {
+    Controls::PinKey key;
+    in.get(std::get<0>(key), std::get<1>(key), std::get<2>(key));
+    in.get(controls->pins[key]);
+  }
+  controls->refresh_filter();
+  if (controls->pins.empty() && controls->freezes.empty()) controls.reset();
+  state.controls.replace(std::move(controls), state.graveyard);
+}
+
+void read_header(State& state, ByteReader& in) {
+  if (!in.expect(in.next<std::uint32_t>() == version)) return;
+  in.get(state.start, state.last_event, state.config_event, state.trail, state.next_edition);
+  state.now.set(in.next<Time>());
+  state.names[Kind::player].reserve(in.next<PlayerId>());
+  std::vector<RuleIdentity> identities(in.count());
+  for (RuleIdentity& each : identities) in.get(each.lineage, each.edition, each.born, each.since);
+  if (!in.expect(identities.size() == state.config_to_restore->rules.size())) return;
+  if (state.published_book.get() == nullptr) {
+    install(state, std::make_unique<Book>(state.config_to_restore, identities, state.surroundings()));
+  }
+  Book& book = state.book();
+  for (std::size_t i = 0; i < identities.size(); ++i) {
+    in.expect(identities[i].edition == book.rules[i]->identity().edition);
+    load_rule(book.rules[i].get(), in);
+    load_rule(book.tallies[i].get(), in);
+  }
+  for (const SegmentDef& segment : book.config->segments)
+    book.census.report(segment.name, in.next<std::int64_t>());
+  read_society(state.society, in);
+  read_controls(state, in);
+}
+
+void read_block(State& state, ByteReader& in) {
+  Book& book = state.book();
+  const Spot spot = CounterKey::spot(in.next<std::uint64_t>());
+  if (!in.expect(book.shelves.holds(spot))) return;
+  Block& block = book.block(spot);
+  block.clear_marks();
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (!in.next<bool>()) continue;
+    Mark& mark = block.marks[side];
+    mark.ends.set(in.next<Time>());
+    mark.current.set(in.next<double>());
+    mark.recent.set(in.next<double>());
+    in.get(block.markers[side].current, block.markers[side].recent);
+  }
+  while (const auto edition = in.next<std::uint32_t>()) {
+    const auto cell = in.next<Cell>();
+    // An engine without a journal has no tallies.
+    const CounterRule* const rule = book.counter_of_edition(edition);
+    if (const auto slot = rule != nullptr ? book.slot(*rule, spot) : std::nullopt)
+      block.cell(*slot).set(cell);
+  }
+}
+
+void read_player(State& state, ByteReader& in, std::vector<StatValue>& stats) {
+  const auto id = in.next<PlayerId>();
+  if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
+  PlayerRecord& player = state.players.record(id);
+  state.players.clear(player);
+  player.known = in.next<bool>();
+  if (!player.known) return;
+  player.online.set(in.next<bool>());
+  player.last_active.set(in.next<Time>());
+  player.played.set(in.next<Span>());
+  player.group.set(in.next<GroupId>());
+  in.get(player.last_event);
+  stats.resize(in.count());
+  for (StatValue& entry : stats) {
+    in.get(entry.stat, entry.value);
+    in.expect(std::abs(entry.value) <= limits::stat);
+  }
+  if (in.sound()) state.players.set_stats(player, stats);
+  while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
+}
+
+void read_order(State& state, ByteReader& in) {
+  LoggedOrder order;
+  in.get(order.id, order.body, order.contents, order.expires, order.event, order.total, order.refunded_units,
+         order.refund_event, order.refund_total);
+  state.orders.restore(std::move(order));
+}
+
+}  // namespace
+
+void write_header(const State& state, std::string& bytes) {
+  const Book& book = state.book();
+  ByteWriter out(bytes);
+  out.put(Record::header, version, state.start, state.last_event, state.config_event, state.trail,
+          state.next_edition, state.now.get(), state.names[Kind::player].last(), book.rules.size());
+  for (const auto& rule : book.rules) {
+    const RuleIdentity& identity = rule->identity();
+    out.put(identity.lineage, identity.edition, identity.born, identity.since);
+  }
+  for (std::size_t i = 0; i < book.rules.size(); ++i)
+    out.put(saved(book.rules[i].get()), saved(book.tallies[i].get()));
+  for (const SegmentDef& segment : book.config->segments) out.put(book.census.reported(segment.name));
+  write_society(state.society, out);
+  const Controls none;
+  write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
+}
+
+void write_block(const State& state, const Block& block, std::string& bytes) {
+  ByteWriter out(bytes);
+  out.put(Record::block, CounterKey::of(0, block.spot));
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Mark& mark = block.marks[side];
+    out.put(mark.ends.get() != long_ago);
+    if (mark.ends.get() == long_ago) continue;
+    out.put(mark.ends.get(), mark.current.get(), mark.recent.get(), block.markers[side].current,
+            block.markers[side].recent);
+  }
+  const Layout& layout = state.book().plans.layout(block.spot);
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    if (block.read(i).stamp != 0) out.put(layout[i]->identity().edition, block.read(i));
+  }
+  out.put(0U);
+}
+
+void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes) {
+  ByteWriter out(bytes);
+  out.put(Record::player, id, player.known);
+  if (!player.known) return;
+  out.put(player.online.get(), player.last_active.get(), player.played.get(), player.group.get(),
+          player.last_event);
+  const StatTable* const stats = player.stats.get();
+  out.put(stats != nullptr ? stats->size() : 0);
+  player.each_stat([&out](StatValue entry) { out.put(entry.stat, entry.value); });
+  player.each_counter([&out](std::uint64_t key, Cell cell) { out.put(key, cell); });
+  out.put(0U);
+}
+
+void write_order(const LoggedOrder& order, std::string& bytes) {
+  ByteWriter(bytes).put(Record::order, order.id, order.body, order.contents, order.expires, order.event,
+                        order.total, order.refunded_units, order.refund_event, order.refund_total);
+}
+
+bool read_records(State& state, std::string_view bytes) {
+  ByteReader in(bytes);
+  std::vector<StatValue> stats;
+  while (!in.done()) {
+    const auto record = in.next<Record>();
+    if (!in.expect(record == Record::header || state.published_book.get() != nullptr)) break;
+    switch (record) {
+      case Record::header: read_header(state, in); break;
+      case Record::block: read_block(state, in); break;
+      case Record::player: read_player(state, in, stats); break;
+      case Record::order: read_order(state, in); break;
+      default: in.expect(false);
+    }
+  }
+  return in.sound();
+}
+
+}  // namespace ducat::model::snapshot

@@ -1,0 +1,69 @@
+// All that an engine holds. Only the model's own files look inside.
+#pragma once
+
+#include "model/book.hpp"
+#include "model/checkpointer.hpp"
+#include "model/controls.hpp"
+#include "model/engine.hpp"
+
+namespace ducat::model {
+
+/// A line of an order, once priced.
+struct PricedLine {
+  const Plan* plan = nullptr;
+  FamilyId family = 0;
+  Money total = 0;
+  double mark = 0;  ///< the best unit price for the player
+  Billing billing;
+  bool pinned = false;
+  bool guarded = false;
+  bool at_bound = false;
+};
+
+struct State {
+  static constexpr std::size_t stripe_count = 128;
+
+  explicit State(Engine::Mode chosen)
+      : mode(chosen), graveyard(chosen.readers), players(graveyard), checkpointer(*this) {}
+
+  Book& book() const { return *published_book.get(); }
+  /// A trade of one line changes only what its own family reads, so it makes only those readers retry.
+  static std::size_t stripe_of(ItemId item, FamilyId family) {
+    return (family != 0 ? family : item) % stripe_count;
+  }
+  Book::Surroundings surroundings() { return {names, society, graveyard, start, mode.journal}; }
+  bool journaling() const { return mode.journal && !restoring; }
+
+  // What readers use.
+  Version version;
+  std::array<Version, stripe_count> stripes;
+  Published<Book> published_book;
+  Published<const Controls> controls;  ///< null while there are none
+  Shared<Time> now;
+  Engine::Mode mode;
+  alignas(64) Graveyard graveyard;
+  Players players;
+
+  // What only the writer uses.
+  EventNumber last_event = 0;
+  EventNumber config_event = 0;
+  Time start = 0;
+  std::uint64_t trail = 0;  ///< a hash of every total so far
+  std::uint32_t next_edition = 2;
+  bool restoring = false;
+  Names names;
+  Society society;
+  OrderLog orders;
+  Checkpointer checkpointer;
+  Batch pending;
+  std::array<Id, kind_count> names_stored{};  ///< the highest number of each kind that a batch has had
+  Activity activity;
+  std::vector<std::size_t> flow_of_currency;  ///< from the book's numbering to the activity's
+  double sweep_credit = 0;
+  std::int64_t counters_after_sweep = 0;
+  std::size_t orders_since_tick = 0;
+  std::vector<PricedLine> priced;                   ///< kept for its memory
+  std::shared_ptr<const Config> config_to_restore;  ///< until the checkpoint's header has come
+};
+
+}  // namespace ducat::model

@@ -1,0 +1,271 @@
+// Carrying out an order that has been priced.
+#include <algorithm>
+
+#include "model/changes.hpp"
+#include "model/hash.hpp"
+#include "model/orders.hpp"
+#include "model/text.hpp"
+
+namespace ducat::model {
+namespace {
+
+/// By names, so that it is the same in every engine. An offer's own terms are left out: a retry may come
+/// after the offer is gone.
+std::int64_t contents_of(const State& state, const Order& order) {
+  const Names& names = state.names;
+  Hash hash;
+  hash.add(order.offered, order.limit.has_value(), order.limit.value_or(0));
+  for (const OrderLine& line : order.lines)
+    hash.add(names[Kind::item].name(line.item), line.quantity, line.quality);
+  if (!order.offered) {
+    hash.add(index_of(order.side), names[Kind::player].name(order.player),
+             names[Kind::market].name(state.book().plans.resolve(order.market)), order.modifier, order.flat,
+             order.bound, order.paid.value_or(-1));
+  }
+  return static_cast<std::int64_t>(hash.value());
+}
+
+/// Shares the host's total among the lines, in proportion to ducat's.
+void share_out(Money paid, std::span<PricedLine> lines) {
+  __extension__ using Wide = __int128;
+  Wide all = 0;
+  for (const PricedLine& line : lines) all += line.total;
+  Wide so_far = 0;
+  Money given = 0;
+  for (PricedLine& line : lines) {
+    so_far += all > 0 ? line.total : 1;
+    line.total = static_cast<Money>(paid * so_far / (all > 0 ? all : Wide{lines.size()})) - given;
+    given += line.total;
+  }
+}
+
+class Sale {
+ public:
+  Sale(State& state, const Order& order, std::int64_t contents)
+      : state_(state),
+        book_(state.book()),
+        order_(order),
+        contents_(contents),
+        market_(book_.plans.resolve(order.market)),
+        now_(state.now.get()),
+        event_(state.last_event + 1) {
+    if (state.priced.size() < order.lines.size()) state.priced.resize(order.lines.size());
+    lines_ = {state.priced.data(), order.lines.size()};
+    if (!order.id.empty()) body_.lines.resize(order.lines.size());
+  }
+
+  Result<Quote> price(bool settled) {
+    return price_order(state_, order_,
+                       {settled, lines_.data(), body_.lines.empty() ? nullptr : body_.lines.data()});
+  }
+  std::span<PricedLine> lines() const { return lines_; }
+
+  Receipt commit() {
+    Money total = 0;
+    for (const PricedLine& line : lines_) total += line.total;
+    PlayerRecord& player = state_.players.record(order_.player);
+    state_.checkpointer.touch(order_.player, player);
+    if (order_.side == Side::buy && player.group.get() != 0) {
+      body_.influence_per_coin = book_.market(market_)->influence_per_coin;
+      if (body_.influence_per_coin > 0) body_.group = player.group.get();
+    }
+    const bool may_move = !player.known || book_.census.activity_may_move(player);
+    const bool wide = may_move || lines_.size() > 1 || lines_[0].plan->wide || body_.group != 0;
+    {
+      const Version::Change change(
+          wide ? state_.version : state_.stripes[State::stripe_of(order_.lines[0].item, lines_[0].family)]);
+      for (std::size_t i = 0; i < lines_.size(); ++i) move_line(i, player);
+      if (may_move) {
+        change_player(state_, order_.player, player, [&] { player.last_active.set(now_); });
+      } else {
+        player.last_active.set(now_);
+      }
+      if (body_.group != 0 && total > 0) {
+        add_influence(state_, market_, body_.group, body_.influence_per_coin * static_cast<double>(total),
+                      event_);
+      }
+    }
+    if (state_.journaling()) journal(player.last_event);
+    if (!state_.restoring) count(total);
+    if (!order_.id.empty()) remember(total);
+    player.last_event = state_.last_event = event_;
+    state_.trail = Hash::of(state_.trail + static_cast<std::uint64_t>(total));
+    return {total, event_};
+  }
+
+ private:
+  Block& changing(Spot spot) {
+    Block& block = book_.block(spot);
+    state_.checkpointer.touch(block);
+    return block;
+  }
+
+  void move_line(std::size_t index, const PlayerRecord& player) {
+    const OrderLine& line = order_.lines[index];
+    const PricedLine& priced = lines_[index];
+    const Plan& plan = *priced.plan;
+    const Subject subject{now_, &player, line.item, priced.family, market_, order_.side};
+    const auto quantity = static_cast<double>(line.quantity);
+    std::vector<Movement>* const log = body_.lines.empty() ? nullptr : &body_.lines[index].movements;
+    const auto step_of = [&](const Term& term) {
+      return term.rule->step(order_.side, term.rule->weighs() ? book_.worth(line.item) : 0);
+    };
+    for (const Term& term : plan.counters) {
+      const double step = step_of(term);
+      if (step == 0) continue;
+      move(term, subject, step, quantity, log);
+      if (term.rule->spills()) spill(*term.rule, subject, step, quantity, log);
+    }
+    for (const Term& term : plan.tallies) {
+      const double step = step_of(term);
+      if (step == 0) continue;
+      static_cast<SalesTally*>(term.rule)->moving(term.spot(subject), read_cell(book_, term, subject),
+                                                  state_.pending.quota_periods);
+      move(term, subject, step, quantity, log);
+    }
+    if (order_.bound || priced.pinned || plan.window == 0) return;
+    changing({line.item, static_cast<std::uint16_t>(market_), Scope::item})
+        .mark(order_.side, priced.mark, event_, now_, {book_.config->settings.period_anchor, plan.window});
+  }
+
+  void move(const Term& term, const Subject& subject, double step, double quantity,
+            std::vector<Movement>* log) {
+    const CounterRule& rule = *term.rule;
+    const Spot spot = term.spot(subject);
+    const auto moved = [&](Cell cell) {
+      const double before = rule.level(cell);
+      const double wanted = before + quantity * step;
+      const double after = rule.hold(wanted);
+      if (log != nullptr) {
+        log->push_back({CounterKey::of(rule.identity().lineage, spot), step,
+                        after == wanted ? quantity * step : after - before});
+      }
+      return rule.cell_at(after);
+    };
+    if (term.per_player) {
+      const std::uint64_t key = CounterKey::of(rule.identity().edition, spot);
+      state_.players.set_counter(order_.player, key, moved(subject.player->counter(key)));
+    } else {
+      SharedCell& cell = changing(spot).cell(term.slot);
+      cell.set(moved(cell.get()));
+    }
+  }
+
+  void spill(const CounterRule& rule, Subject subject, double step, double quantity,
+             std::vector<Movement>* log) {
+    const Listing& listing = book_.plans.listing(order_.side, subject.item);
+    for (const CounterRule::Spill& reach : rule.spill_from(market_)) {
+      subject.market = reach.market;
+      for (const Term& term : book_.plans.plan(reach.market, listing).counters) {
+        if (term.rule == &rule && !term.global) move(term, subject, step * reach.share, quantity, log);
+      }
+    }
+  }
+
+  void journal(EventNumber previous) {
+    Batch& batch = state_.pending;
+    const bool plain = order_.modifier == 1 && !order_.flat && !order_.bound && !order_.offered &&
+                       !order_.limit && !order_.paid && order_.id.empty();
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      const OrderLine& line = order_.lines[i];
+      std::int32_t details = -1;
+      if (!plain || line.quality != 1) {
+        details = static_cast<std::int32_t>(batch.details.size());
+        batch.details.push_back({order_.modifier, line.quality, order_.flat, order_.bound,
+                                 order_.paid.has_value(), order_.offered, order_.limit,
+                                 std::string(order_.id), contents_});
+      }
+      batch.trades.push_back({event_, now_, previous, lines_[i].total, lines_[i].mark, order_.player,
+                              line.item, market_, static_cast<std::int32_t>(line.quantity), details,
+                              static_cast<std::uint16_t>(i), order_.side});
+    }
+  }
+
+  void count(Money total) {
+    constexpr std::size_t most_at_bound = 64;
+    Activity& activity = state_.activity;
+    Activity::Flow& flow = activity.flows[state_.flow_of_currency[lines_[0].plan->currency]];
+    (order_.side == Side::buy ? flow.taken : flow.paid) += static_cast<double>(total);
+    ++activity.orders;
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      activity.guarded_lines += lines_[i].guarded ? 1 : 0;
+      std::vector<ItemId>& items = activity.at_bound;
+      const ItemId item = order_.lines[i].item;
+      if (lines_[i].at_bound && items.size() < most_at_bound &&
+          std::find(items.begin(), items.end(), item) == items.end()) {
+        items.push_back(item);
+      }
+    }
+  }
+
+  void remember(Money total) {
+    body_.at = now_;
+    body_.player = order_.player;
+    body_.market = market_;
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      LoggedLine& line = body_.lines[i];
+      line.item = order_.lines[i].item;
+      line.quantity = order_.lines[i].quantity;
+      line.total = lines_[i].total;
+      line.billing = lines_[i].billing;
+    }
+    state_.checkpointer.added(state_.orders.add({.id = std::string(order_.id),
+                                                 .body = body_.pack(),
+                                                 .contents = contents_,
+                                                 .expires = now_ + book_.config->settings.id_lifetime,
+                                                 .event = event_,
+                                                 .total = total}));
+    ++state_.orders_since_tick;
+  }
+
+  State& state_;
+  Book& book_;
+  const Order& order_;
+  std::int64_t contents_;
+  MarketId market_;
+  Time now_;
+  EventNumber event_;
+  std::span<PricedLine> lines_;
+  OrderBody body_;  ///< has lines only if the order has an id
+};
+
+}  // namespace
+
+Result<Receipt> Engine::trade(const Order& order) {
+  State& state = *state_;
+  if (Result<void> checked = check_arguments(order); !checked) return checked.error();
+  std::int64_t contents = 0;
+  if (!order.id.empty() && state.book().plans.resolve(order.market) != 0) {
+    contents = contents_of(state, order);
+    if (const LoggedOrder* const first = state.orders.find(order.id, state.now.get())) {
+      if (first->contents == contents) return Receipt{first->total, first->event, true};
+      return failure(Code::id_conflict, "the id ", order.id, " was used for another order, event ",
+                     first->event);
+    }
+  }
+  if (!state.players.view(order.player).known) {
+    if (Result<void> checked = check_id(state, Kind::player, order.player); !checked) return checked.error();
+  }
+  Sale sale(state, order, contents);
+  if (Result<Quote> quote = sale.price(order.paid.has_value()); !quote) return quote.error();
+  if (order.paid) share_out(*order.paid, sale.lines());
+  return sale.commit();
+}
+
+Result<void> restore_order(State& state, const Order& order, StoredOrder& stored) {
+  if (Result<void> checked = check_arguments(order); !checked) return checked;
+  Sale sale(state, order, stored.contents);
+  if (Result<Quote> quote = sale.price(true); !quote) return quote.error();
+  for (std::size_t i = 0; i < stored.rows.size(); ++i) {
+    PricedLine& line = sale.lines()[i];
+    stored.repriced |= !order.paid && line.total != stored.rows[i].total;
+    line.total = stored.rows[i].total;
+    line.mark = stored.rows[i].mark;
+  }
+  sale.commit();
+  return {};
+}
+
+bool Engine::knows_order(std::string_view id) const { return state_->orders.find(id, now()) != nullptr; }
+
+}  // namespace ducat::model
