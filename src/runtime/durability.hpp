@@ -37,7 +37,7 @@ class Durability {
   /// Until that round has taken its rows, or there is trouble.
   void wait_for_room(Round round);
   Result<void> flush();
-  Result<void> wait_for_event(EventNumber event, Duration timeout);
+  Result<void> wait_for_event(EventNumber wanted, Duration timeout);
 
   // For the store's thread.
 

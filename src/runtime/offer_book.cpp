@@ -12,10 +12,6 @@ constexpr std::size_t most_offer_weight = std::size_t{1} << 22;
 constexpr std::size_t weight_of_an_offer = 8;
 constexpr std::size_t swept_at_once = 512;
 
-Error offer_expired() {
-  return model::refusal(Code::offer_expired, "the offer has expired, or a newer one has replaced it");
-}
-
 }  // namespace
 
 OfferBook::HeldLine* OfferBook::Open::find(model::ItemId item) {
@@ -48,7 +44,7 @@ Result<void> OfferBook::Open::price(const model::Engine& engine, std::span<model
 
 void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer) {
   if (asker.market == 0) asker.market = engine.markets().front();
-  Open open{{side, asker}, engine.now() + engine.config()->settings.offer_lifetime};
+  Open open{side, asker, engine.now() + engine.config()->settings.offer_lifetime};
   open.lines.reserve(offer.lines.size());
   for (OfferLine& line : offer.lines) {
     const model::Holding holding = engine.hold(side, id_of(line.item), asker);
@@ -62,7 +58,7 @@ void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker,
   offer.number = next_number_++;
   offer.expires = model::to_instant(open.expires);
 
-  const auto key = open.party.key();
+  const auto key = open.key();
   if (const auto replaced = latest_.find(key); replaced != latest_.end()) drop(open_.find(replaced->second));
   open_.emplace(offer.number, std::move(open));
   weight_ += weight_of_an_offer + offer.lines.size();
@@ -72,27 +68,22 @@ void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker,
 
 Result<Receipt> OfferBook::take(model::Engine& engine, std::uint64_t number, model::Order order,
                                 std::span<model::OrderLine> lines) {
-  const Party* const party = party_of(number);
-  if (party == nullptr) return offer_expired();
-  order.side = party->side;
-  order.player = party->asker.player;
-  order.market = party->asker.market;
-  order.modifier = party->asker.modifier;
-  order.bound = party->asker.bound;
   order.flat = order.offered = true;
   order.lines = lines;
-  if (!order.id.empty() && engine.knows_order(order.id)) {
-    for (model::OrderLine& line : lines) line.held = 0;  // nothing is priced: it is a retry or a conflict
-    return engine.trade(order);
-  }
+  // The engine tells a retry from a conflict by the lines alone, so the offer may be gone.
+  if (!order.id.empty() && engine.knows_order(order.id)) return engine.trade(order);
 
   const auto found = open_.find(number);
-  if (found == open_.end() || engine.now() >= found->second.expires) return offer_expired();
+  if (found == open_.end() || engine.now() >= found->second.expires) {
+    return model::refusal(Code::offer_expired, "the offer has expired, or a newer one has replaced it");
+  }
   Open& open = found->second;
   if (const Result<void> priced = open.price(engine, lines); !priced) return priced.error();
-  if (!order.id.empty()) {
-    taken_.insert_or_assign(number, Taken{open.party, engine.now() + engine.config()->settings.id_lifetime});
-  }
+  order.side = open.side;
+  order.player = open.asker.player;
+  order.market = open.asker.market;
+  order.modifier = open.asker.modifier;
+  order.bound = open.asker.bound;
   Result<Receipt> receipt = engine.trade(order);
   if (!receipt) return receipt;
   for (const model::OrderLine& line : lines)
@@ -105,23 +96,13 @@ void OfferBook::sweep(model::Time now) {
     if (open_.begin()->second.expires > now && weight_ <= most_offer_weight) break;
     drop(open_.begin());
   }
-  for (std::size_t swept = 0; swept < swept_at_once && !taken_.empty(); ++swept) {
-    if (taken_.begin()->second.expires >= now) break;
-    taken_.erase(taken_.begin());
-  }
 }
 
 void OfferBook::drop(OpenOffers::iterator offer) {
-  const auto latest = latest_.find(offer->second.party.key());
+  const auto latest = latest_.find(offer->second.key());
   if (latest != latest_.end() && latest->second == offer->first) latest_.erase(latest);
   weight_ -= weight_of_an_offer + offer->second.lines.size();
   open_.erase(offer);
-}
-
-const OfferBook::Party* OfferBook::party_of(std::uint64_t number) const {
-  if (const auto open = open_.find(number); open != open_.end()) return &open->second.party;
-  const auto taken = taken_.find(number);
-  return taken == taken_.end() ? nullptr : &taken->second.party;
 }
 
 }  // namespace ducat::runtime

@@ -28,12 +28,6 @@ class OfferBook {
   std::size_t size() const { return open_.size(); }
 
  private:
-  struct Party {
-    Side side = Side::buy;
-    model::Asker asker;
-
-    auto key() const { return std::tuple(asker.player, side, asker.market); }
-  };
   struct HeldLine {
     model::ItemId item = 0;
     Code refusal = Code::ok;
@@ -42,28 +36,23 @@ class OfferBook {
     std::int32_t asked = 0;  ///< by the cart that is being checked
   };
   struct Open {
-    Party party;
+    Side side = Side::buy;
+    model::Asker asker;
     model::Time expires = 0;
     std::vector<HeldLine> lines;  ///< by item
 
+    auto key() const { return std::tuple(asker.player, side, asker.market); }
     HeldLine* find(model::ItemId item);
     Result<void> price(const model::Engine& engine, std::span<model::OrderLine> cart);
-  };
-  /// What it takes to repeat an order with an id after its offer has gone.
-  struct Taken {
-    Party party;
-    model::Time expires = 0;
   };
   using OpenOffers = std::map<std::uint64_t, Open>;
 
   void drop(OpenOffers::iterator offer);
-  const Party* party_of(std::uint64_t number) const;
 
   std::uint64_t next_number_;
   std::size_t weight_ = 0;
   OpenOffers open_;  ///< by number, so the oldest first
   std::map<std::tuple<model::PlayerId, Side, model::MarketId>, std::uint64_t> latest_;
-  std::map<std::uint64_t, Taken> taken_;
 };
 
 }  // namespace ducat::runtime
