@@ -73,7 +73,8 @@ Reach reach_of(const model::RuleDef& rule) {
   if (rule.response.shape == model::Response::Shape::add) return {1, 1, low, high};
   const model::RuleDef unbounded;
   const double min = rule.min == unbounded.min ? 0 : rule.min;
-  const double max = rule.max == unbounded.max ? model::infinity : rule.max;
+  double max = rule.max;
+  if (max == unbounded.max) max = model::infinity;
   return {std::clamp(low, min, max), std::clamp(high, min, max)};
 }
 

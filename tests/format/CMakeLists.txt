@@ -1,0 +1,1 @@
+ducat_suite(format ducat_format)
