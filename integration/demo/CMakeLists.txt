@@ -1,0 +1,5 @@
+add_executable(ducat_demo main.cpp report.cpp zone.cpp)
+ducat_target(ducat_demo)
+set_target_properties(ducat_demo PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ducat_BINARY_DIR})
+target_link_libraries(ducat_demo PRIVATE ducat::ducat)
+target_compile_definitions(ducat_demo PRIVATE DUCAT_SOURCE_DIR="${ducat_SOURCE_DIR}")

@@ -1,0 +1,27 @@
+// The economy, and the names that the game uses, resolved once at start-up.
+#pragma once
+
+#include <ducat/ducat.hpp>
+
+namespace demo {
+
+struct Shop {
+  explicit Shop(const ducat::Economy& opened) : economy(opened) {}
+
+  ducat::Economy economy;
+  ducat::Item health_potion = economy.item("health_potion").value();
+  ducat::Item mana_potion = economy.item("mana_potion").value();
+  ducat::Item training_sword = economy.item("training_sword").value();
+  ducat::Item mithril_sword = economy.item("mithril_sword").value();
+  ducat::Item riding_horse = economy.item("riding_horse").value();
+  ducat::Item wolf_pelt = economy.item("wolf_pelt").value();
+  ducat::Stat gold = economy.stat("gold").value();
+  ducat::Mission clear_the_mine = economy.mission("clear_the_mine").value();
+};
+
+constexpr int days = 28;
+constexpr int mine_opens = 9;
+constexpr int raid_starts = 17;
+constexpr int raid_ends = 20;
+
+}  // namespace demo

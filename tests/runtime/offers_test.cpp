@@ -1,0 +1,73 @@
+#include "runtime/game.hpp"
+
+namespace ducat::test {
+namespace {
+
+TEST_CASE("an offer holds its price up to its quantity, whatever others buy") {
+  Game game;
+  const Offer offer = game->offer(Side::buy, game.ann, {game.pelt, game.potion}).value();
+  CHECK(offer.expires == monday + 1min);
+  CHECK((offer.lines[0].price.code == Code::not_traded && offer.lines[0].quantity == 0));
+  CHECK(offer.lines[1].price.total == 100);
+  CHECK(offer.lines[1].quantity == 19);  // (1.01^n - 1) / 0.01 <= 1.1 n
+  REQUIRE(game->buy(game.bob, game.potion, 50));
+
+  CHECK(game->take(offer, {{game.potion, 10}}, at_most(999)).code() == Code::price_changed);
+  CHECK(game->take(offer, {{game.potion, 10}})->total == 1000);
+  CHECK(game.price(game.potion) == 182);  // 100 x 1.01^60
+  CHECK(game->take(offer, {{game.potion, 5}, {game.potion, 5}}).code() == Code::too_many);
+  CHECK(game->take(offer, {{game.potion, -1}}).code() == Code::bad_quantity);
+  CHECK(game->take(offer, {{game.sword}}).code() == Code::not_traded);
+  CHECK(game->take(offer, {{game.pelt}}).code() == Code::not_traded);
+  CHECK(game->take(offer, {{game.potion, 9}}, Terms{}.with_quality(2))->total == 1800);
+  CHECK(game->take(offer, {{game.potion}}).code() == Code::too_many);
+}
+
+TEST_CASE("an offer ends when it expires or is replaced") {
+  Game game;
+  Game other;
+  const Offer replaced = game->offer(Side::buy, game.ann, {game.sword}).value();
+  const Offer selling = game->offer(Side::sell, game.ann, {game.pelt}).value();
+  const Offer bobs = game->offer(Side::buy, game.bob, {game.sword}).value();
+  REQUIRE(game->offer(Side::buy, game.ann, {game.potion}, Terms{}.in(game->market("main").value())));
+  CHECK(game->take(replaced, {{game.sword}}).code() == Code::offer_expired);
+  CHECK(game->take(other->offer(Side::buy, other.bob, {other.sword}).value(), {{game.sword}}).code() ==
+        Code::offer_expired);
+  game.pass(1min - 1ms);
+  CHECK(game->take(selling, {{game.pelt, 2}})->total == 20);
+  CHECK(game->take(bobs, {{game.sword}})->total == 1000);
+  game.pass(1ms);
+  CHECK(game->take(bobs, {{game.sword}}).code() == Code::offer_expired);
+  game.pass(1ms);
+  CHECK(has(game->metrics().value(), "\nducat_offers 0\n"));
+}
+
+TEST_CASE("a retry of a take gets its first result after the offer has gone") {
+  Game game;
+  const Offer offer = game->offer(Side::buy, game.ann, {game.potion}, Terms{}.with_modifier(0.9)).value();
+  const Terms terms = Terms{}.with_id("t1");
+  const Receipt first = game->take(offer, {{game.potion, 19}}, terms).value();
+  for (int hours = 0; hours < 3; ++hours) {
+    const Receipt again = game->take(offer, {{game.potion, 19}}, terms).value();
+    CHECK((again.duplicate && again.total == 1710 && again.event == first.event));
+    game.pass(1h);
+  }
+  CHECK(game->take(offer, {{game.potion, 1}}, terms).code() == Code::id_conflict);
+  CHECK(game->take(offer, {{game.potion, 1}}, Terms{}.with_id("t2")).code() == Code::offer_expired);
+  CHECK(game->refund("t1")->total == 1710);
+}
+
+TEST_CASE("an offer gives way to the guard and to a freeze") {
+  Game game;
+  const Offer offer =
+      game->offer(Side::buy, game.ann, {game.sword, game.potion}, Terms{}.with_modifier(0.5)).value();
+  REQUIRE(game->sell(game.bob, game.sword, 1, Terms{}.with_modifier(1.5)));  // the shop pays 750
+  CHECK(game->take(offer, {{game.sword}}).code() == Code::price_changed);
+  REQUIRE(game->freeze({.item = "potion"}));
+  CHECK(game->take(offer, {{game.potion}}).code() == Code::frozen);
+  CHECK(game->offer(Side::buy, game.ann, {game.sword}, Terms{}.with_modifier(0.1)).code() ==
+        Code::bad_modifier);
+}
+
+}  // namespace
+}  // namespace ducat::test
