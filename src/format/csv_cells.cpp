@@ -34,6 +34,9 @@ std::optional<std::string> ungrouped(std::string_view text) {
 }  // namespace
 
 Result<double> parse_cell_number(std::string_view cell, char decimal_mark) {
+  if (decimal_mark == '.' || cell.find('.') == std::string_view::npos) {
+    if (const std::optional<double> plain = plain_number(cell)) return *plain;
+  }
   const double sign = cell.starts_with('-') ? -1 : 1;
   if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
 

@@ -9,6 +9,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 constexpr std::size_t toml_bytes = 32 * mebibyte;
 constexpr std::size_t toml_values = 2'000'000;
+constexpr std::size_t toml_dotted_keys = 250'000;
 constexpr std::size_t csv_bytes = 256 * mebibyte;
 constexpr std::size_t csv_columns = 20'000;
 constexpr std::size_t csv_title_lines = 100;

@@ -30,6 +30,7 @@ bool screen_toml(std::string_view text, Report& report) {
   std::size_t depth = 0;
   std::size_t dots = 0;
   std::size_t values = 0;
+  std::size_t dotted_keys = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto refuse = [&](const auto&... parts) {
       report.error(static_cast<std::uint32_t>(1 + std::count(text.begin(), text.begin() + at, '\n')),
@@ -46,12 +47,16 @@ bool screen_toml(std::string_view text, Report& report) {
       case '[':
       case '{': ++depth; break;
       case '.': ++dots; break;
-      case '=':
+      case '=': dotted_keys += dots > 0 ? 1 : 0; [[fallthrough]];
       case ',': dots = 0; break;
       default: continue;
     }
     if (depth + dots > input_limits::nesting) {
       return refuse("tables, lists and dotted keys nest deeper than the limit of ", input_limits::nesting);
+    }
+    if (dotted_keys > input_limits::toml_dotted_keys) {
+      return refuse("the file has more than the limit of ", input_limits::toml_dotted_keys,
+                    " dotted keys; many items belong in a catalog");
     }
     if (++values > input_limits::toml_values) {
       return refuse("the file has more than the limit of ", input_limits::toml_values,

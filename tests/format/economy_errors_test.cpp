@@ -142,6 +142,7 @@ TEST_CASE("deep nesting is refused before it is parsed") {
     check_refused(toml, "nest deeper than the limit of 16");
   }
   check_refused("a = [" + repeated("0,", 2'000'000) + ']', "limit of 2000000 keys and values");
+  check_refused(repeated("a#.b = 1.5\n", 250'001), ":250001: error: the file has more than the limit");
   const std::string dots = repeated(".[", 40);
   CHECK(loaded("# " + dots + "\nitems.'" + dots + "'.family = \"\"\"\\\"" + dots + "\"\"\"").items.size() ==
         1);

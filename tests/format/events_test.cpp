@@ -58,8 +58,8 @@ TEST_CASE("every type is written as it is read") {
   for (const char* text :
        {"{'at':'2026-01-05T00:00:00.001Z','type':'login','player':'\\u00e9\\u001b\\n'}",
         "{'type':'sell','player':'a','id':'1','item':'a','quantity':2,'quality':0.30000000000000004}",
-        "{'type':'buy','player':'a','item':'a','quantity':1,'modifier':1e-300,'flat':true,'limit':0,'paid':"
-        "3}",
+        "{'type':'buy','player':'a','item':'a','quantity':1,'modifier':1e-300,'flat':true}",
+        "{'type':'buy','player':'a','item':'a','quantity':1,'limit':0,'paid':3}",
         "{'type':'quote','side':'sell','lines':[{'item':'a','quantity':1},{'item':'b','quantity':1000000}]}",
         "{'type':'buy','player':'a','market':'m','item':'a','quantity':1,'bound':true}",
         "{'type':'refund','id':'x','quantity':2,'who':'root','why':'lost'}",

@@ -6,6 +6,7 @@
 
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
+#include "model/engine.hpp"
 
 namespace ducat::test {
 namespace {
@@ -44,6 +45,23 @@ const char* fault_of(const model::Config& config) {
   return format::describe_differences(config, config).empty() ? "" : "it differs from itself";
 }
 
+/// The model trusts whatever the parser accepts.
+std::string fault_in_use(const std::shared_ptr<const model::Config>& config) {
+  model::Engine engine;
+  if (const Result<void> started = engine.configure(config, 0); !started) return started.error().message();
+  if (config->items.empty()) return "";
+  model::Command order{.player = "ann", .lines = {{config->items.front().name, 3}}};
+  for (const model::EventType type :
+       {model::EventType::buy, model::EventType::sell, model::EventType::quote}) {
+    order.type = type;
+    order.at = std::min(engine.now() + model::second, model::limits::latest);
+    const Result<Receipt> receipt = engine.run(order);
+    if (receipt.code() > Code::price_changed) return receipt.error().message();
+    if (receipt && (receipt->total < 0 || receipt->total > config->settings.max_total)) return "a wild total";
+  }
+  return "";
+}
+
 Verdict try_economy(std::string_view input) {
   constexpr std::string_view divider = "\n%%\n";
   const std::size_t split = std::min(input.find(divider), input.size());
@@ -57,7 +75,7 @@ Verdict try_economy(std::string_view input) {
   for (const format::Diagnostic& diagnostic : parsed.diagnostics) {
     if (!is_readable(to_string(diagnostic))) return {accepted, "a message is not fit for a terminal"};
   }
-  return {accepted, accepted ? fault_of(*parsed.config) : ""};
+  return {accepted, accepted ? fault_of(*parsed.config) + fault_in_use(parsed.config) : ""};
 }
 
 }  // namespace

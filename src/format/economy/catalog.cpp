@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "format/csv.hpp"
@@ -107,6 +108,7 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
     if (const std::optional<std::size_t> column = sheet.column(each.key)) columns.emplace_back(*column, each);
   }
 
+  items.expect_rows(static_cast<std::size_t>(std::count(bytes.begin(), bytes.end(), '\n')));
   Value row{Value::Type::table};
   while (sheet.next()) {
     row.key = sheet.cells()[*name_column];

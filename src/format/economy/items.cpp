@@ -1,5 +1,6 @@
 #include "format/economy/items.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ducat::format {
@@ -90,6 +91,10 @@ void read_shared_item_keys(Table& table, model::ItemDef& item) {
 ItemReader::ItemReader(const Field& section, ItemDefaults defaults, std::vector<model::ItemDef>& items)
     : defaults_(std::move(defaults)), tables_(section.entries()), items_(items) {
   for (const Field& table : tables_) unused_tables_.emplace(table.key(), table);
+}
+
+void ItemReader::expect_rows(std::size_t count) {
+  items_.reserve(std::min(count + tables_.size(), model::limits::items));
 }
 
 bool ItemReader::add_row(const Field& row) {

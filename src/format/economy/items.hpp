@@ -22,6 +22,8 @@ class ItemReader {
  public:
   ItemReader(const Field& section, ItemDefaults defaults, std::vector<model::ItemDef>& items);
 
+  /// Makes room for about that many rows.
+  void expect_rows(std::size_t count);
   /// A catalog's row, as a table whose key is the item's name. False once there are too many items.
   bool add_row(const Field& row);
   /// The tables that no row has named.
