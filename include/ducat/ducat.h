@@ -1,0 +1,440 @@
+/* Live NPC shop prices, for C99 and for any language that can call C. Start at ducat_open.
+ *
+ * - Any thread may call anything. "Buy" and "sell" are the player's view.
+ * - A call returns DUCAT_OK, or a code whose message is in ducat_last_error(). A refusal changes nothing.
+ * - Text is UTF-8 and ends with a NUL. Money is whole coins. Instants are Unix time in milliseconds.
+ * - Every struct starts with `size`, which the caller sets to its sizeof, also where ducat fills in the rest.
+ *   In an array, the first element's `size` holds for all. Later releases only append fields, whose default
+ *   is zero.
+ * - `terms` and `reason` may always be NULL; other pointers only where it says so.
+ * - Nothing needs freeing. What ducat points to is valid until this thread calls the same function again, or
+ *   ends.
+ */
+#ifndef DUCAT_DUCAT_H
+#define DUCAT_DUCAT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+#define DUCAT_C_API __attribute__((visibility("default")))
+#else
+#define DUCAT_C_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+typedef int32_t ducat_code;
+enum {
+  DUCAT_OK = 0,
+  DUCAT_UNKNOWN_MARKET = 1,
+  DUCAT_ID_CONFLICT = 2,  /* the order id was accepted before with other contents */
+  DUCAT_BAD_MODIFIER = 3, /* outside `modifier_range` */
+  DUCAT_UNKNOWN_ITEM = 4,
+  DUCAT_NOT_TRADED = 5, /* the shop does not sell, or does not buy, that item there */
+  DUCAT_BAD_QUANTITY = 6,
+  DUCAT_MIXED_CURRENCY = 7,
+  DUCAT_LIMIT_REACHED = 8,  /* a `limit` or `stock` rule */
+  DUCAT_TOO_MANY = 9,       /* a flat line past `flat_slippage`, or more than an offer holds */
+  DUCAT_TOO_LARGE = 10,     /* the total is over `max_total` */
+  DUCAT_PRICE_CHANGED = 11, /* the total is worse than the order's limit, or an offer gave way */
+  DUCAT_UNKNOWN_ORDER = 12,
+  DUCAT_FROZEN = 13,
+  DUCAT_OFFER_EXPIRED = 14,
+  DUCAT_UNAVAILABLE = 15, /* events cannot be stored right now; try again later */
+  DUCAT_BAD_ARGUMENT = 16,
+  DUCAT_BAD_HANDLE = 17, /* empty, of another kind or economy, or of a forgotten player */
+  DUCAT_BAD_CONFIG = 18,
+  DUCAT_BAD_DATABASE = 19,
+  DUCAT_DATABASE_IN_USE = 20,
+  DUCAT_IO_ERROR = 21,
+  DUCAT_PERMISSION_DENIED = 22,
+  DUCAT_CLOSED = 23,
+  DUCAT_TIMED_OUT = 24,
+  DUCAT_MALFORMED = 25,
+  DUCAT_INTERNAL = 26 /* out of memory, or a bug in ducat */
+};
+
+/* The message of this thread's latest failure, cut to 4,095 bytes. It may quote players' text. */
+DUCAT_C_API const char* ducat_last_error(void);
+/* Such as "price_changed". The text is static. */
+DUCAT_C_API const char* ducat_code_name(ducat_code code);
+/* Such as "0.1.0". The text is static. */
+DUCAT_C_API const char* ducat_version(void);
+
+/* ---- Handles: passed by value, checked on every call, and empty when zero. Store names, not bits. ---- */
+
+/* clang-format off */
+typedef struct ducat_economy { uint64_t bits; } ducat_economy;
+typedef struct ducat_item    { uint64_t bits; } ducat_item;
+typedef struct ducat_player  { uint64_t bits; } ducat_player; /* empty: a stranger, for quotes */
+typedef struct ducat_market  { uint64_t bits; } ducat_market; /* empty: the first in the file */
+typedef struct ducat_stat    { uint64_t bits; } ducat_stat;
+typedef struct ducat_mission { uint64_t bits; } ducat_mission;
+typedef struct ducat_group   { uint64_t bits; } ducat_group;  /* empty: no group */
+typedef struct ducat_offer   { uint64_t bits; } ducat_offer;
+/* clang-format on */
+
+/* ---- Opening and closing ---- */
+
+enum { DUCAT_LOG_DEBUG = 1, DUCAT_LOG_INFO, DUCAT_LOG_WARNING, DUCAT_LOG_ERROR, DUCAT_LOG_OFF };
+
+enum {
+  DUCAT_MANUAL_TICKS = 1,    /* the host moves the clock, by ducat_tick or ducat_tick_to */
+  DUCAT_NO_ADMIN_CHANNEL = 2 /* the `ducat` command may not steer this economy while it runs */
+};
+
+typedef struct ducat_alert {
+  size_t size;
+  const char* kind; /* such as "payout_spike" */
+  int64_t at_ms;
+  const char* subject; /* the item or the currency, or "" */
+  const char* message;
+} ducat_alert;
+
+/* Zero is every field's default. Callbacks run on ducat's threads or inside a tick, an open or a close, and
+ * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
+ * tick or a wait for the disk. */
+typedef struct ducat_options {
+  size_t size;
+  const char* economy_file;  /* NULL: the database's own copy */
+  const char* database_file; /* created if missing; NULL: nothing is stored */
+  const char* sqlite_vfs;
+  uint32_t flags;               /* DUCAT_MANUAL_TICKS, DUCAT_NO_ADMIN_CHANNEL */
+  int32_t log_level;            /* default: DUCAT_LOG_WARNING */
+  int64_t tick_interval_ms;     /* default: 50 */
+  int64_t stall_timeout_ms;     /* default: 2000 */
+  int64_t queue_limit;          /* rows that may wait for the disk; default: 16384 */
+  void* user;                   /* given to each callback */
+  int64_t (*clock)(void* user); /* default: the system's */
+  void (*on_log)(void* user, int32_t level, const char* line); /* default: standard error */
+  void (*on_alert)(void* user, const ducat_alert* alert);
+  void (*on_durable)(void* user, int64_t event); /* all events up to this one are on disk */
+} ducat_options;
+
+/* At most 4,096 economies are open at once. */
+DUCAT_C_API ducat_code ducat_open(const ducat_options* options, ducat_economy* economy);
+/* Stores all that was accepted, waits for calls in flight and frees the economy, even when storing fails.
+ * From then on its handle gets DUCAT_CLOSED. */
+DUCAT_C_API ducat_code ducat_close(ducat_economy economy);
+
+/* ---- Names. These take the writer's lock, so keep the handle. 42 and "42" are the same. ---- */
+
+DUCAT_C_API ducat_code ducat_find_item(ducat_economy economy, const char* name, ducat_item* item);
+DUCAT_C_API ducat_code ducat_find_item_id(ducat_economy economy, uint64_t id, ducat_item* item);
+DUCAT_C_API ducat_code ducat_find_player(ducat_economy economy, const char* name, ducat_player* player);
+DUCAT_C_API ducat_code ducat_find_player_id(ducat_economy economy, uint64_t id, ducat_player* player);
+DUCAT_C_API ducat_code ducat_find_market(ducat_economy economy, const char* name, ducat_market* market);
+DUCAT_C_API ducat_code ducat_find_stat(ducat_economy economy, const char* name, ducat_stat* stat);
+DUCAT_C_API ducat_code ducat_find_mission(ducat_economy economy, const char* name, ducat_mission* mission);
+DUCAT_C_API ducat_code ducat_find_group(ducat_economy economy, const char* name, ducat_group* group);
+/* The items of a family or, with NULL, all, in the file's order. */
+DUCAT_C_API ducat_code ducat_items(ducat_economy economy, const char* family, const ducat_item** items,
+                                   size_t* count);
+DUCAT_C_API ducat_code ducat_markets(ducat_economy economy, const ducat_market** markets, size_t* count);
+DUCAT_C_API ducat_code ducat_item_name(ducat_economy economy, ducat_item item, const char** name);
+DUCAT_C_API ducat_code ducat_market_name(ducat_economy economy, ducat_market market, const char** name);
+
+/* ---- Prices. A quote equals the trade that follows it, unless something else happens in between. ---- */
+
+typedef int32_t ducat_side;
+enum { DUCAT_BUY = 0, DUCAT_SELL = 1 };
+
+/* No value, for a whole number that is optional. */
+#define DUCAT_NONE INT64_MIN
+
+enum {
+  DUCAT_FLAT = 1, /* every unit costs what the first does */
+  DUCAT_BOUND = 2 /* buys only: the goods can never be sold back, so the resale guard is skipped */
+};
+
+/* The optional parts of an order. Start from ducat_default_terms(). */
+typedef struct ducat_terms {
+  size_t size;
+  ducat_market market;
+  double modifier; /* who is trading: reputation, a haggling skill */
+  double quality;  /* what is traded: wear. In a cart, it multiplies each line's own. */
+  int64_t limit;   /* the most to pay or the least to get, or DUCAT_NONE */
+  int64_t paid;    /* the host has already traded at this total, or DUCAT_NONE */
+  const char* id;  /* makes a retry harmless and a refund possible, or NULL */
+  uint64_t flags;  /* DUCAT_FLAT, DUCAT_BOUND */
+} ducat_terms;
+
+static inline ducat_terms ducat_default_terms(void) {
+  ducat_terms terms;
+  memset(&terms, 0, sizeof terms);
+  terms.size = sizeof terms;
+  terms.modifier = terms.quality = 1;
+  terms.limit = terms.paid = DUCAT_NONE;
+  return terms;
+}
+
+/* One line of a cart. Start from ducat_make_line(). */
+typedef struct ducat_line {
+  size_t size;
+  ducat_item item;
+  int64_t quantity;
+  double quality;
+} ducat_line;
+
+static inline ducat_line ducat_make_line(ducat_item item, int64_t quantity) {
+  ducat_line line;
+  memset(&line, 0, sizeof line);
+  line.size = sizeof line;
+  line.item = item;
+  line.quantity = quantity;
+  line.quality = 1;
+  return line;
+}
+
+/* A row of a shop list. The caller sets `item`. A total counts only where its code is DUCAT_OK. */
+typedef struct ducat_item_prices {
+  size_t size;
+  ducat_item item;
+  int64_t buy;
+  int64_t sell;
+  ducat_code buy_code;
+  ducat_code sell_code;
+  int64_t changed; /* 1 if the four fields above differ from what the row held before the call */
+} ducat_item_prices;
+
+/* What one rule does to a price. */
+typedef struct ducat_rule_effect {
+  size_t size;
+  const char* rule;
+  const char* type;   /* as in the economy file, such as "demand" */
+  const char* reason; /* in plain English */
+  double signal;      /* what it measured, or NaN */
+  double multiplier;
+  double addition;
+  int32_t acts;     /* 0 outside its dates or its `for_segment` */
+  int32_t at_bound; /* it rests on its own `min` or `max` */
+} ducat_rule_effect;
+
+/* One unit's price, step by step. */
+typedef struct ducat_explanation {
+  size_t size;
+  const char* item;
+  const char* market;
+  const char* currency;
+  double base;
+  const ducat_rule_effect* const* rules;
+  size_t rule_count;
+  double after_rules;
+  const char* bound; /* "none", "min_price" or "max_price" */
+  double after_bounds;
+  double modifier;
+  const char* guard;   /* "none", "resale_window", "par" or "pin" */
+  int64_t guard_event; /* with "resale_window": the trade that left the mark */
+  double after_guard;
+  double quality;
+  int64_t total;
+  ducat_side side;
+  ducat_code refusal; /* why an order for this unit would be refused, if it would */
+} ducat_explanation;
+
+/* Takes no lock, allocates nothing and waits for neither the disk nor a tick. */
+DUCAT_C_API ducat_code ducat_quote(ducat_economy economy, ducat_side side, ducat_player player,
+                                   ducat_item item, int64_t quantity, const ducat_terms* terms,
+                                   int64_t* total);
+/* Each line sees the ones before it. Takes the writer's lock. */
+DUCAT_C_API ducat_code ducat_quote_cart(ducat_economy economy, ducat_side side, ducat_player player,
+                                        const ducat_line* cart, size_t count, const ducat_terms* terms,
+                                        int64_t* total);
+/* Prices one unit of each row on both sides, without a lock or an allocation. To follow prices, pass the same
+ * list again and look at `changed`. */
+DUCAT_C_API ducat_code ducat_prices(ducat_economy economy, ducat_player player, ducat_item_prices* list,
+                                    size_t count, const ducat_terms* terms);
+DUCAT_C_API ducat_code ducat_explain(ducat_economy economy, ducat_side side, ducat_player player,
+                                     ducat_item item, const ducat_terms* terms,
+                                     ducat_explanation* explanation);
+
+/* ---- Trades. Each happens whole or not at all. The host moves the money and the goods. ---- */
+
+/* An accepted trade or refund. It is safe from a crash once `event` is durable. */
+typedef struct ducat_receipt {
+  size_t size;
+  int64_t total;
+  int64_t event;
+  int64_t duplicate; /* 1 for a retry: this is the first result again, and nothing moved */
+} ducat_receipt;
+
+/* A row of an offer. The caller sets `item`. */
+typedef struct ducat_offer_line {
+  size_t size;
+  ducat_item item;
+  int64_t price;      /* of each unit */
+  int64_t quantity;   /* the most that this price holds for */
+  int64_t expires_ms; /* the same in every row */
+  int64_t code;       /* DUCAT_OK, or why the item is not on offer */
+} ducat_offer_line;
+
+/* Journaled with a change. Either text may be NULL. */
+typedef struct ducat_reason {
+  size_t size;
+  const char* who;
+  const char* why;
+} ducat_reason;
+
+DUCAT_C_API ducat_code ducat_buy(ducat_economy economy, ducat_player player, ducat_item item,
+                                 int64_t quantity, const ducat_terms* terms, ducat_receipt* receipt);
+DUCAT_C_API ducat_code ducat_sell(ducat_economy economy, ducat_player player, ducat_item item,
+                                  int64_t quantity, const ducat_terms* terms, ducat_receipt* receipt);
+DUCAT_C_API ducat_code ducat_buy_cart(ducat_economy economy, ducat_player player, const ducat_line* cart,
+                                      size_t count, const ducat_terms* terms, ducat_receipt* receipt);
+DUCAT_C_API ducat_code ducat_sell_cart(ducat_economy economy, ducat_player player, const ducat_line* cart,
+                                       size_t count, const ducat_terms* terms, ducat_receipt* receipt);
+/* Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side and market.
+ * Of the terms, it takes `market`, `modifier` and DUCAT_BOUND. */
+DUCAT_C_API ducat_code ducat_make_offer(ducat_economy economy, ducat_side side, ducat_player player,
+                                        ducat_offer_line* lines, size_t count, const ducat_terms* terms,
+                                        ducat_offer* offer);
+/* Trades some of what an offer holds. Of the terms, it takes `quality`, `limit` and `id`. */
+DUCAT_C_API ducat_code ducat_take(ducat_economy economy, ducat_offer offer, const ducat_line* cart,
+                                  size_t count, const ducat_terms* terms, ducat_receipt* receipt);
+/* Undoes the last `units` of the order with this id or, with DUCAT_NONE, all of it. For failed deliveries and
+ * operators: a refund that players can trigger makes moving prices free. */
+DUCAT_C_API ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units,
+                                    const ducat_reason* reason, ducat_receipt* receipt);
+
+/* ---- What players do ---- */
+
+typedef struct ducat_stat_change {
+  size_t size;
+  ducat_stat stat;
+  double value;
+  int64_t add; /* 1: add the value instead of setting it */
+} ducat_stat_change;
+
+/* A player from before ducat. */
+typedef struct ducat_imported_player {
+  size_t size;
+  const char* name;
+  int64_t last_seen_ms; /* 0: never */
+  const char* const* stats;
+  const double* stat_values;
+  size_t stat_count;
+  const char* const* missions;
+  const int64_t* completions;
+  size_t mission_count;
+} ducat_imported_player;
+
+DUCAT_C_API ducat_code ducat_login(ducat_economy economy, ducat_player player);
+DUCAT_C_API ducat_code ducat_logout(ducat_economy economy, ducat_player player);
+/* Drops the player, their stats, their counters and their name in the database. The handle goes stale. */
+DUCAT_C_API ducat_code ducat_forget(ducat_economy economy, ducat_player player);
+DUCAT_C_API ducat_code ducat_complete(ducat_economy economy, ducat_player player, ducat_mission mission);
+DUCAT_C_API ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat stat,
+                                      double value);
+DUCAT_C_API ducat_code ducat_add_stat(ducat_economy economy, ducat_player player, ducat_stat stat,
+                                      double amount);
+/* Several changes as one event, in order. */
+DUCAT_C_API ducat_code ducat_change_stats(ducat_economy economy, ducat_player player,
+                                          const ducat_stat_change* changes, size_t count);
+/* The count of a segment with `reported = true`. */
+DUCAT_C_API ducat_code ducat_report_population(ducat_economy economy, const char* segment, int64_t count);
+DUCAT_C_API ducat_code ducat_join(ducat_economy economy, ducat_player player, ducat_group group);
+DUCAT_C_API ducat_code ducat_add_influence(ducat_economy economy, ducat_group group, double points,
+                                           ducat_market market);
+/* Checks all, then records one event a player. Importing a player again changes nothing. */
+DUCAT_C_API ducat_code ducat_import_players(ducat_economy economy, const ducat_imported_player* players,
+                                            size_t count);
+
+/* ---- Time and durability ---- */
+
+/* With DUCAT_MANUAL_TICKS: move the economy's clock to the options' clock, or to an instant. No disk work. */
+DUCAT_C_API ducat_code ducat_tick(ducat_economy economy);
+DUCAT_C_API ducat_code ducat_tick_to(ducat_economy economy, int64_t now_ms);
+DUCAT_C_API ducat_code ducat_now(ducat_economy economy, int64_t* now_ms);
+/* Returns when every event accepted so far is on disk. */
+DUCAT_C_API ducat_code ducat_flush(ducat_economy economy);
+DUCAT_C_API ducat_code ducat_wait_durable(ducat_economy economy, int64_t event, int64_t timeout_ms);
+/* The latest event that is on disk. All before it are too. */
+DUCAT_C_API ducat_code ducat_durable_event(ducat_economy economy, int64_t* event);
+
+/* ---- Operating it. The `ducat` command does the same from outside. ---- */
+
+/* An item, a family or, with both NULL, everything; in one market or, with NULL, in all. */
+typedef struct ducat_target {
+  size_t size;
+  const char* item;
+  const char* family;
+  const char* market;
+} ducat_target;
+
+typedef struct ducat_price_change {
+  size_t size;
+  const char* item;
+  const char* market;
+  int64_t side;
+  int64_t before;
+  int64_t after;
+  ducat_code before_code;
+  ducat_code after_code;
+} ducat_price_change;
+
+/* What a changed economy file does. */
+typedef struct ducat_config_change {
+  size_t size;
+  const char* const* differences; /* one line each, for people */
+  size_t difference_count;
+  const ducat_price_change* const* prices; /* a stranger's unit prices that move */
+  size_t price_count;
+} ducat_config_change;
+
+typedef struct ducat_status {
+  size_t size;
+  int64_t now_ms;
+  int64_t last_event;
+  int64_t durable_event;
+  int64_t players; /* known */
+  int64_t online;
+  int64_t player_counters;
+  int64_t checkpoints;   /* finished since open */
+  int64_t queue_depth;   /* rows that wait for the disk */
+  int64_t commit_lag_ms; /* how long the oldest of them has waited */
+  int64_t held_leap_ms;  /* how far the clock is held back until ducat_confirm_leap */
+  int64_t available;     /* 0: trades are refused as DUCAT_UNAVAILABLE */
+  const char* problem;   /* why, in that case */
+} ducat_status;
+
+/* Switches to a changed economy file, or rejects it whole. `change` may be NULL. */
+DUCAT_C_API ducat_code ducat_apply(ducat_economy economy, const char* economy_file,
+                                   const ducat_reason* reason, ducat_config_change* change);
+/* What ducat_apply would do. */
+DUCAT_C_API ducat_code ducat_preview(ducat_economy economy, const char* economy_file,
+                                     ducat_config_change* change);
+DUCAT_C_API ducat_code ducat_set_quota(ducat_economy economy, const char* rule, double quota,
+                                       const ducat_reason* reason);
+/* Exact unit prices; either may be NULL. With neither, both sides are held where they are now. */
+DUCAT_C_API ducat_code ducat_pin(ducat_economy economy, const ducat_target* target, const double* buy,
+                                 const double* sell, const ducat_reason* reason);
+DUCAT_C_API ducat_code ducat_unpin(ducat_economy economy, const ducat_target* target,
+                                   const ducat_reason* reason);
+DUCAT_C_API ducat_code ducat_freeze(ducat_economy economy, const ducat_target* target,
+                                    const ducat_reason* reason);
+DUCAT_C_API ducat_code ducat_thaw(ducat_economy economy, const ducat_target* target,
+                                  const ducat_reason* reason);
+/* Starts the target's counters afresh: of one rule (NULL: all) and of one player (empty: everyone). */
+DUCAT_C_API ducat_code ducat_reset_counters(ducat_economy economy, const ducat_target* target,
+                                            const char* rule, ducat_player player,
+                                            const ducat_reason* reason);
+/* Clears the resale guard's marks. */
+DUCAT_C_API ducat_code ducat_reset_marks(ducat_economy economy, const ducat_target* target,
+                                         const ducat_reason* reason);
+/* Lets the clock make the leap that it is held back from. */
+DUCAT_C_API ducat_code ducat_confirm_leap(ducat_economy economy, const ducat_reason* reason);
+DUCAT_C_API ducat_code ducat_get_status(ducat_economy economy, ducat_status* status);
+/* In Prometheus text format. */
+DUCAT_C_API ducat_code ducat_metrics(ducat_economy economy, const char** text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

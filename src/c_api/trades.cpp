@@ -1,0 +1,85 @@
+// Trades, offers and refunds.
+#include "c_api/values.hpp"
+
+using namespace ducat;
+using namespace ducat::c_api;
+
+namespace {
+
+template <class Trade>
+ducat_code with_receipt(ducat_economy economy, ducat_receipt* receipt, Trade trade) {
+  return with_economy(economy, [&](Economy& open) {
+    const Structs out(receipt, "receipt");
+    return report(trade(open), [&](const Receipt& done) {
+      out.write({.total = done.total, .event = done.event, .duplicate = done.duplicate});
+    });
+  });
+}
+
+}  // namespace
+
+ducat_code ducat_buy(ducat_economy economy, ducat_player player, ducat_item item, int64_t quantity,
+                     const ducat_terms* terms, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.buy(Player{player.bits}, Item{item.bits}, quantity, to_terms(terms));
+  });
+}
+
+ducat_code ducat_sell(ducat_economy economy, ducat_player player, ducat_item item, int64_t quantity,
+                      const ducat_terms* terms, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.sell(Player{player.bits}, Item{item.bits}, quantity, to_terms(terms));
+  });
+}
+
+ducat_code ducat_buy_cart(ducat_economy economy, ducat_player player, const ducat_line* cart, size_t count,
+                          const ducat_terms* terms, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.buy(Player{player.bits}, to_cart(cart, count), to_terms(terms));
+  });
+}
+
+ducat_code ducat_sell_cart(ducat_economy economy, ducat_player player, const ducat_line* cart, size_t count,
+                           const ducat_terms* terms, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.sell(Player{player.bits}, to_cart(cart, count), to_terms(terms));
+  });
+}
+
+ducat_code ducat_make_offer(ducat_economy economy, ducat_side side, ducat_player player,
+                            ducat_offer_line* lines, size_t count, const ducat_terms* terms,
+                            ducat_offer* offer) {
+  return with_economy(economy, [&](Economy& open) {
+    required(offer, "offer");
+    const Structs rows(lines, "lines", count);
+    std::vector<Item> items(count);
+    for (size_t index = 0; index < count; ++index) items[index] = {rows.read(index).item.bits};
+    return report(open.offer(to_side(side), Player{player.bits}, items, to_terms(terms)),
+                  [&](const Offer& made) {
+                    offer->bits = made.number;
+                    for (size_t index = 0; index < count; ++index) {
+                      const OfferLine& line = made.lines.at(index);
+                      rows.write({.item = {line.item.bits},
+                                  .price = line.price.total,
+                                  .quantity = line.quantity,
+                                  .expires_ms = to_ms(made.expires),
+                                  .code = to_code(line.price.code)},
+                                 index);
+                    }
+                  });
+  });
+}
+
+ducat_code ducat_take(ducat_economy economy, ducat_offer offer, const ducat_line* cart, size_t count,
+                      const ducat_terms* terms, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.take(Offer{.number = offer.bits}, to_cart(cart, count), to_terms(terms));
+  });
+}
+
+ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units, const ducat_reason* reason,
+                        ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) {
+    return open.refund(required(id, "id"), unless_none(units), to_reason(reason));
+  });
+}

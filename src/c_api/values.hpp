@@ -1,0 +1,29 @@
+// C's values as C++'s, for those that several calls take.
+#pragma once
+
+#include <ducat/ducat.hpp>
+
+#include "c_api/call.hpp"
+#include "c_api/structs.hpp"
+
+namespace ducat::c_api {
+
+inline std::string_view text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+inline std::int64_t to_ms(Instant instant) { return instant.time_since_epoch().count(); }
+inline ducat_code to_code(Code code) { return static_cast<ducat_code>(code); }
+
+inline std::optional<std::int64_t> unless_none(std::int64_t number) {
+  return number == DUCAT_NONE ? std::nullopt : std::optional(number);
+}
+
+inline Side to_side(ducat_side side) {
+  if (side != DUCAT_BUY && side != DUCAT_SELL)
+    wrong_argument("side is ", side, ", not DUCAT_BUY or DUCAT_SELL");
+  return static_cast<Side>(side);
+}
+
+Terms to_terms(const ducat_terms* given);
+Reason to_reason(const ducat_reason* given);
+std::vector<Line> to_cart(const ducat_line* given, std::size_t count);
+
+}  // namespace ducat::c_api
