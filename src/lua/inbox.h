@@ -1,0 +1,26 @@
+/* Alerts and log lines wait here until the script asks, since ducat's threads may not call Lua. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { inbox_capacity = 64 };
+
+typedef struct Letter {
+  char kind[32];
+  int64_t at_ms;
+  char subject[256];
+  char message[768];
+} Letter;
+
+/* When it is full, the oldest letter gives way. */
+typedef struct Inbox {
+  pthread_mutex_t lock;
+  unsigned first;
+  unsigned count;
+  Letter letters[inbox_capacity];
+} Inbox;
+
+void inbox_put(Inbox* inbox, const char* kind, int64_t at_ms, const char* subject, const char* message);
+bool inbox_take(Inbox* inbox, Letter* letter);

@@ -1,0 +1,126 @@
+/* Scripts pass names and ids. Each is resolved once, and its handle is kept as an 8-byte string. */
+#include "lua/call.h"
+
+typedef enum Kind { item_kind = 1, player_kind, market_kind, stat_kind, mission_kind, group_kind } Kind;
+
+/* Players come and go without end, so the cache starts afresh at this size. */
+enum { most_cached_names = 200000 };
+
+void forget_names(Call* call) {
+  lua_createtable(call->lua, group_kind, 0);
+  for (int kind = item_kind; kind <= group_kind; ++kind) {
+    lua_newtable(call->lua);
+    append(call->lua);
+  }
+  lua_setuservalue(call->lua, 1);
+  call->self->cached_names = 0;
+}
+
+static uint64_t resolve(Call* call, Kind kind, int index) {
+  static const char* const kind_names[] = {"", "item", "player", "market", "stat", "mission", "group"};
+  const char* name = read_text(call, index, kind_names[kind]);
+  if (call->code != DUCAT_OK) return 0;
+  union {
+    uint64_t bits;
+    ducat_item item;
+    ducat_player player;
+    ducat_market market;
+    ducat_stat stat;
+    ducat_mission mission;
+    ducat_group group;
+  } found = {0};
+  switch (kind) {
+    case item_kind: call->code = ducat_find_item(call->economy, name, &found.item); break;
+    case player_kind: call->code = ducat_find_player(call->economy, name, &found.player); break;
+    case market_kind: call->code = ducat_find_market(call->economy, name, &found.market); break;
+    case stat_kind: call->code = ducat_find_stat(call->economy, name, &found.stat); break;
+    case mission_kind: call->code = ducat_find_mission(call->economy, name, &found.mission); break;
+    case group_kind: call->code = ducat_find_group(call->economy, name, &found.group); break;
+  }
+  return found.bits;
+}
+
+static uint64_t read_handle(Call* call, Kind kind, int index) {
+  lua_State* lua = call->lua;
+  const int top = lua_gettop(lua);
+  const int name = index == -1 ? top : index;
+  if (call->self->cached_names >= most_cached_names) forget_names(call);
+  lua_getuservalue(lua, 1);
+  lua_rawgeti(lua, -1, (int)kind);
+  lua_pushvalue(lua, name);
+  lua_rawget(lua, -2);
+  uint64_t bits = 0;
+  if (!lua_isnil(lua, -1)) {
+    memcpy(&bits, lua_tostring(lua, -1), sizeof bits);
+  } else if ((bits = resolve(call, kind, name)) != 0) {
+    lua_pushvalue(lua, name);
+    lua_pushlstring(lua, (const char*)&bits, sizeof bits);
+    lua_rawset(lua, -4);
+    ++call->self->cached_names;
+  }
+  lua_settop(lua, top);
+  return bits;
+}
+
+static uint64_t read_optional_handle(Call* call, Kind kind, int index) {
+  return lua_isnil(call->lua, index) ? 0 : read_handle(call, kind, index);
+}
+
+ducat_item read_item(Call* call, int index) { return (ducat_item){read_handle(call, item_kind, index)}; }
+
+ducat_player read_player(Call* call, int index) {
+  return (ducat_player){read_handle(call, player_kind, index)};
+}
+
+ducat_stat read_stat(Call* call, int index) { return (ducat_stat){read_handle(call, stat_kind, index)}; }
+
+ducat_mission read_mission(Call* call, int index) {
+  return (ducat_mission){read_handle(call, mission_kind, index)};
+}
+
+ducat_player read_anyone(Call* call, int index) {
+  return (ducat_player){read_optional_handle(call, player_kind, index)};
+}
+
+ducat_market read_market(Call* call, int index) {
+  return (ducat_market){read_optional_handle(call, market_kind, index)};
+}
+
+ducat_group read_group(Call* call, int index) {
+  return (ducat_group){read_optional_handle(call, group_kind, index)};
+}
+
+typedef struct Listing {
+  Call* call;
+  const ducat_item* items; /* NULL: `markets` */
+  const ducat_market* markets;
+  size_t count;
+} Listing;
+
+static int build_names(lua_State* lua) {
+  const Listing* listing = lua_touserdata(lua, 1);
+  Call* call = listing->call;
+  lua_newtable(lua);
+  for (size_t at = 0; at < listing->count; ++at) {
+    const char* name = NULL;
+    if (!ASK(call, listing->items ? ducat_item_name(call->economy, listing->items[at], &name)
+                                  : ducat_market_name(call->economy, listing->markets[at], &name))) {
+      break;
+    }
+    lua_pushstring(lua, name);
+    append(lua);
+  }
+  return 1;
+}
+
+int push_item_names(Call* call, const char* family) {
+  Listing listing = {.call = call};
+  if (!ASK(call, ducat_items(call->economy, family, &listing.items, &listing.count))) return 0;
+  return push_reply(call, build_names, &listing);
+}
+
+int push_market_names(Call* call) {
+  Listing listing = {.call = call};
+  if (!ASK(call, ducat_markets(call->economy, &listing.markets, &listing.count))) return 0;
+  return push_reply(call, build_names, &listing);
+}

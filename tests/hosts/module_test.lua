@@ -1,0 +1,207 @@
+-- The Lua module, under whichever Lua runs this. Five potions cost 100 * (1.01^5 - 1) / 0.01 = 510.1.
+local ducat = require("ducat")
+local economy_file, start = arg[1], 1767571200
+local failures = 0
+
+local function same(actual, expected)
+  if actual ~= expected or tostring(actual) ~= tostring(expected) then
+    error(("expected %s, got %s"):format(tostring(expected), tostring(actual)), 2)
+  end
+end
+
+local function refused(expected, result, message, code)
+  if result ~= nil or type(message) ~= "string" or message == "" or code ~= expected then
+    error(("expected %s, got %s, %s, %s"):format(expected, tostring(result), tostring(message), tostring(code)), 2)
+  end
+end
+
+local function raises(words, ...)
+  local fine, message = pcall(...)
+  if fine or not message:find(words, 1, true) then
+    error(("expected an error with '%s', got %s"):format(words, tostring(message)), 2)
+  end
+end
+
+local function test(name, body)
+  local shop = assert(ducat.open({economy = economy_file, now = start, collect_log = true}))
+  local fine, problem = xpcall(function() body(shop) end, debug.traceback)
+  shop:close()
+  if not fine then
+    failures = failures + 1
+    print(name .. ": " .. problem)
+  end
+end
+
+test("trades, retries and refunds", function(shop)
+  same(shop:quote("buy", nil, "potion", 5), 511)
+  refused("price_changed", shop:buy("alice", "potion", 5, {limit = 510}))
+  local receipt = assert(shop:buy("alice", 7, 5, {limit = 511, id = 42}))
+  same(receipt.total, 511)
+  same(receipt.duplicate, false)
+  same(shop:buy("alice", "potion", 5, {limit = 511, id = "42"}).duplicate, true)
+  same(shop:quote("buy", "alice", "potion"), 106)
+  assert(shop:refund(42, 4, {who = "gm"}))
+  same(shop:quote("buy", "alice", "potion"), 101)
+  local cart = {{item = "pelt", quantity = 3}, {item = "sword", quality = 0.5}}
+  same(shop:quote("sell", "alice", cart), 325)
+  same(shop:sell("alice", cart, {modifier = 0.8}).total, 260)
+  same(shop:buy("alice", "potion", 5, {market = "port", flat = true}).total, 500)
+  same(shop:buy("alice", "potion", 1, {bound = true, modifier = 0}).total, 0)
+  same(shop:buy("alice", "potion", 1, {paid = 3}).total, 3)
+  refused("unknown_item", shop:buy("alice", "cake"))
+  refused("unknown_market", shop:buy("alice", "potion", 1, {market = "moon"}))
+  refused("not_traded", shop:buy("alice", "pelt"))
+end)
+
+test("lists, changes, offers and explanations", function(shop)
+  same(table.concat(shop:items(), " "), "potion pelt sword ticket")
+  same(table.concat(shop:items("drinks"), " "), "potion")
+  same(table.concat(shop:markets(), " "), "town port")
+  local list = assert(shop:prices("alice"))
+  same(list[2].item .. list[2].buy_refusal .. list[2].sell, "peltnot_traded25")
+  local offer = assert(shop:offer("buy", "alice", {7, "pelt"}))
+  same(offer.lines[1].item .. ":" .. offer.lines[1].price .. offer.lines[2].price_refusal, "7:100not_traded")
+  same(#shop:changes("alice", list), 0)
+  assert(shop:buy("bob", "potion", 5))
+  local changed = shop:changes("alice", list)
+  same(#changed, 1)
+  same(changed[1], list[1])
+  same(list[1].buy, 106)
+
+  local why = assert(shop:explain("buy", "alice", "potion"))
+  same(why.total .. why.rules[1].type .. tostring(why.guard), "106demandnil")
+  assert(math.abs(why.rules[1].multiplier - 1.01 ^ 5) < 1e-12)
+  same(shop:take(offer, "potion", 2).total, 200)
+  assert(shop:tick(offer.expires + 1))
+  assert(shop:now() == start + 61)
+  refused("offer_expired", shop:take(offer, {{item = "potion"}}))
+end)
+
+test("what players do", function(shop)
+  same(shop:login("alice"), true)
+  same(shop:status().online, 1)
+  assert(shop:set_stat("alice", "gold", 100) and shop:add_stat("alice", "gold", 200))
+  same(shop:quote("buy", "alice", "sword"), 1003)
+  assert(shop:change_stats("alice", {set = {gold = 400}, add = {gold = 100}}) and shop:complete("alice", "raid"))
+  assert(shop:join("alice", "guild") and shop:add_influence("guild", 1))
+  same(shop:quote("buy", "alice", "sword"), 455)
+  assert(shop:join("alice", nil) and shop:logout("alice") and shop:report_population("crowd", 7))
+  same(shop:quote("buy", "alice", "sword") .. " " .. shop:quote("buy", nil, "ticket"), "505 17")
+  assert(shop:forget("alice"))
+  same(shop:buy("alice", "sword").total, 500)
+  assert(shop:import_players({{name = 12, stats = {gold = 700}, missions = {raid = 1}, last_seen = start}}))
+  same(shop:quote("buy", "12", "sword"), 257)
+  assert(shop:forget("12") and shop:import_players({{name = "12", stats = {gold = 900}}}))
+  same(shop:quote("buy", "12", "sword"), 259)
+end)
+
+test("64-bit ids", function(shop)
+  assert(shop:set_stat("18446744073709551615", "gold", 100))
+  same(shop:quote("buy", "18446744073709551615", "sword"), 1001)
+  same(shop:quote("buy", "18446744073709551614", "sword"), 1000)
+  raises("as strings", shop.login, shop, 2 ^ 53)
+end)
+
+test("operators", function(shop)
+  assert(shop:pin("potion", {buy = 42}, {who = "gm", why = "testing"}))
+  same(shop:explain("buy", nil, "potion").guard .. shop:quote("buy", nil, "potion"), "pin42")
+  assert(shop:unpin("potion") and shop:freeze({family = "drinks"}))
+  refused("frozen", shop:buy("alice", "potion"))
+  assert(shop:thaw({family = "drinks"}) and shop:buy("alice", "potion", 5))
+  assert(shop:reset_counters({}, "demand") and shop:reset_marks({}) and shop:set_quota("tickets", 1))
+  same(shop:quote("buy", nil, "potion") .. " " .. shop:quote("buy", nil, "ticket"), "100 5")
+  assert(shop:metrics():find("# TYPE ducat_"))
+
+  assert(shop:tick(start + 365 * 86400))
+  local alerts = shop:alerts()
+  same(#alerts .. alerts[1].kind .. shop:log()[1].level .. #shop:alerts(), "1clock_leapwarning0")
+  assert(shop:confirm_leap() and shop:tick() and shop:now() == start + 365 * 86400)
+
+  local changed = os.tmpname()
+  local file = assert(io.open(changed, "w"))
+  file:write("[markets.town]\n[items.potion]\nprice = 300\n[items.sword]\nid = 7\nprice = 9\n")
+  file:close()
+  same(shop:quote("buy", nil, 7), 100)
+  same(shop:preview(changed).prices[1].after, 300)
+  assert(#shop:apply(changed).differences > 0)
+  os.remove(changed)
+  same(shop:quote("buy", nil, 7), 9)
+  assert(not shop:apply(changed))
+end)
+
+test("the collector closes an economy, and its prices are kept", function()
+  local database = os.tmpname()
+  local function open() return ducat.open({economy = economy_file, database = database, now = start}) end
+  local function visit()
+    local shop = assert(open())
+    local event = shop:buy("alice", "potion", 5).event
+    assert(shop:wait_durable(event, 60) and shop:flush() and shop:durable_event() == event)
+    refused("database_in_use", open())
+  end
+  coroutine.wrap(visit)()
+  collectgarbage()
+  collectgarbage()
+  local shop = assert(open())
+  same(shop:quote("buy", nil, "potion"), 106)
+  assert(shop:close())
+  for _, suffix in ipairs({"", "-wal", "-shm", "-lock"}) do os.remove(database .. suffix) end
+end)
+
+test("wrong use", function(shop)
+  raises("ducat.economy expected", shop.buy, "alice", "potion")
+  raises("ducat.economy expected", shop.close, io.stdout)
+  raises("player must be a string, not nil", shop.buy, shop, nil, "potion")
+  raises("unknown key limt", shop.buy, shop, "alice", "potion", 1, {limt = 5})
+  raises("quantity must be a number", shop.buy, shop, "alice", "potion", {limit = 5})
+  raises("a cart must be a list", shop.buy, shop, "alice", {item = "potion"})
+  raises("a cart takes no quantity", shop.buy, shop, "alice", {{item = "potion"}}, nil, {limit = 5})
+  raises("the target must be", shop.freeze, shop, nil)
+  raises("unknown key databse", ducat.open, {economy = economy_file, databse = "x"})
+  refused("bad_argument", shop:login("ali\0ce"))
+  for _, quantity in ipairs({0, -1, 1.5, 0 / 0, math.huge, 1e300}) do
+    refused("bad_quantity", shop:buy("alice", "potion", quantity))
+  end
+  same(shop:status().players, 0)
+  assert(not ducat.open(economy_file .. ".missing"))
+  assert(shop:close())
+  refused("closed", shop:close())
+  refused("closed", shop:quote("buy", nil, "potion"))
+  refused("closed", shop:now())
+end)
+
+test("any arguments give a result, a refusal or an error, open or closed", function(shop)
+  local values = {"buy", "alice", "potion", "", "\255", 7, -1, 0.5, 0 / 0, math.huge, 2 ^ 62, true, print, io.stdout,
+    shop, {}, {"potion"}, {{}}, {{item = "potion"}}, {{item = {}}}, {number = "1"}, {market = "port", id = 1},
+    {set = {[true] = 1}}, {{name = "x", stats = {gold = "much"}}}, {item = "potion"}, {buy = -1}}
+  local function any() return values[math.random(#values + 8)] end
+  local methods = {}
+  for name in pairs(debug.getmetatable(shop).__index) do
+    methods[#methods + 1] = name ~= "close" and name or nil
+  end
+  table.sort(methods)
+  math.randomseed(1)
+  for round = 1, 40000 do
+    local name = methods[round % #methods + 1]
+    local fine, result, message, code = pcall(shop[name], shop, any(), any(), any(), any(), any())
+    assert(not fine or result ~= nil or (message and code ~= "internal"), name)
+    if round == 30000 then assert(shop:close()) end
+  end
+end)
+
+test("replies are collected, and survive finalizers that ask for others", function(shop)
+  local newproxy, busy = rawget(_G, "newproxy"), true
+  local function finalizer() return busy and shop:explain("buy", nil, "sword") end
+  for _ = 1, 3000 do
+    if newproxy then getmetatable(newproxy(true)).__gc = finalizer else setmetatable({}, {__gc = finalizer}) end
+    same(shop:explain("buy", nil, "potion").rules[1].rule, "demand")
+  end
+  busy = false
+  collectgarbage()
+  local before = collectgarbage("count")
+  for _ = 1, 20000 do shop:explain("buy", nil, "potion") end
+  assert(collectgarbage("count") < before + 4000, "20,000 explanations take over 10 MB unless collected")
+end)
+
+-- One stays open, with its threads running, for the interpreter's own shutdown to close.
+package.loaded.left_open = assert(ducat.open(economy_file))
+os.exit(failures == 0 and 0 or 1, true)
