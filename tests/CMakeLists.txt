@@ -19,6 +19,7 @@ function(ducat_suite name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+include(guide/samples.cmake)
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)

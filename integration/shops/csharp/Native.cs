@@ -1,0 +1,109 @@
+// The part of ducat/ducat.h that a shop needs, for P/Invoke. Handles are ulongs.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Ducat
+{
+    public enum Side { Buy, Sell }
+
+    public enum Code
+    {
+        Ok, UnknownMarket, IdConflict, BadModifier, UnknownItem, NotTraded, BadQuantity, MixedCurrency,
+        LimitReached, TooMany, TooLarge, PriceChanged, UnknownOrder, Frozen, OfferExpired, Unavailable,
+        BadArgument, BadHandle, BadConfig, BadDatabase, DatabaseInUse, IoError, PermissionDenied, Closed,
+        TimedOut, Malformed, Internal,
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Options
+    {
+        public UIntPtr Size;
+        [MarshalAs(UnmanagedType.LPUTF8Str)] public string EconomyFile, DatabaseFile, SqliteVfs;
+        public uint Flags;
+        public int LogLevel;
+        public long TickIntervalMs, StallTimeoutMs, QueueLimit;
+        public IntPtr User, Clock, OnLog, OnAlert, OnDurable;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Terms
+    {
+        public UIntPtr Size;
+        public ulong Market;
+        public double Modifier, Quality;
+        public long Limit, Paid;
+        [MarshalAs(UnmanagedType.LPUTF8Str)] public string Id;
+        public ulong Flags;
+
+        public static Terms With(long limit = Native.None, string id = null) => new Terms
+        {
+            Size = Native.SizeOf<Terms>(), Modifier = 1, Quality = 1, Limit = limit, Paid = Native.None, Id = id,
+        };
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ItemPrices
+    {
+        public UIntPtr Size;
+        public ulong Item;
+        public long Buy, Sell;
+        public Code BuyCode, SellCode;
+        public long Changed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Receipt
+    {
+        public UIntPtr Size;
+        public long Total, Event, Duplicate;
+    }
+
+    // Text that ducat returns is an IntPtr, since the marshaller would free a string.
+    static class Native
+    {
+        const string Library = "ducat";
+        const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str;
+        public const long None = long.MinValue;
+
+        public static UIntPtr SizeOf<T>() => (UIntPtr)Marshal.SizeOf<T>();
+
+        [DllImport(Library)] public static extern IntPtr ducat_last_error();
+        [DllImport(Library)] public static extern IntPtr ducat_code_name(Code code);
+        [DllImport(Library)] public static extern Code ducat_open([In] ref Options options, out ulong economy);
+        [DllImport(Library)] public static extern Code ducat_close(ulong economy);
+        [DllImport(Library)] public static extern Code ducat_flush(ulong economy);
+        [DllImport(Library)] public static extern Code ducat_login(ulong economy, ulong player);
+        [DllImport(Library)] public static extern Code ducat_logout(ulong economy, ulong player);
+        [DllImport(Library)] public static extern Code ducat_item_name(ulong economy, ulong item, out IntPtr name);
+
+        [DllImport(Library)]
+        public static extern Code ducat_find_item(ulong economy, [MarshalAs(Utf8)] string name, out ulong item);
+
+        [DllImport(Library)]
+        public static extern Code ducat_find_player(ulong economy, [MarshalAs(Utf8)] string name, out ulong player);
+
+        [DllImport(Library)]
+        public static extern Code ducat_items(
+            ulong economy, [MarshalAs(Utf8)] string family, out IntPtr items, out UIntPtr count);
+
+        [DllImport(Library)]
+        public static extern Code ducat_prices(
+            ulong economy, ulong player, [In, Out] ItemPrices[] list, UIntPtr count, IntPtr terms);
+
+        [DllImport(Library)]
+        public static extern Code ducat_quote(
+            ulong economy, Side side, ulong player, ulong item, long quantity, IntPtr terms, out long total);
+
+        [DllImport(Library)]
+        public static extern Code ducat_buy(
+            ulong economy, ulong player, ulong item, long quantity, [In] ref Terms terms, ref Receipt receipt);
+
+        [DllImport(Library)]
+        public static extern Code ducat_sell(
+            ulong economy, ulong player, ulong item, long quantity, [In] ref Terms terms, ref Receipt receipt);
+
+        [DllImport(Library)]
+        public static extern Code ducat_refund(
+            ulong economy, [MarshalAs(Utf8)] string id, long units, IntPtr reason, ref Receipt receipt);
+    }
+}

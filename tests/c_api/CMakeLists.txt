@@ -1,0 +1,1 @@
+ducat_suite(c_api ducat_c_api)

@@ -1,0 +1,50 @@
+// The guide's functions do what it says. Five potions cost 510.1, and two cost 201.
+#include <doctest/doctest.h>
+
+#include <filesystem>
+
+#include "embedding.inc"
+#include "support/scratch.hpp"
+
+TEST_CASE("the embedding guide") {
+  const ducat::test::Scratch scratch;
+  scratch.write("economy.toml", R"(
+    items.health_potion.price = 100
+    segments.rich.at_least.gold = 1
+    rules.demand = { type = "demand", per_buy = 1.01 }
+  )");
+  std::filesystem::current_path(scratch.folder());
+  Character alice{42, 1000};
+
+  SUBCASE("the first shop") {
+    CHECK(first_shop(1000) == 489);
+    CHECK(first_shop(500) == 500);
+  }
+  SUBCASE("a server's day") {
+    std::optional<ducat::Economy> economy = open_economy();
+    REQUIRE(economy);
+    const ducat::Item potion = economy->item("health_potion").value();
+    on_login(*economy, alice);
+    on_world_update(*economy);
+    on_quest_done(*economy, alice, "dragon");
+    CHECK(economy->status()->online == 1);
+    CHECK(shop_list(*economy, alice, {potion}) == std::vector<ducat::Money>{100});
+
+    const ducat::Offer offer = open_window(*economy, alice, {potion}).value();
+    alice.free_slots = 2;
+    CHECK(buy_and_deliver(*economy, alice, potion, 5, 511, "order-1") == ducat::Code::ok);
+    CHECK(buy_and_deliver(*economy, alice, potion, 5, 511, "order-1") == ducat::Code::ok);
+    CHECK(alice.gold == 1000 - 201);
+    CHECK(buy_from_window(*economy, alice, offer, {{potion, 3}}) == ducat::Code::ok);
+    CHECK(alice.gold == 1000 - 201 - 300);
+    CHECK(safe_to_save(*economy, alice));
+    CHECK(economy->durable_event() >= alice.last_trade);
+
+    boost::asio::io_context context;
+    const ducat::Instant then = economy->now();
+    const ducat::AsioTicker ticker = tick_on(context, *economy);
+    while (economy->now() == then) context.run_one();
+    on_logout(*economy, alice);
+    CHECK(economy->status()->online == 0);
+  }
+}
