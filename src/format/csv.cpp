@@ -157,10 +157,26 @@ std::optional<std::size_t> CsvReader::column(std::string_view key) const {
 
 std::optional<double> CsvReader::number(std::size_t column) const {
   if (cells_[column].empty()) return std::nullopt;
-  const Result<double> value = parse_cell_number(cells_[column], delimiter_ == ';' ? ',' : '.');
-  if (value) return *value;
+  const Result<double> value = parse_cell_number(cells_[column], decimal_mark());
+  if (value) {
+    check_marks_agree(cells_[column]);
+    return *value;
+  }
   report_.error(line_, headings_[column], ": ", in_quotes(cells_[column]), ' ', value.error().message());
   return std::nullopt;
+}
+
+void CsvReader::check_marks_agree(const std::string& number) const {
+  const std::size_t last = number.find_last_of(".,");
+  if (last == std::string::npos) return;
+  const bool parts_decimals = number.find(number[last]) == last;
+  const bool contrary = parts_decimals != (number[last] == decimal_mark());
+  std::string& first = contrary ? contrary_number_ : trusting_number_;
+  if (!first.empty() || (!contrary && parse_cell_number(number, decimal_mark() == '.' ? ',' : '.'))) return;
+  first = model::text(in_quotes(number), " on line ", line_);
+  if (trusting_number_.empty() || contrary_number_.empty()) return;
+  report_.error(line_, "beside ", contrary_number_, ", ", trusting_number_,
+                " could have a thousands separator; use one decimal mark and no separators");
 }
 
 std::optional<bool> CsvReader::flag(std::size_t column) const {

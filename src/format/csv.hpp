@@ -46,6 +46,8 @@ class CsvReader {
  private:
   bool find_header(const std::vector<std::string_view>& landmarks);
   bool read_row();
+  char decimal_mark() const { return delimiter_ == ';' ? ',' : '.'; }
+  void check_marks_agree(const std::string& number) const;
 
   Report& report_;
   std::string_view rest_;
@@ -56,6 +58,9 @@ class CsvReader {
   std::vector<std::string> cells_;
   std::uint32_t line_ = 0;
   std::uint32_t lines_read_ = 0;
+  // The first number that relied on the file's decimal mark, and the first that showed the other one.
+  mutable std::string trusting_number_;
+  mutable std::string contrary_number_;
 };
 
 /// A finite number as spreadsheets write it: "1234.5", "1,234.5", "1.234,5", "1 234,5". Where a lone mark

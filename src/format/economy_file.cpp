@@ -74,6 +74,8 @@ Result<std::shared_ptr<const model::Config>> ParsedEconomy::result() const {
 ParsedEconomy read_economy(const std::string& path) {
   Result<std::string> toml = read_file(path, input_limits::toml_bytes);
   if (!toml) return {nullptr, {{Diagnostic::Severity::error, path, 0, toml.error().message()}}};
+  // What a failed save leaves. Applied to a live economy, it would remove every item.
+  if (toml->empty()) return {nullptr, {{Diagnostic::Severity::error, path, 0, "the file is empty"}}};
   return parse_files({path, std::move(*toml), ""}, CatalogFrom::disk);
 }
 

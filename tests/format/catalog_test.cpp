@@ -35,26 +35,31 @@ TEST_CASE("a table overrides single keys of its row, before defaults are derived
 }
 
 TEST_CASE("a faulty catalog is refused with its line and cause") {
-  for (const auto& [csv, message] :
-       Cases{{"", "items.csv: error: found no header row with a 'name' column"},
-             {"name|price\na|1\n", "commas, semicolons or tabs"},
-             {"name,price\na,1\ncaf\xE9,2\n", "items.csv:3: error: this is not UTF-8"},
-             {"name,Price,price\n", ":1: error: the header has the column 'price' twice"},
-             {"title\n\nname,family,price\n\"a\",\"x\ny\",1\nb,,lots\n",
-              ":6: error: price: 'lots' is not a number"},
-             {"name,price\na,1,5\n", ":2: error: the row has 3 cells but the header has 2"},
-             {"name,price\n\"a,1\nb,2\n", ":2: error: a quote"},
-             {"name,price\n\"a,1\n\"b\",2\n", ":2: error: a quote"},
-             {"name,price\na,\"1,234\"\n", "write 1234 or 1.234"},
-             {"name;price\na;1.234\n", "write 1234 or 1,234"},
-             {"name,price\na,-1\n", ":2: error: a.price must be a finite number of 0 or more"},
-             {"name,price\n,1\n", ":2: error: the row's name is empty"},
-             {"name,price\na,1\nA,1\na,2\n", ":4: error: the item 'a' is already listed (line 2)"},
-             {"name,id\na,1.23457E+17\n", "format the column as text"},
-             {"name,for_sale\na,maybe\n", "'maybe' is not true or false"},
-             {"name\na" + repeated(",", 20'000), "limit of 20000 cells"}}) {
+  for (const auto& [csv, message] : Cases{
+           {"", "items.csv: error: found no header row with a 'name' column"},
+           {"name|price\na|1\n", "commas, semicolons or tabs"},
+           {"name,price\na,1\ncaf\xE9,2\n", "items.csv:3: error: this is not UTF-8"},
+           {"name,Price,price\n", ":1: error: the header has the column 'price' twice"},
+           {"title\n\nname,family,price\n\"a\",\"x\ny\",1\nb,,lots\n",
+            ":6: error: price: 'lots' is not a number"},
+           {"name,price\na,1,5\n", ":2: error: the row has 3 cells but the header has 2"},
+           {"name,price\n\"a,1\nb,2\n", ":2: error: a quote"},
+           {"name,price\n\"a,1\n\"b\",2\n", ":2: error: a quote"},
+           {"name,price\na,\"1,234\"\n", "write 1234 or 1.234"},
+           {"name;price\na;1.234\n", "write 1234 or 1,234"},
+           {"name\tprice\na\t12.500\nb\t0,4\nc\t1.250\n", "beside '0,4' on line 3, '12.500' on line 2 could"},
+           {"name;price\na;1,234,567\nb;12,500\n", "'12,500' on line 3 could have a thousands separator"},
+           {"name,price\na,-1\n", ":2: error: a.price must be a finite number of 0 or more"},
+           {"name,price\n,1\n", ":2: error: the row's name is empty"},
+           {"name,price\na,1\nA,1\na,2\n", ":4: error: the item 'a' is already listed (line 2)"},
+           {"name,id\na,1.23457E+17\n", "format the column as text"},
+           {"name,for_sale\na,maybe\n", "'maybe' is not true or false"},
+           {"name\na" + repeated(",", 20'000), "limit of 20000 cells"}}) {
     check_refused(with_catalog, message, csv);
   }
+  check_says(complaints(with_catalog, "name,price\na,1\nTotal,1\n"),
+             ":3: warning: 'Total' is read as an item");
+  check_says(complaints(with_catalog, "name,price\n"), "a header but no items");
   CHECK(
       complaints(with_catalog, "name,prize\na,1\n") ==
       "items.csv:1: warning: the column 'prize' is not an item key and is ignored; did you mean 'price'?\n");

@@ -110,6 +110,7 @@ TEST_CASE("a catalog is found beside its economy, and kept with it") {
   CHECK(format::parse_economy(config->source).result().value()->items == config->items);
 
   check_says(all_of(format::read_economy(scratch.folder()).diagnostics), "Is a directory");
+  check_says(all_of(format::read_economy(scratch.write("empty.toml", "")).diagnostics), "the file is empty");
   std::filesystem::resize_file(path, (32 << 20) + 1);
   check_says(all_of(format::read_economy(path).diagnostics), "larger than the limit of 32 MiB");
 }

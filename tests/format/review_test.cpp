@@ -39,6 +39,8 @@ TEST_CASE("each hazard is named, and its remedy silences it") {
   check_says(hazards("modifier_range = [0.3, 1]", "type = 'demand'"), "modifier_range can take");
   CHECK(hazards("modifier_range = [0.75, 1.24]", "type = 'demand'").empty());
   check_says(hazards("", "type = 'demand', items = []"), "covers no item");
+  check_says(all_of(format::find_hazards(loaded("items = { a.family = 'ore', b.family = 'Ore' }"))),
+             "'b': the family differs");
 }
 
 TEST_CASE("a hazard of a whole catalog is one line") {

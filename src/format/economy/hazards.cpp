@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "format/csv.hpp"
 #include "format/economy/reach.hpp"
 #include "format/economy_file.hpp"
 
@@ -131,6 +132,11 @@ void warn_of_items(const model::Config& config, const ItemList& all, Report& rep
        "the sell price is above the buy price, so only the resale guard keeps players from printing money");
   warn(those(all, [](const auto& item) { return item.origin.in_catalog && !item.price && !item.sell_price; }),
        "there is no price or sell_price, so the shop never trades it");
+  std::map<std::string, std::string_view> families;
+  const auto respells_family = [&](const model::ItemDef& item) {
+    return families.try_emplace(column_key(item.family), item.family).first->second != item.family;
+  };
+  warn(those(all, respells_family), "the family differs from an earlier one only in case or spacing");
   if (all.empty() && config.loot.empty() && config.routes.empty()) report.warn(0, "the economy has no items");
 
   const model::Settings& settings = config.settings;

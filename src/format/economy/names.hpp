@@ -17,7 +17,7 @@ class KnownNames {
     for (const Def& def : defs) add(def.name);
   }
 
-  /// Returns the place among all names of the one that it is or already was.
+  /// Returns the name's place in the order of adding; for one that is known, its earlier place.
   std::size_t add(std::string_view name);
   /// The same for another way to say the name at `place`.
   std::size_t add_alias(std::string_view alias, std::size_t place);
