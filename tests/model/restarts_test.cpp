@@ -1,0 +1,148 @@
+// Prices depend on events and their times alone: not on ticks, restarts or copies.
+#include <map>
+
+#include "generate/generate.hpp"
+#include "shop.hpp"
+
+namespace ducat::model::test {
+namespace {
+
+/// Keeps what a database would, and builds engines from it.
+class Archive {
+ public:
+  void take_rows(Engine& engine) {
+    Batch batch;
+    engine.take_batch(batch);
+    for (const NameRow& row : batch.names) names_[{row.kind, row.id}] = row.name;
+    for (const EventRow& row : batch.events) {
+      if (row.type == EventType::forget) names_.erase({Kind::player, row.player});
+    }
+    for (const ConfigRow& row : batch.configs) configs_[row.event] = row.config;
+    batches_.push_back(std::move(batch));
+  }
+
+  /// Returns whether a checkpoint is still under way.
+  bool take_part(Engine& engine, std::size_t budget) {
+    CheckpointPart part;
+    if (!engine.continue_checkpoint(part, budget)) return false;
+    if (part.index == 0) unfinished_.clear();
+    unfinished_.push_back(part);
+    if (!part.last) return true;
+    if (part.full) parts_.clear();
+    parts_.insert(parts_.end(), unfinished_.begin(), unfinished_.end());
+    return false;
+  }
+
+  bool ends_with_partial_checkpoint() const { return !parts_.empty() && !parts_.back().full; }
+
+  Engine reopen(bool from_checkpoint) const {
+    Engine engine({.journal = true});
+    for (const auto& [key, name] : names_) engine.restore_name(key.first, key.second, name);
+    if (from_checkpoint && !parts_.empty()) {
+      expect(engine.begin_restore(configs_.at(parts_.back().config_event)));
+      for (const CheckpointPart& part : parts_) expect(engine.restore_part(part.bytes));
+      expect(engine.end_restore());
+    }
+    std::vector<EventNumber> repriced;
+    for (const Batch& batch : batches_) {
+      if (batch.last_event > engine.last_event()) expect(engine.restore(batch, &repriced));
+    }
+    REQUIRE(repriced.empty());
+    engine.advance(batches_.back().clock);
+    return engine;
+  }
+
+ private:
+  static void expect(const Result<void>& result) {
+    if (!result) FAIL(std::string(result.error().message()));
+  }
+
+  std::map<std::pair<Kind, Id>, std::string> names_;
+  std::map<EventNumber, std::shared_ptr<const Config>> configs_;
+  std::vector<Batch> batches_;
+  std::vector<CheckpointPart> parts_;
+  std::vector<CheckpointPart> unfinished_;
+};
+
+}  // namespace
+
+TEST_CASE("the tick rate changes no result and no digest") {
+  for_seeds(100, [](std::uint64_t seed) {
+    const Story story = random_story(seed, {.operators = seed % 2 == 0}, 100);
+    Shop leaping(story.config);
+    Shop ticking(story.config, {.journal = true, .readers = true});
+    Dice dice(seed);
+    for (std::size_t i = 0; i < story.events.size(); ++i) {
+      const Command& event = story.events[i];
+      INFO(story.files(i + 1));
+      while (ticking.engine.now() < *event.at && dice.percent(85)) {
+        const Time tick = ticking.engine.now() + 1 + dice.below(*event.at - ticking.engine.now());
+        ticking.engine.advance_some(tick, static_cast<std::size_t>(1 + dice.below(4)));
+        if (dice.percent(50)) ticking.engine.report_periods(3);
+        ticking.price("herb", "ann");
+      }
+      REQUIRE(ticking.run(event) == leaping.run(event));
+      if (i % 10 == 9) REQUIRE(ticking.engine.digest() == leaping.engine.digest());
+    }
+  });
+}
+
+TEST_CASE("restarts change no result and no digest") {
+  int from_partial = 0;
+  for_seeds(120, [&](std::uint64_t seed) {
+    const Story story = random_story(seed, {.operators = seed % 2 == 0}, 120);
+    Shop steady(story.config);
+    Shop restarted(story.config, {.journal = true});
+    Archive archive;
+    Dice dice(seed);
+    bool writing = false;
+    for (std::size_t i = 0; i < story.events.size(); ++i) {
+      INFO(story.files(i + 1));
+      REQUIRE(restarted.run(story.events[i]) == steady.run(story.events[i]));
+      if (dice.percent(30)) restarted.engine.report_periods(2);
+      if (dice.percent(writing ? 2 : 40)) {
+        archive.take_rows(restarted.engine);
+        restarted.engine.begin_checkpoint(dice.percent(15));
+        writing = true;
+      }
+      if (writing) writing = archive.take_part(restarted.engine, dice.pick<std::size_t>({1, 2, 5, 40}));
+      if (!dice.percent(6)) continue;
+      archive.take_rows(restarted.engine);
+      REQUIRE(archive.reopen(false).digest() == steady.engine.digest());
+      restarted.engine = archive.reopen(true);
+      REQUIRE(restarted.engine.digest() == steady.engine.digest());
+      REQUIRE(restarted.engine.last_event() == steady.engine.last_event());
+      REQUIRE(restarted.engine.segment_counts() == steady.engine.segment_counts());
+      from_partial += archive.ends_with_partial_checkpoint() ? 1 : 0;
+      writing = false;
+    }
+  });
+  CHECK(from_partial > 100);
+}
+
+TEST_CASE("a clone goes on as the original would, and neither feels the other") {
+  for_seeds(60, [](std::uint64_t seed) {
+    const Story story = random_story(seed, {.operators = true}, 100);
+    INFO(story.files(story.events.size()));
+    const auto middle = story.events.begin() + 50;
+    Shop original(story.config);
+    for (auto event = story.events.begin(); event != middle; ++event) original.run(*event);
+    const std::uint64_t at_cloning = original.engine.digest();
+
+    Shop clone = original.copy();
+    REQUIRE(clone.engine.digest() == at_cloning);
+    std::vector<Outcome> outcomes;
+    for (auto event = middle; event != story.events.end(); ++event) outcomes.push_back(clone.run(*event));
+    const std::uint64_t at_end = clone.engine.digest();
+    REQUIRE(at_end != at_cloning);
+    REQUIRE(original.engine.digest() == at_cloning);
+
+    auto outcome = outcomes.begin();
+    for (auto event = middle; event != story.events.end(); ++event)
+      REQUIRE(original.run(*event) == *outcome++);
+    REQUIRE(original.engine.digest() == at_end);
+    REQUIRE(clone.engine.digest() == at_end);
+  });
+}
+
+}  // namespace ducat::model::test

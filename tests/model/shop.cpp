@@ -1,0 +1,71 @@
+#include "shop.hpp"
+
+#include "format/economy_file.hpp"
+#include "format/event_json.hpp"
+
+namespace ducat::model::test {
+namespace {
+
+Outcome outcome_of(const Result<Receipt>& receipt) {
+  if (!receipt) return {.code = receipt.code(), .message = receipt.error().message()};
+  return {Code::ok, receipt->total, receipt->duplicate};
+}
+
+}  // namespace
+
+std::shared_ptr<const Config> config_from(const std::string& toml) {
+  auto config = format::parse_economy({"economy.toml", toml, ""}).result();
+  if (!config) FAIL(std::string(config.error().message()), "\n", toml);
+  return *config;
+}
+
+std::string plain(const std::string& rules, const std::string& settings) {
+  return "[economy]\nresale_window = '0s'\n" + settings + R"(
+    [items]
+    potion = { price = 1000, family = "potions" }
+    elixir = { price = 2000, family = "potions" }
+    rope = { price = 500, tags = ["tools"], id = 77 }
+    [rules]
+  )" + rules;
+}
+
+Shop with_rule(const std::string& keys, const std::string& more) {
+  return Shop(plain("r = { " + keys + " }\n" + more));
+}
+
+Shop::Shop(const std::shared_ptr<const Config>& config, Engine::Mode mode) : engine(mode) {
+  REQUIRE(engine.configure(config, config->settings.start.value_or(monday)).code() == Code::ok);
+}
+
+Outcome Shop::run(const Command& command) { return outcome_of(engine.run(command)); }
+
+Outcome Shop::take(Side side, const std::string& player, const OrderLine& line, MarketId market) {
+  const PlayerId id = engine.intern(Kind::player, player).value();
+  return outcome_of(engine.trade(
+      {.side = side, .player = id, .market = market, .lines = {&line, 1}, .flat = true, .offered = true}));
+}
+
+Explanation Shop::explain(Side side, const std::string& name, const std::string& player) const {
+  return engine.explain(side, item(name), asker(player)).value();
+}
+
+void Shop::given(const std::vector<Command>& commands) {
+  for (const Command& command : commands) {
+    INFO(format::write_event(command));
+    REQUIRE(run(command) == Code::ok);
+  }
+}
+
+void Shop::reconfigure(const std::string& toml) {
+  REQUIRE(engine.configure(config_from(toml), engine.now()).code() == Code::ok);
+}
+
+Outcome Shop::price(const std::string& item, const std::string& player, const std::string& market) {
+  return run(buy(player, item).in(market).quoted());
+}
+
+Outcome Shop::payout(const std::string& item, const std::string& player, const std::string& market) {
+  return run(sell(player, item).in(market).quoted());
+}
+
+}  // namespace ducat::model::test
