@@ -69,11 +69,12 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
                     .item = item,
                     .value = price});
   };
-  const auto held = [&](Side side, MarketId market) -> std::optional<double> {
+  // Negative where that side is not traded.
+  const auto held = [&](Side side, MarketId market) -> double {
     Sight sight;
     // A host's own range of modifiers need not include 1.
     look(state, side, item, {.market = market, .modifier = book.min_modifier}, sight);
-    if (sight.refusal != Code::ok) return std::nullopt;
+    if (sight.refusal != Code::ok) return -1;
     sight.finish.modifier = 1;
     return math::at_most(sight.first_price(), static_cast<double>(limits::total));
   };
@@ -81,10 +82,10 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
   if (given.sell && book.item(item)->base(Side::sell)) add(Side::sell, target, *given.sell);
   for (const MarketId market : book.markets) {
     if (target != 0 && market != target) continue;
-    const std::optional<double> buy = given.buy ? std::nullopt : held(Side::buy, market);
-    const std::optional<double> sell = given.sell ? std::nullopt : held(Side::sell, market);
-    if (buy) add(Side::buy, market, std::max(*buy, given.sell.value_or(0)));
-    if (sell) add(Side::sell, market, std::min(*sell, given.buy.value_or(buy.value_or(infinity))));
+    const double buy = given.buy ? *given.buy : held(Side::buy, market);
+    const double sell = given.sell ? *given.sell : held(Side::sell, market);
+    if (!given.buy && buy >= 0) add(Side::buy, market, std::max(buy, given.sell.value_or(0)));
+    if (!given.sell && sell >= 0) add(Side::sell, market, buy >= 0 ? std::min(sell, buy) : sell);
   }
 }
 
