@@ -25,6 +25,8 @@ function(ducat_target name)
   if(DUCAT_SANITIZE)
     target_compile_options(${name} PRIVATE -fsanitize=${DUCAT_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${name} PRIVATE -fsanitize=${DUCAT_SANITIZE})
+    # GCC warns of the fences in Asio, which orders its handlers with mutexes too.
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-tsan>)
   endif()
 endfunction()
 
