@@ -172,7 +172,7 @@ SELECT e.event, e.part, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch
        (SELECT name FROM names WHERE id = e.subject AND kind = CASE e.type
           WHEN 'mission' THEN 'mission' WHEN 'stats' THEN 'stat' WHEN 'import' THEN 'stat'
           WHEN 'population' THEN 'segment' WHEN 'join' THEN 'group' WHEN 'influence' THEN 'group'
-          ELSE 'rule' END) AS subject,
+          WHEN 'quota' THEN 'rule' WHEN 'reset_counters' THEN 'rule' END) AS subject,
        nullif(e.action, '') AS action, e.value, e.amount, nullif(e.order_id, '') AS order_id,
        r.who, r.why
 FROM event_rows AS e LEFT JOIN event_rows AS r ON r.event = e.event AND r.part = 0;

@@ -65,8 +65,9 @@ class Reader {
   /// The most net gold from shops first.
   Result<std::vector<PlayerTotals>> top_players(const Ranking& ranking);
 
-  /// Writes a checked and synced copy, and returns its facts. It refuses to replace a file.
-  Result<Facts> backup(const std::string& destination);
+  /// Writes a checked and synced copy, and returns its facts. It refuses to replace a file. If `progress`
+  /// throws, nothing is left behind.
+  Result<Facts> backup(const std::string& destination, const Progress& progress = {});
   /// Checks the file, and that the journal leads to the state that reopening gives. Damage is a verdict, not
   /// a failure.
   Result<Verdict> verify(const Progress& progress = {});

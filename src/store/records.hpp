@@ -45,6 +45,7 @@ struct EventLine {
 struct Event {
   EventNumber number = 0;
   /// The event as a file would state it, with `at` set. A forgotten player is called "forgotten:ID".
+  /// A refund also names its order's player and market.
   /// A pin of several items names none here: see `lines`. A config's `config` holds only its `source`.
   model::Command command;
   std::vector<EventLine> lines;

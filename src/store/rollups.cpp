@@ -34,11 +34,6 @@ void bind_candle(Query& query, const CandleRow& row) {
 
 }  // namespace
 
-std::size_t Rollups::KeyHash::operator()(const CandleKey& key) const noexcept {
-  const std::size_t place = static_cast<std::size_t>(key.hour) * 1031 + key.market;
-  return (place * 1'000'003 + key.item) * 2 + model::index_of(key.side);
-}
-
 void Rollups::reset(const Head& head) {
   *this = {};
   folded_event_ = head.rolled_event;
@@ -66,7 +61,7 @@ void Rollups::work(Connection& db, Head& head, bool hurry) {
 }
 
 void Rollups::fold(const model::Batch& batch, EventNumber last) {
-  each_traded_line(batch, [this](const TradedLine& line) { open_[line.key].add(line.tally()); });
+  each_traded_line(batch, [this](const TradedLine& line) { open_.add(line); });
   open_lines_ += batch.trades.size();
   folded_event_ = last;
 }
@@ -93,11 +88,7 @@ bool Rollups::should_seal(const Head& head, bool hurry) const {
 }
 
 void Rollups::seal(Head& head) {
-  sealed_.reserve(open_.size());
-  for (const auto& [key, tally] : open_) sealed_.push_back({key, tally});
-  std::sort(sealed_.begin(), sealed_.end(),
-            [](const CandleRow& a, const CandleRow& b) { return a.key < b.key; });
-  open_.clear();
+  sealed_ = open_.take();
   open_lines_ = 0;
   opened_ = std::chrono::steady_clock::now();
   head.rolling_event = folded_event_;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <chrono>
-#include <unordered_map>
 
-#include "store/candle_rows.hpp"
 #include "store/head.hpp"
+#include "store/open_candles.hpp"
 
 namespace ducat::store {
 
@@ -27,10 +26,6 @@ class Rollups {
   void work(Connection& db, Head& head, bool hurry);
 
  private:
-  struct KeyHash {
-    std::size_t operator()(const CandleKey& key) const noexcept;
-  };
-
   void fold(const model::Batch& batch, EventNumber last);
   void catch_up(Connection& db, const Head& head, std::size_t rows);
   bool is_full() const;
@@ -39,7 +34,7 @@ class Rollups {
   void write_some(Connection& db, Head& head, std::size_t rows);
   bool is_refolding(const Head& head) const { return !writing_ && head.rolling_event > head.rolled_event; }
 
-  std::unordered_map<CandleKey, Tally, KeyHash> open_;
+  OpenCandles open_;
   std::size_t open_lines_ = 0;
   EventNumber folded_event_ = 0;
   std::chrono::steady_clock::time_point opened_;

@@ -107,13 +107,40 @@ void Connection::execute(const std::string& script) {
   if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail_sqlite(handle());
 }
 
+void Connection::run_watched(std::string_view sql, std::string_view value,
+                             const std::function<void()>& watch) {
+  constexpr int steps_between_calls = 20'000;
+  struct Watcher {
+    const std::function<void()>& watch;
+    std::exception_ptr thrown;  ///< which must not pass through SQLite
+  } watcher{watch};
+  const auto call = [](void* context) {
+    Watcher& called = *static_cast<Watcher*>(context);
+    try {
+      called.watch();
+    } catch (...) {
+      called.thrown = std::current_exception();
+    }
+    return called.thrown ? 1 : 0;
+  };
+  sqlite3_progress_handler(handle(), steps_between_calls, call, &watcher);
+  try {
+    run(sql, value);
+  } catch (...) {
+    if (!watcher.thrown) watcher.thrown = std::current_exception();
+  }
+  sqlite3_progress_handler(handle(), 0, nullptr, nullptr);
+  if (watcher.thrown) std::rethrow_exception(watcher.thrown);
+}
+
 void Connection::roll_back() noexcept {
   if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 bool Connection::empty_wal(bool wait_for_readers) noexcept {
   if (!wait_for_readers) sqlite3_busy_timeout(handle(), 0);
-  const int status = sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+  const int status =
+      sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
   sqlite3_busy_timeout(handle(), busy_timeout_ms);
   return status == SQLITE_OK;
 }

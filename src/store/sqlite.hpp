@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -102,6 +103,8 @@ class Connection {
     query(sql, values...).run();
     return sqlite3_changes64(handle());
   }
+  /// Runs a long statement, and calls `watch` now and then. What that throws stops the statement.
+  void run_watched(std::string_view sql, std::string_view value, const std::function<void()>& watch);
   /// The first column of the first row. None if there is no row, or it is NULL.
   template <class... Values>
   std::optional<std::int64_t> integer(std::string_view sql, const Values&... values) {
@@ -131,7 +134,8 @@ class Connection {
   bool in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
   /// Ends the transaction, if there is one, without its changes.
   void roll_back() noexcept;
-  /// Moves the WAL's pages into the main file and cuts it to nothing. False if a reader or the disk prevents it.
+  /// Moves the WAL's pages into the main file and cuts it to nothing. False if a reader or the disk prevents
+  /// it.
   bool empty_wal(bool wait_for_readers) noexcept;
 
  private:

@@ -54,6 +54,18 @@ void refuse_to_replace(const std::string& destination) {
   }
 }
 
+void copy_into(Source& source, const std::string& draft, const Progress& progress) {
+  Connection& db = source.refreshed_db();
+  db.execute("PRAGMA secure_delete = FAST");  // no stray copies of names, which `forget` could not reach
+  const std::int64_t total = db.integer(
+                                   "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+                                   "pragma_freelist_count, pragma_page_size")
+                                 .value_or(0);
+  db.run_watched("VACUUM INTO ?", draft, [&] {
+    if (progress) progress(std::min(size_of_file(draft).value_or(0), total), total);
+  });
+}
+
 Facts checked_facts(const std::string& copy) {
   const auto report = Connection(copy, Access::read).text("PRAGMA quick_check(1)");
   if (report != "ok") fail(Code::bad_database, "the copy is damaged: ", report.value_or(""));
@@ -66,14 +78,12 @@ Facts checked_facts(const std::string& copy) {
 
 }  // namespace
 
-Result<Facts> Reader::backup(const std::string& destination) {
+Result<Facts> Reader::backup(const std::string& destination, const Progress& progress) {
   return guarded(source_->path(), [&] {
     const std::string resolved = resolve_path(destination);
     refuse_to_replace(resolved);
     Draft draft(resolved);
-    Connection& db = source_->refreshed_db();
-    db.execute("PRAGMA secure_delete = FAST");  // no stray copies of names, which `forget` could not reach
-    db.run("VACUUM INTO ?", draft.path());
+    copy_into(*source_, draft.path(), progress);
     Facts facts = checked_facts(draft.path());
     draft.take_mode_of(source_->resolved_path());
     refuse_to_replace(resolved);

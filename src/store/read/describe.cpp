@@ -49,18 +49,16 @@ EventLine line_of(Source& source, const model::EventRow& row) {
 }
 
 void describe_refund(Source& source, std::span<const model::EventRow> rows, Event& event) {
-  std::int64_t units = 0;
   Money total = 0;
   for (const model::EventRow& row : rows) {
     EventLine& line = event.lines.emplace_back(line_of(source, row));
     line.quantity = static_cast<std::int64_t>(row.value);
     line.total = row.amount;
-    units += line.quantity;
     total += line.total;
   }
   event.command.item.clear();
   event.command.id = rows.front().order_id;
-  event.command.units = units;
+  event.command.units = rows.front().subject;  // with those of earlier refunds, as the command counts them
   event.total = total;
 }
 

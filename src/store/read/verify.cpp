@@ -16,7 +16,8 @@ namespace {
 
 bool agree(const Tally& a, const Tally& b) {
   const auto exact = [](const Tally& t) {
-    return std::tie(t.first_event, t.last_event, t.open, t.high, t.low, t.close, t.trades, t.units, t.refunded_units);
+    return std::tie(t.first_event, t.last_event, t.open, t.high, t.low, t.close, t.trades, t.units,
+                    t.refunded_units);
   };
   // Past 2^53, sums of gold depend on the order of adding.
   const auto near = [](double x, double y) { return std::abs(x - y) <= (x < 0x1p53 ? 0 : 1e-9 * x); };
