@@ -1,0 +1,1 @@
+ducat_suite(fault test_owner ducat)
