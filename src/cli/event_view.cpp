@@ -108,10 +108,11 @@ std::string event_details(const model::Command& command) {
   return "";
 }
 
+std::string pinned_prices(const store::Event& pin) { return first_few(pin.lines, pinned_price); }
+
 std::string event_details(const store::Event& event) {
   const model::Command& command = event.command;
-  std::string text =
-      command.type == model::EventType::pin ? first_few(event.lines, pinned_price) : event_details(command);
+  std::string text = command.type == model::EventType::pin ? pinned_prices(event) : event_details(command);
   if (event.total) text += " for " + grouped(*event.total);
   if (!command.id.empty() && command.type != model::EventType::refund) text += ", id " + command.id;
   const Reason& reason = command.reason;
@@ -176,9 +177,10 @@ void print_events(const std::vector<store::Event>& events, bool json) {
       continue;
     }
     const model::Command& command = event.command;
+    // The long types are operators', which seldom name a player.
+    const std::string what = padded(model::name_of(command.type), 9) + command.player;
     std::string line = padded(model::text('#', event.number), 8) + shown_time(command.at.value_or(0)) + "  " +
-                       padded(model::name_of(command.type), 9) + padded(command.player, 12) +
-                       event_details(event);
+                       padded(what, 23) + event_details(event);
     line.erase(line.find_last_not_of(' ') + 1);
     print_line(line);
   }

@@ -13,6 +13,8 @@ namespace ducat::cli {
 std::string event_details(const model::Command& command);
 /// The same, with what only the journal knows: the total, a pin's prices, who did it and why.
 std::string event_details(const store::Event& event);
+/// As "potion buy 90, potion sell 30".
+std::string pinned_prices(const store::Event& pin);
 Json event_json(const store::Event& event);
 
 /// As "potion", "the family potions in port" or "everything".

@@ -1,5 +1,7 @@
 #include "cli/shop.hpp"
 
+#include <filesystem>
+
 #include "cli/economy_input.hpp"
 #include "cli/print.hpp"
 #include "cli/unknown_names.hpp"
@@ -39,8 +41,11 @@ Shop::Shop(const Arguments& arguments)
 
 void Shop::load(const Arguments& arguments) {
   if (!arguments.has("--db")) {
-    if (!arguments.has("ECONOMY")) fail_usage("give an economy file, or --db FILE");
-    engine_ = start_engine(load_economy(arguments.text("ECONOMY")));
+    const std::string path = arguments.text("ECONOMY");
+    if (std::error_code unknown; !path.ends_with(".toml") && !std::filesystem::exists(path, unknown)) {
+      fail_usage("give --db FILE for live prices, or an economy file first for those before any trade");
+    }
+    engine_ = start_engine(load_economy(path));
     return;
   }
   reader_ = open_database(arguments);

@@ -2,6 +2,7 @@
 
 #include "cli/event_view.hpp"
 #include "cli/print.hpp"
+#include "cli/unknown_names.hpp"
 
 namespace ducat::cli {
 
@@ -41,7 +42,21 @@ std::string target_text(const model::Command& command) {
 
 runtime::AdminReply carry_out(const Arguments& arguments, model::Command command, bool dry_run) {
   command.reason = reason_asked(arguments);
-  return must(runtime::administer(arguments.text("--db"), command, dry_run));
+  Result<runtime::AdminReply> reply = runtime::administer(arguments.text("--db"), command, dry_run);
+  if (reply.code() == Code::unknown_item || reply.code() == Code::unknown_market) {
+    const auto config = must(open_database(arguments).config());
+    if (reply.code() == Code::unknown_market) fail_unknown_market(*config, command.market);
+    command.item.empty() ? fail_unknown_family(*config, command.family)
+                         : fail_unknown_item(*config, command.item);
+  }
+  return must(std::move(reply));
+}
+
+std::optional<store::Event> stored_change(const Arguments& arguments, const runtime::AdminReply& reply) {
+  Result<store::Reader> reader = store::Reader::open(arguments.text("--db"));
+  if (!reader) return std::nullopt;
+  Result<std::optional<store::Event>> event = reader->event(reply.receipt.event);
+  return event ? std::move(*event) : std::nullopt;
 }
 
 Json reply_json(const runtime::AdminReply& reply) {

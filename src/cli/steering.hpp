@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/json.hpp"
 #include "runtime/admin.hpp"
+#include "store/records.hpp"
 
 namespace ducat::cli {
 
@@ -23,6 +24,9 @@ std::string target_text(const model::Command& command);
 
 /// Hands the command, with its reason, to the database's writer.
 runtime::AdminReply carry_out(const Arguments& arguments, model::Command command, bool dry_run = false);
+/// The event that the change became, to say more about it. None if it cannot be read: it is made all the
+/// same.
+std::optional<store::Event> stored_change(const Arguments& arguments, const runtime::AdminReply& reply);
 /// Has "ok", "event" and "live".
 Json reply_json(const runtime::AdminReply& reply);
 /// As "Froze potion (event 12, on the running server)."

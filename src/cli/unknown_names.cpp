@@ -24,7 +24,7 @@ void fail_unknown_item(const model::Config& config, const std::string& name) {
 }
 
 void fail_unknown_family(const model::Config& config, const std::string& name) {
-  fail_unknown(Code::bad_argument, "family", name, config.items, &model::ItemDef::family);
+  fail_unknown(Code::unknown_item, "family", name, config.items, &model::ItemDef::family);
 }
 
 void fail_unknown_market(const model::Config& config, const std::string& name) {

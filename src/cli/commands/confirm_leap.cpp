@@ -4,7 +4,7 @@ namespace ducat::cli {
 namespace {
 
 Exit run_confirm_leap(const Arguments& arguments) {
-  return steer(arguments, {.type = model::EventType::confirm_leap}, "The clock may make its leap",
+  return steer(arguments, {.type = model::EventType::confirm_leap}, "The clock has made its leap",
                "No leap is held back");
 }
 

@@ -83,7 +83,11 @@ void print_explained(const Explained& explained) {
         {steps.guard == Hold::pin ? "pin" : "resale guard", decimal(steps.after_guard), guard_reason(steps)});
   }
   if (steps.quality != 1) table.add({"quality", times(steps.quality)});
-  table.add({"price", grouped(steps.total), steps.side == Side::buy ? "rounded up" : "rounded down"});
+  const double rounding = static_cast<double>(steps.total) - steps.after_guard * steps.quality;
+  table.add({"price", grouped(steps.total),
+             std::abs(rounding) < 0.005 ? ""
+             : rounding > 0             ? "rounded up"
+                                        : "rounded down"});
   table.print("  ");
   if (steps.guard == Hold::resale_window) print_mark(explained);
   if (steps.refusal != Code::ok) print_line("  An order would be refused as ", to_string(steps.refusal), '.');

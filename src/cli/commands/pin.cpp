@@ -1,3 +1,5 @@
+#include "cli/event_view.hpp"
+#include "cli/print.hpp"
 #include "cli/steering.hpp"
 
 namespace ducat::cli {
@@ -6,7 +8,14 @@ namespace {
 Exit run_pin(const Arguments& arguments) {
   model::Command command = targeted(model::EventType::pin, arguments);
   command.pin = {arguments.real("--buy", 0), arguments.real("--sell", 0)};
-  return steer(arguments, command, "Pinned " + target_text(command));
+  const runtime::AdminReply reply = carry_out(arguments, command);
+  if (arguments.json()) {
+    print_json(reply_json(reply));
+    return Exit::fine;
+  }
+  print_reply(reply, "Pinned " + target_text(command));
+  if (const auto pin = stored_change(arguments, reply)) print_line("Held at: ", pinned_prices(*pin));
+  return Exit::fine;
 }
 
 }  // namespace
@@ -15,7 +24,7 @@ CommandSpec pin_command() {
   return {.summary = "Hold a price where you say, or where it is now",
           .section = Section::steer,
           .order = 2,
-          .details = "With neither --buy nor --sell, both sides are held where they are now.",
+          .details = "A side that is given no price is held where it is now.",
           .examples = {"ducat pin elixir --buy 900 --sell 300 --db game.db --why 'dupe bug'",
                        "ducat pin --family potions --market port --db game.db"},
           .parameters = targeted_parameters({option("--buy", "PRICE", "What a player pays for each unit"),

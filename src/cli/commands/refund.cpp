@@ -4,6 +4,17 @@
 namespace ducat::cli {
 namespace {
 
+std::string settlement(const std::optional<store::Event>& refund) {
+  if (!refund || refund->lines.empty()) return "move the money and the goods";
+  const std::string money = grouped(refund->total.value_or(0));
+  std::string goods;
+  for (const store::EventLine& line : refund->lines)
+    goods += model::text(goods.empty() ? "" : ", ", grouped(line.quantity), " × ", line.item);
+  const bool bought = refund->lines.front().side == Side::buy;
+  return model::text(refund->command.player, " gets ", bought ? money : goods, " and gives back ",
+                     bought ? goods : money);
+}
+
 Exit run_refund(const Arguments& arguments) {
   const model::Command command{
       .type = model::EventType::refund, .id = arguments.text("ID"), .units = arguments.integer("--units", 1)};
@@ -16,7 +27,7 @@ Exit run_refund(const Arguments& arguments) {
                ". Nothing changed.");
   } else {
     print_reply(reply, "Refunded " + grouped(receipt.total) + " of order " + command.id);
-    print_line("Ducat keeps no wallets: move the money and the goods in the game.");
+    print_line("Ducat keeps no wallets: in the game, ", settlement(stored_change(arguments, reply)), '.');
   }
   return Exit::fine;
 }

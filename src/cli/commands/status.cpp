@@ -73,7 +73,7 @@ void add_state(StatusReport& report, const model::Engine& engine) {
   report.json.set("segments", segments);
 }
 
-void add_controls(StatusReport& report, const std::vector<model::Control>& controls) {
+void add_controls(StatusReport& report, const std::vector<model::Control>& controls, bool several_markets) {
   constexpr std::size_t most_shown = 20;
   Json list = Json::array();
   for (std::size_t index = 0; index < controls.size(); ++index) {
@@ -82,9 +82,10 @@ void add_controls(StatusReport& report, const std::vector<model::Control>& contr
     json.set("family", Json::name(target.family)).set("market", Json::name(target.market));
     list.push(json.set("buy", pin.buy).set("sell", pin.sell));
     if (index >= most_shown) continue;
-    report.table.add({model::name_of(type), target_text(target) +
-                                                (pin.buy ? ", buy " + decimal(*pin.buy) : "") +
-                                                (pin.sell ? ", sell " + decimal(*pin.sell) : "")});
+    report.table.add({model::name_of(type),
+                      target_text({target.item, target.family, several_markets ? target.market : ""}) +
+                          (pin.buy ? ", buy " + decimal(*pin.buy) : "") +
+                          (pin.sell ? ", sell " + decimal(*pin.sell) : "")});
   }
   if (controls.size() > most_shown) {
     report.table.add({"", model::text("and ", controls.size() - most_shown, " more, which --json lists")});
@@ -108,7 +109,7 @@ Exit run_status(const Arguments& arguments) {
         return !each.target.market.empty() && each.target.market != market;
       });
     }
-    add_controls(report, controls);
+    add_controls(report, controls, engine.markets().size() > 1);
   } catch (const Failure& failure) {
     // When the disk is the trouble, the server's own account of it matters most.
     if (!owner.answered) throw;

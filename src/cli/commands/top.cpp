@@ -11,6 +11,7 @@ Json show_movers(const std::vector<store::Candle>& movers, bool json) {
   Json list = Json::array();
   Table table({"item", "market", "side", ">first", ">last", ">change", ">units"});
   for (const store::Candle& each : movers) {
+    if (each.open == each.close) continue;
     const char* const side = model::name_of(each.side);
     Json row = Json::object().set("item", each.item).set("market", each.market).set("side", side);
     list.push(row.set("open", each.open).set("close", each.close).set("units", each.units));
@@ -18,7 +19,7 @@ Json show_movers(const std::vector<store::Candle>& movers, bool json) {
                fixed_decimal(each.close), each.open > 0 ? percent_change(each.close / each.open) : "",
                grouped(each.units)});
   }
-  if (!json) table.print("  ");
+  if (!json) table.empty() ? print_line("  none") : table.print("  ");
   return list;
 }
 
@@ -32,7 +33,7 @@ Json show_volume(const std::vector<store::Volume>& volumes, bool json) {
     table.add({each.item, grouped(each.bought), grouped(each.sold), decimal(each.sunk, 0),
                decimal(each.paid_out, 0), each.currency});
   }
-  if (!json) table.print("  ");
+  if (!json) table.empty() ? print_line("  none") : table.print("  ");
   return list;
 }
 
@@ -63,7 +64,7 @@ Exit run_top(const Arguments& arguments) {
   if (start_list("players", "Players who took the most gold from shops")) {
     const auto players = must(reader.top_players(ranking));
     lists.set("players", totals_json(players));
-    if (!json) print_totals(players);
+    if (!json) players.empty() ? print_line("  none") : print_totals(players);
   }
   if (json) print_json(lists);
   return Exit::fine;

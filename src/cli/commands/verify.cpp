@@ -8,9 +8,15 @@ namespace {
 
 store::Verdict verdict_on(const Arguments& arguments) {
   Progress progress("Verifying");
-  return must(open_database(arguments).verify([&](std::int64_t done, std::int64_t total) {
-    progress.show(static_cast<double>(done) / static_cast<double>(total));
-  }));
+  catch_interrupts();
+  const auto stop_if_asked = [] { stop_if_interrupted("there is no verdict"); };
+  Result<store::Verdict> verdict =
+      open_database(arguments).verify([&](std::int64_t done, std::int64_t total) {
+        stop_if_asked();
+        progress.show(static_cast<double>(done) / static_cast<double>(total));
+      });
+  if (!verdict) stop_if_asked();  // the store has turned the first into an error of its own
+  return must(std::move(verdict));
 }
 
 Exit run_verify(const Arguments& arguments) {
