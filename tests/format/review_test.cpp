@@ -30,6 +30,7 @@ TEST_CASE("each hazard is named, and its remedy silences it") {
             ""},
            {"type = 'fixed', factor = 0.4, for_segment = 'new'", "guard for everyone", "min = 0.6",
             "par_ratio = 0.6"},
+           {"type = 'fixed', factor = 0.4", "above the buy price", "side = 'both'", "par_ratio = 0.6"},
            {"type = 'standing', awards = [9], slope = 0.2, side = 'sell'", "guard for everyone", "max = 1.5",
             "resale_window = '0s'"}}) {
     check_says(hazards("", each.rule), each.warning);

@@ -37,11 +37,13 @@ bool moves(const model::RuleDef& rule, const model::ItemDef& item, Side side) {
          (*base > 0 || rule.response.shape == model::Response::Shape::add);
 }
 
-/// With par, no mark can pass the other side's price.
-bool marks_can_bind(const model::ItemDef& item) {
-  return item.resale_window > 0 && !has_par(item) && item.base(Side::buy) && item.sell_price &&
-         *item.sell_price > 0 && *item.sell_price < *item.price;
+/// With par, neither side's price can pass the other's.
+bool has_open_spread(const model::ItemDef& item) {
+  return !has_par(item) && item.base(Side::buy) && item.sell_price.value_or(0) > 0 &&
+         *item.sell_price < *item.price;
 }
+
+bool marks_can_bind(const model::ItemDef& item) { return item.resale_window > 0 && has_open_spread(item); }
 
 void warn_of_runaway(const model::RuleDef& rule, const ItemList& covered, Report& report) {
   const Reach reach = reach_of(rule);
@@ -100,6 +102,26 @@ void warn_of_pumping(const model::RuleDef& rule, const ItemList& covered, Report
 constexpr std::string_view guard_advice =
     ", and one such trade moves the resale guard for everyone; set par_ratio, or narrow it";
 
+/// The least that a rule can leave between one side's price and the other side's base.
+double narrowest_spread(const model::ItemDef& item, model::Sides sides, const Reach& reach) {
+  const double cheapest = std::max(*item.price * reach.low + reach.least_added, item.min_price);
+  const double dearest = std::min(*item.sell_price * reach.high + reach.most_added, item.max_sell_price);
+  if (sides == model::Sides::buy) return cheapest - *item.sell_price;
+  if (sides == model::Sides::sell) return *item.price - dearest;
+  return std::min(cheapest - *item.sell_price, *item.price - dearest);
+}
+
+void warn_of_one_sided_sale(const model::RuleDef& rule, const ItemList& covered, Report& report) {
+  if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
+  const Reach reach = reach_of(rule);
+  const ItemList crossed = those(covered, [&](const model::ItemDef& item) {
+    return has_open_spread(item) && narrowest_spread(item, rule.side, reach) < 0;
+  });
+  if (crossed.empty()) return;
+  report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " leaves the sell price of ",
+              some_of(crossed), R"( above the buy price; set side = "both", or par_ratio)");
+}
+
 void warn_of_personal_price(const model::RuleDef& rule, const ItemList& covered, Report& report) {
   const bool personal = rule.per_player || rule.type == model::RuleType::player ||
                         rule.type == model::RuleType::standing ||
@@ -107,11 +129,7 @@ void warn_of_personal_price(const model::RuleDef& rule, const ItemList& covered,
   if (!personal) return;
   const Reach reach = reach_of(rule);
   const ItemList crossed = those(covered, [&](const model::ItemDef& item) {
-    if (!marks_can_bind(item)) return false;
-    const double cheapest = std::max(*item.price * reach.low + reach.least_added, item.min_price);
-    const double dearest = std::min(*item.sell_price * reach.high + reach.most_added, item.max_sell_price);
-    return (model::includes(rule.side, Side::buy) && cheapest <= *item.sell_price) ||
-           (model::includes(rule.side, Side::sell) && dearest >= *item.price);
+    return marks_can_bind(item) && narrowest_spread(item, rule.side, reach) <= 0;
   });
   if (crossed.empty()) return;
   report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " can give one player a price of ",
@@ -163,6 +181,7 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
     if (covered.empty()) report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " covers no item");
     warn_of_runaway(rule, covered, report);
     warn_of_pumping(rule, covered, report);
+    warn_of_one_sided_sale(rule, covered, report);
     warn_of_personal_price(rule, covered, report);
   }
   return report.diagnostics();
