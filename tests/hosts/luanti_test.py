@@ -1,6 +1,5 @@
 """The mod as installed, in Minetest Game on a real server: luanti_test.py BUILD_FOLDER SERVER"""
 import json
-import os
 import re
 import shutil
 import socket
@@ -25,6 +24,8 @@ serverlist_url =
 mg_name = singlenode
 name = owner
 dedicated_server_step = 0.01
+chat_message_limit_per_10sec = 0
+chatcommand_msg_time_threshold = 1000
 ducat_shop.starting_coins = 1000
 ducat_shop.mission_size = 2
 """
@@ -49,7 +50,8 @@ class ShopTest(unittest.TestCase):
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
         shutil.copytree(next(self.home.glob("prefix/**/ducat_shop")), self.world / "worldmods/ducat_shop")
         shutil.copytree(Path(__file__).with_name("luanti_helper"), self.world / "worldmods/luanti_helper")
-        (self.world / "world.mt").write_text("gameid = minetest\n")
+        (self.world / "world.mt").write_text("gameid = minetest\n" + "".join(
+            f"{store}backend = sqlite3\n" for store in ("", "auth_", "player_", "mod_storage_")))
 
     def launch(self, settings: str) -> None:
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
@@ -62,9 +64,14 @@ class ShopTest(unittest.TestCase):
         with self.log.open("w") as log:
             self.server = subprocess.Popen(
                 [SERVER, "--config", str(config), "--world", str(self.world), "--logfile", ""],
-                env={"HOME": str(self.home), "PATH": os.environ["PATH"]}, stdout=log, stderr=log)
-        self.addCleanup(self.server.wait)
-        self.addCleanup(self.server.kill)
+                env={"HOME": str(self.home), "LUA_CPATH": f"{self.home}/?.so"}, stdout=log, stderr=log)
+        self.addCleanup(self.end_after_failure, self.server)
+
+    def end_after_failure(self, server: subprocess.Popen[bytes]) -> None:
+        if server.returncode is None:
+            server.kill()
+            server.wait()
+            print(self.log.read_text(), file=sys.stderr)
 
     def start(self) -> None:
         self.launch("secure.trusted_mods = ducat_shop")
@@ -94,13 +101,13 @@ class ShopTest(unittest.TestCase):
         self.assertEqual(alice.say("/sell default:apple 3"), f"You sold 3 Apple for {earned} coins. {wallet}")
         demand = 1.01**20 * 0.99**3
         listed = f"default:apple: buy {ceil(10 * demand)}, sell {floor(4 * demand)}"
-        self.assertEqual(alice.say("/prices apple"), listed)
+        self.assertEqual(alice.say("/prices default:apple"), listed)
         self.assertIn(f"{100 * demand - 100:.1f}% more because players have been buying", alice.say("/why apple"))
         self.stop()
 
         self.start()
         alice = self.join("alice")
-        self.assertEqual(alice.say("/prices apple"), listed)
+        self.assertEqual(alice.say("/prices default:apple"), listed)
         self.assertEqual(alice.say("/wallet"), wallet)
         self.assertEqual(alice.say("/bag"), "[default:apple 17]")
         self.ducat("pin", "default:apple", "--buy", "77")
@@ -123,7 +130,8 @@ class ShopTest(unittest.TestCase):
         wait_until(lambda: int(self.ducat("status")["online"]) == 1)
         self.stop()
 
-    def test_form(self) -> None:
+    def test_form_with_the_module_on_luas_path(self) -> None:
+        (self.world / "worldmods/ducat_shop/ducat.so").rename(self.home / "ducat.so")
         self.start()
         alice, bob = self.join("alice"), self.join("bob")
 
@@ -136,7 +144,7 @@ class ShopTest(unittest.TestCase):
         self.assertIn(f"buy_ten_{shown};Buy 10 for {shown}]", alice.submit(FORM, items="CHG:4:1"))
         bob.say("/buy bread 5")
         raised = ceil(walk(24 * 1.01**5, 1.01, 10))
-        self.assertIn(f"The price is now {raised} coins, so nothing was traded", click(f"buy_ten_{shown}"))
+        self.assertIn(rf"The price is now {raised} coins\, so nothing was traded", click(f"buy_ten_{shown}"))
         self.assertIn(f"You have {1000 - raised} coins", click(f"buy_ten_{raised}"))
         click(f"buy_ten_{raised}")
         self.assertEqual(alice.say("/bag"), "[farming:bread 10]")
@@ -157,7 +165,7 @@ class ShopTest(unittest.TestCase):
         self.start()
         owner = self.join("owner")
         for command, answer in [
-                ("/buy", "Usage"), ("/buy cake", 'nothing called "cake"'), ("/buy apple -1", "whole numbers"),
+                ("/buy", "usage"), ("/buy cake", 'nothing called "cake"'), ("/buy apple -1", "whole numbers"),
                 ("/buy apple nan", "whole numbers"), ("/buy apple 0", "at least one"), ("/sell apple", "none to sell"),
                 ("/buy apple 99999999999", "refuses"), ("/buy apple 1 9", "price is now 10 coins"),
                 ("/buy diamond 2", "costs 1005 coins, and you have 1000"), ("/shop_pay owner -1001", "still has"),
@@ -166,6 +174,7 @@ class ShopTest(unittest.TestCase):
         self.assertEqual(owner.say("/bag"), "[]")
         owner.say("/buy cobble 100")
         self.assertEqual(owner.say("/bag"), "[default:cobble 99, default:cobble 1]")
+        self.assertIn("would pay nothing", owner.say("/sell cobble"))
         self.assertIn("only 100", owner.say("/sell cobble 101"))
         owner.say("/receive default:pick_steel 1 16384")
         owner.say('/receive default:pick_steel 1 0 "\\u0001description\\u0002Mine\\u0003"')

@@ -56,6 +56,8 @@ end
 local function obstacle(player, side, item, quantity, total)
   if not minetest.check_player_privs(player, "interact") then
     return "You need the interact privilege to trade."
+  elseif side == "sell" and total == 0 then
+    return "The shop would pay nothing for that. Try selling more at once."
   elseif side == "sell" then
     return not wallet.can_add(player, total) and "Your wallet cannot hold that much." or nil
   elseif total > wallet.coins(player) then
