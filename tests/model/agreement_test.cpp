@@ -1,4 +1,5 @@
 // The engine against the naive reference, and against itself by other routes, in random economies.
+#include <algorithm>
 #include <set>
 
 #include "generate/generate.hpp"
@@ -16,6 +17,16 @@ bool agree(const Outcome& engine, const Outcome& reference, const Command& event
          static_cast<double>(std::abs(engine.total - reference.total)) <= allowed;
 }
 
+/// The same economy, but in another order and with every rule edited, so that all its state must be carried.
+std::shared_ptr<const Config> reworded(const Config& config) {
+  auto copy = std::make_shared<Config>(config);
+  std::reverse(copy->items.begin(), copy->items.end());
+  std::reverse(copy->rules.begin(), copy->rules.end());
+  std::reverse(copy->segments.begin(), copy->segments.end());
+  for (RuleDef& rule : copy->rules) rule.covers.except.emplace_back("no such item");
+  return copy;
+}
+
 Command as_quote(Command order) {
   order.type = EventType::quote;
   order.id.clear();
@@ -24,7 +35,7 @@ Command as_quote(Command order) {
 
 }  // namespace
 
-TEST_CASE("the engine's closed forms and timers agree with walking every unit and period") {
+TEST_CASE("the engine agrees with walking every unit and period, also through edits that mean nothing") {
   std::set<Code> codes;
   int modest = 0;
   int inexact = 0;
@@ -33,6 +44,9 @@ TEST_CASE("the engine's closed forms and timers agree with walking every unit an
     Shop shop(story.config);
     Reference reference(story.config);
     for (std::size_t i = 0; i < story.events.size(); ++i) {
+      if (seed % 2 == 0 && i % 29 == 28) {
+        REQUIRE(shop.engine.configure(reworded(*shop.engine.config()), shop.engine.now()).code() == Code::ok);
+      }
       const Outcome got = shop.run(story.events[i]);
       const Outcome expected = reference.run(story.events[i]);
       INFO(story.files(i + 1), "engine: ", got, ", reference: ", expected);
@@ -90,15 +104,52 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           const Price listed = side == Side::buy ? bought : sold;
           REQUIRE(listed.code == quote.code());
           REQUIRE(shop.engine.price(side, item, asker) == listed);
-          REQUIRE(shop.engine.hold(side, item, asker).price == listed);
+          const Holding held = shop.engine.hold(side, item, asker);
+          REQUIRE(held.price == listed);
           const auto explained = shop.engine.explain(side, item, asker);
           REQUIRE((explained ? explained->refusal : explained.code()) == listed.code);
           if (!quote) continue;
           REQUIRE(listed.total == quote->total);
           REQUIRE(explained->total == quote->total);
+          for (const std::int64_t units : {held.quantity, 1 + dice.below(held.quantity)}) {
+            const OrderLine many{item, units, asker.quality};
+            const auto flat = shop.engine.quote({side, asker.player, market, {&many, 1}, asker.modifier, true});
+            REQUIRE(flat.code() == Code::ok);
+            REQUIRE(flat->total == units * listed.total);
+          }
         }
       }
     }
+  });
+}
+
+TEST_CASE("a preview lists just the prices that a new configuration moves") {
+  const auto all_prices = [](const Engine& engine) {
+    std::vector<Price> prices;
+    for (const MarketId market : engine.markets()) {
+      for (const ItemId item : engine.items()) {
+        for (const Side side : {Side::buy, Side::sell}) prices.push_back(engine.price(side, item, {0, market}));
+      }
+    }
+    return prices;
+  };
+  for_seeds(40, [&](std::uint64_t seed) {
+    const Story story = random_story(seed, {}, 40);
+    Shop shop(story.config);
+    for (const Command& event : story.events) shop.run(event);
+    const auto next = config_from(random_economy(seed, seed + 1, {}));
+    INFO(story.files(story.events.size()), next->source.toml);
+    const std::vector<Price> before = all_prices(shop.engine);
+    const std::vector<PriceChange> changes = shop.engine.preview(next).value();
+    shop.engine.configure(next, shop.engine.now()).value();
+    const std::vector<Price> after = all_prices(shop.engine);
+    auto change = changes.begin();
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (before[i] == after[i] || (!before[i] && !after[i])) continue;
+      REQUIRE((change != changes.end() && change->before == before[i] && change->after == after[i]));
+      ++change;
+    }
+    REQUIRE((change == changes.end()));
   });
 }
 

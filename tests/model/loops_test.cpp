@@ -12,7 +12,8 @@ namespace {
 /// Players who pool their goods and money. They may start with goods, and so may sell first.
 class Ring {
  public:
-  Ring(Shop& shop, std::uint64_t seed, bool roams) : shop_(shop), dice_(seed), roams_(roams) {}
+  /// Adds what it does to `events`.
+  Ring(Shop& shop, std::vector<Command>& events, std::uint64_t seed, bool roams) : shop_(shop), events_(events), dice_(seed), roams_(roams) {}
 
   /// Opens a few positions and closes them all. None if the shop would not let them close.
   std::optional<Money> try_loop() {
@@ -38,7 +39,6 @@ class Ring {
   }
 
   Money turnover() const { return turnover_; }
-  std::string files() const { return Story{shop_.engine.config(), events_}.files(events_.size()); }
 
  private:
   Outcome send(Command event) {
@@ -93,13 +93,13 @@ class Ring {
   }
 
   Shop& shop_;
+  std::vector<Command>& events_;
   Dice dice_;
   bool roams_;
   std::string market_;
   Span time_left_ = 0;
   Money profit_ = 0;
   Money turnover_ = 0;
-  std::vector<Command> events_;
   std::map<std::pair<Side, ItemId>, double> offers_;
 };
 
@@ -112,16 +112,15 @@ struct Search {
 Search search_for_loops(Flavor::Guard guard, bool roams) {
   Search search;
   for_seeds(100, [&](std::uint64_t seed) {
-    const Story story = random_story(seed, {.guard = guard}, 20);
+    Story story = random_story(seed, {.guard = guard}, 20);
     Shop shop(story.config);
     for (const Command& event : story.events) shop.run(event);
     for (std::uint64_t attempt = 0; attempt < 15; ++attempt) {
-      Shop trial = shop.copy();
-      Ring ring(trial, seed * 100 + attempt, roams);
+      Ring ring(shop, story.events, seed * 100 + attempt, roams);
       const std::optional<Money> profit = ring.try_loop();
       search.closed += profit ? 1 : 0;
       if (profit.value_or(0) <= ring.turnover() / 1'000'000'000'000) continue;
-      if (search.gainful++ == 0) search.witness = story.files(story.events.size()) + ring.files();
+      if (search.gainful++ == 0) search.witness = story.files(story.events.size());
     }
   });
   return search;
