@@ -62,10 +62,16 @@ Book::Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> ident
     const ItemDef& def = config->items[i];
     item_defs_[items[i]] = &def;
     worths_[items[i]] = def.worth();
-    families_[plans.listing(Side::buy, items[i]).family] = true;
+    families_[plans.entry(items[i]).family] = true;
     if (!def.id.empty()) host_ids_.emplace(def.id, items[i]);
   }
   for (std::size_t i = 0; i < markets.size(); ++i) market_defs_[markets[i]] = &config->markets[i];
+  for (MarketId id = 0; id < market_defs_.size(); ++id) {
+    const MarketId known = market(id) != nullptr ? id : 0;
+    stalls_.push_back({known, plans.of_market(known), shelves.aisle(known, Scope::item),
+                       shelves.aisle(known, Scope::family)});
+  }
+  first_stall_ = stalls_[markets.front()];
   for (std::size_t i = 0; i < rules.size(); ++i) {
     by_name_.emplace(config->rules[i].name, rules[i].get());
     index_rule(*rules[i]);
@@ -132,8 +138,9 @@ void Book::pass(Time until) const {
   for (Rule* const each : ticking_) each->pass(until);
 }
 
-void Book::publish(Time now) const {
+void Book::publish(Time now) {
   for (Rule* const each : ticking_) each->publish(now);
+  plans.refresh_blends();
 }
 
 }  // namespace ducat::model

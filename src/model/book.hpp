@@ -10,6 +10,14 @@
 
 namespace ducat::model {
 
+/// Where a market's quotes find what they read.
+struct Stall {
+  MarketId market = 0;  ///< 0 for one that is not in the file, which lists nothing
+  const Plan* const* plans = nullptr;
+  Shelves::Aisle items;
+  Shelves::Aisle families;
+};
+
 class Book {
  public:
   /// What outlasts a book.
@@ -35,10 +43,21 @@ class Book {
 
   /// Where the rule's cell lies at that spot, if it has one there.
   std::optional<std::size_t> slot(const CounterRule& of, Spot spot) const;
+  /// Starts to fetch what a trade will write, while it is priced.
+  void prefetch(ItemId id, MarketId market_id) const {
+    if (plans.entry(id).sort == 0) return;
+    const auto* const own = reinterpret_cast<const char*>(&stall(market_id).items[id]);
+    for (std::size_t offset = 0; offset < 192; offset += 64) __builtin_prefetch(own + offset, 1);
+  }
   Block& block(Spot spot) {
     Block* const found = shelves.find(spot);
     return found != nullptr ? *found : shelves.create(spot, plans.layout(spot).size());
   }
+  /// For any number; 0 is the first market.
+  const Stall& stall(MarketId id) const {
+    return id == 0 ? first_stall_ : stalls_[id < stalls_.size() ? id : 0];
+  }
+  bool allows_modifier(double modifier) const { return modifier >= min_modifier && modifier <= max_modifier; }
   double worth(ItemId id) const { return worths_[id]; }
 
   /// Brings every rule up to `now`, once its state is loaded and the players are counted.
@@ -46,7 +65,7 @@ class Book {
   /// Lets the tallies find their cells, once those are in place.
   void relist_tallies();
   void pass(Time until) const;
-  void publish(Time now) const;
+  void publish(Time now);
 
   const std::shared_ptr<const Config> config;
   const std::vector<ItemId> items;  ///< of the config's, in order
@@ -57,7 +76,7 @@ class Book {
   const std::vector<std::unique_ptr<SalesTally>> tallies;  ///< each rule's, or null
   std::vector<Rule*> watchers;                             ///< those that watch players
   std::vector<Rule*> standings;
-  alignas(64) const Plans plans;
+  alignas(64) Plans plans;
   const double min_modifier;
   const double max_modifier;
   const Money max_total;
@@ -72,6 +91,8 @@ class Book {
   }
   void index_rule(Rule& each);
 
+  Stall first_stall_;
+  std::vector<Stall> stalls_;
   std::vector<const ItemDef*> item_defs_;
   std::vector<const MarketDef*> market_defs_;
   std::vector<double> worths_;

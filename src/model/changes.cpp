@@ -10,9 +10,11 @@ void republish(State& state) {
     rule->observe(now);
     rule->publish(now);
   }
+  state.book().plans.refresh_blends();
 }
 
-void add_influence(State& state, MarketId market, GroupId group, double points, EventNumber event) {
+[[gnu::noinline]] void add_influence(State& state, MarketId market, GroupId group, double points,
+                                     EventNumber event) {
   Influence& influence = state.society.influence[market][group];
   influence = {math::clamp(influence.points + points, -limits::stat, limits::stat), event};
   for (Rule* const rule : state.book().standings) rule->influence_changed(market);
@@ -73,8 +75,7 @@ std::vector<ItemId> items_within(const Book& book, Reach reach) {
     return book.item(reach.item) != nullptr ? std::vector{reach.item} : std::vector<ItemId>{};
   std::vector<ItemId> items;
   for (const ItemId item : book.items) {
-    if (reach.family == 0 || book.plans.listing(Side::buy, item).family == reach.family)
-      items.push_back(item);
+    if (reach.family == 0 || book.plans.entry(item).family == reach.family) items.push_back(item);
   }
   return items;
 }

@@ -15,13 +15,13 @@ Record take_front(std::deque<Record>& records) {
 
 }  // namespace
 
-void Checkpointer::first_touch(Block& block) {
+[[gnu::noinline]] void Checkpointer::first_touch(Block& block) {
   settle(block);
   changed_.blocks.push_back(&block);
   block.dirty = mark_;
 }
 
-void Checkpointer::first_touch(PlayerId id, PlayerRecord& player) {
+[[gnu::noinline]] void Checkpointer::first_touch(PlayerId id, PlayerRecord& player) {
   if (!head_.full || players_.ahead(id)) settle(id);
   changed_.players.push_back(id);
   player.dirty = mark_;

@@ -190,7 +190,7 @@ bool nothing_restarts(const Rule& /*rule*/) { return false; }
 
 Price strangers_price(const State& state, const Book& book, Side side, ItemId item, MarketId market) {
   Sight sight;
-  look_in(state, book, book.plans.listing(side, item), side, item,
+  look_in(state, book, book.plans.entry(item), side, item,
           {.market = market, .modifier = math::clamp(1, book.min_modifier, book.max_modifier)}, sight);
   return price_of_first(sight, 1);
 }

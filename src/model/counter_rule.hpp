@@ -59,6 +59,12 @@ class CounterRule : public Rule {
     }
     return cell.stamp == 0 ? untouched_level_.get() : math::at_least(aged(cell), floor_);
   }
+  /// `log_at(level(cell))` in fewer steps, so perhaps not to the last bit.
+  [[gnu::always_inline]] double log_of(Cell cell) const {
+    if (cell.stamp != stamp_.get()) [[unlikely]]
+      return cell.stamp == 0 ? untouched_log_.get() : log_of_aged(cell);
+    return math::clamp(cell.value * gain_.get() + bias_.get(), least_log_.get(), most_log_.get());
+  }
   /// What one unit adds to the level.
   double step(Side side, double worth) const {
     const double per_unit = per_unit_[index_of(side)].get();
@@ -101,7 +107,7 @@ class CounterRule : public Rule {
   /// Makes untouched counters stand at this level now.
   void set_untouched(double level) {
     untouched_ = cell_at(hold(level));
-    untouched_level_.set(this->level(untouched_));
+    derive();
   }
 
  protected:
@@ -111,7 +117,7 @@ class CounterRule : public Rule {
   virtual void restamp(Time now) = 0;
   void refresh(Time now) final {
     restamp(now);
-    untouched_level_.set(level(untouched_));
+    derive();
   }
   /// Counts periods from 1, or stays 1 for a rule without a period.
   std::int64_t period_stamp(Time time) const {
@@ -120,6 +126,18 @@ class CounterRule : public Rule {
     return periods.index(time) - periods.index(identity().since) + 1;
   }
 
+ private:
+  double log_of_aged(Cell cell) const;
+  void derive();
+
+  // What `log_of` needs, worked out from the fields below.
+  Shared<double> gain_;
+  Shared<double> bias_;
+  Shared<double> least_log_;
+  Shared<double> most_log_;
+  Shared<double> untouched_log_;
+
+ protected:
   // A current cell's level is value × scale - origin, and its logarithm is level × slope + offset.
   Shared<std::int64_t> stamp_{1};
   Shared<double> scale_{1};

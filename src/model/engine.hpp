@@ -155,6 +155,8 @@ class Engine {
   Result<Quote> quote(const Order& order) const;
   Price price(Side side, ItemId item, const Asker& asker) const;                    ///< reader
   void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const;  ///< reader
+  /// Reader. One unit on default terms, by the shortest way. Negative says only that `quote` must be asked.
+  Money plain_price(Side side, ItemId item, PlayerId player) const noexcept;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
   Holding hold(Side side, ItemId item, const Asker& asker) const;
   Result<Receipt> trade(const Order& order);
@@ -200,9 +202,6 @@ class Engine {
   /// Applies whole events that follow `last_event()`, with their stored totals and marks. Ignores the batch's
   /// names and clock. With `repriced`, adds to it each order that would cost something else today.
   Result<void> restore(const Batch& batch, std::vector<EventNumber>* repriced = nullptr);
-
-  /// For code that inlines the reader's path.
-  const State& state() const { return *state_; }
 
  private:
   std::unique_ptr<State> state_;

@@ -18,40 +18,44 @@ inline Cell read_cell(const Book& book, const Term& term, const Subject& subject
   return book.shelves.view(spot).read(term.slot);
 }
 
-/// The rules that act always and for everyone. Each functor gives a term's level.
+/// A counter, as a price needs it.
+struct Count {
+  double level;
+  double log;  ///< if the rule's pricing is linear
+};
+
+inline Count count_of(const CounterRule& rule, Cell cell) { return {rule.level(cell), rule.log_of(cell)}; }
+
+/// Adds the counters that act always and for everyone. Each functor gives a term's logarithm.
 template <class AtItem, class AtFamily>
-[[gnu::always_inline]] inline Effect plain_effect(const SidePlan& plan, const AtItem& at_item,
-                                                  const AtFamily& at_family) {
-  Effect sum;
-  for (const Rule* const rule : plan.common) sum += rule->common_effect();
-  for (const Term& term : plan.at_family) sum.log += term.rule->log_at(at_family(term));
-  for (const Term& term : plan.at_item) sum.log += term.rule->log_at(at_item(term));
-  return sum;
+void add_plain_counters(double& log, const SidePlan& plan, const AtItem& at_item, const AtFamily& at_family) {
+  for (const Term& term : plan.at_family) log += at_family(term);
+  for (const Term& term : plan.at_item) log += at_item(term);
 }
 
 /// Adds the rest. `steady` gains the effects that no trade moves.
-template <class LevelOf>
-[[gnu::always_inline]] inline void add_others(Verdict& verdict, Effect& steady, const SidePlan& plan,
-                                              const Subject& subject, const LevelOf& level_of) {
-  for (const Term& term : plan.other_counters) {
-    const CounterRule& rule = *term.rule;
-    if (!rule.acts_for(subject)) continue;
-    const double level = level_of(term);
-    if (rule.prices(subject.side)) {
-      verdict.effect +=
-          rule.pricing() == CounterRule::Pricing::linear ? Effect{rule.log_at(level)} : rule.effect_at(level);
-    }
-    if (!rule.limits(subject.side)) continue;
-    if (const double room = rule.room(level, subject.side); room < verdict.room) {
-      verdict.room = room;
-      verdict.tightest = &rule;
-    }
-  }
+template <class CountOf>
+void add_others(Verdict& verdict, Effect& steady, const SidePlan& plan, const Subject& subject,
+                const CountOf& counted) {
   for (const Rule* const rule : plan.other_rules) {
     if (!rule->acts_for(subject)) continue;
     const Effect effect = rule->effect(subject);
     verdict.effect += effect;
     steady += effect;
+  }
+  for (const Term& term : plan.other_counters) {
+    const CounterRule& rule = *term.rule;
+    if (!rule.acts_for(subject)) continue;
+    const Count count = counted(term);
+    if (rule.prices(subject.side)) {
+      verdict.effect +=
+          rule.pricing() == CounterRule::Pricing::linear ? Effect{count.log} : rule.effect_at(count.level);
+    }
+    if (!rule.limits(subject.side)) continue;
+    if (const double room = rule.room(count.level, subject.side); room < verdict.room) {
+      verdict.room = room;
+      verdict.tightest = &rule;
+    }
   }
 }
 
@@ -82,21 +86,41 @@ struct Finish {
   Money least_total() const { return side == Side::buy && base > 0 && modifier > 0 ? 1 : 0; }
 };
 
-/// Runs `read` until it has seen one whole state of the item's family. It may be handed a torn one first.
+/// A reader's look at one item's family. What it read in between is good only if `whole` says so afterwards.
+class Glance {
+ public:
+  Glance(const State& state, ItemId item)
+      : state_(state),
+        version_(state.version.get()),
+        book_(state.book()),
+        entry_(book_.plans.entry(item)),
+        stripe_(state.stripes[State::stripe_of(item, entry_.family)]),
+        stripe_version_(stripe_.get()) {}
+
+  const Book& book() const { return book_; }
+  Entry entry() const { return entry_; }
+  bool whole() const {
+    return (((version_ | stripe_version_) & 1) | (stripe_.get() ^ stripe_version_) |
+            (state_.version.get() ^ version_)) == 0;
+  }
+
+ private:
+  const State& state_;
+  std::uint64_t version_;
+  const Book& book_;
+  Entry entry_;
+  const Version& stripe_;
+  std::uint64_t stripe_version_;
+};
+
+/// Runs `read` until it has seen one whole state. It may be handed a torn one first.
 template <class Read>
-[[gnu::always_inline]] inline void read_consistently(const State& state, Side side, ItemId item,
-                                                     const Read& read) {
+void read_consistently(const State& state, ItemId item, const Read& read) {
   for (unsigned attempt = 0;; wait_for_writer(attempt++)) {
-    const std::uint64_t version = state.version.get();
-    const Book& book = state.book();
-    const Listing& listing = book.plans.listing(side, item);
-    const Version& stripe = state.stripes[State::stripe_of(item, listing.family)];
-    const std::uint64_t stripe_version = stripe.get();
-    read(book, listing);
-    if ((((version | stripe_version) & 1) | (stripe.get() ^ stripe_version) |
-         (state.version.get() ^ version)) == 0) [[likely]] {
+    const Glance glance(state, item);
+    read(glance.book(), glance.entry());
+    if (glance.whole()) [[likely]]
       return;
-    }
   }
 }
 

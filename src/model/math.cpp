@@ -28,7 +28,7 @@ constexpr std::array<double, exp_table_size> make_exp_table() {
 
 constinit const std::array<double, exp_table_size> exp_table = make_exp_table();
 
-double expm1(double x) {
+[[gnu::noinline]] double expm1(double x) {
   if (x < -0.25 || x > 0.25) return exp(x) - 1;
   const double x2 = x * x;
   const double x4 = x2 * x2;
@@ -38,7 +38,7 @@ double expm1(double x) {
   return x + x2 * (low + x4 * (middle + x4 * high));
 }
 
-double log(double x) {
+[[gnu::noinline]] double log(double x) {
   if (!(x > 0)) return -infinity;
   if (x == infinity) return x;
   // x is mantissa × 2^exponent, with the mantissa within a factor of √2 of 1.

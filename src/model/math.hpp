@@ -20,9 +20,11 @@ extern const std::array<double, exp_table_size> exp_table;
 
 /// Within about one unit in the last place. It is 0 below -708 and stops growing at 709, so it is always
 /// finite.
-inline double exp(double x) {
-  if (!(x > -708)) return 0;
-  x = x < 709 ? x : 709;
+[[gnu::always_inline]] inline double exp(double x) {
+  if (!(__builtin_fabs(x) < 708)) [[unlikely]] {
+    if (!(x > 0)) return 0;
+    x = x < 709 ? x : 709;
+  }
   // Adding this leaves the nearest whole number in the low bits.
   constexpr double shifter = 0x1.8p52;
   const double shifted = x * (exp_table_size / ln2) + shifter;
@@ -38,6 +40,14 @@ inline double exp(double x) {
 
 /// exp(x) - 1, precise near 0.
 double expm1(double x);
+
+/// The same, quicker for what one unit does to a logarithm.
+[[gnu::always_inline]] inline double expm1_of_small(double x) {
+  const double square = x * x;
+  if (square > 0x1p-14) return expm1(x);
+  return x +
+         square * ((1.0 / 2 + x * (1.0 / 6)) + square * (1.0 / 24 + x * (1.0 / 120) + square * (1.0 / 720)));
+}
 
 /// Minus infinity for 0 or less.
 double log(double x);

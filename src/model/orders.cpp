@@ -13,9 +13,12 @@ Asker asker_of(const Order& order) {
 
 std::string_view item_name(const Sight& sight) { return sight.book->item(sight.subject.item)->name; }
 
-std::optional<Error> line_fault(const Sight& sight, const Order& order, const OrderLine& line) {
+bool is_faulty(const Sight& sight, const OrderLine& line) {
+  return sight.refusal != Code::ok || line.quantity < 1 || line.quantity > sight.plan->max_quantity;
+}
+
+[[gnu::noinline]] Error line_fault(const Sight& sight, const Order& order) {
   if (sight.refusal != Code::ok) return refusal_of(sight, order.modifier);
-  if (line.quantity >= 1 && line.quantity <= sight.plan->max_quantity) return std::nullopt;
   return refusal(Code::bad_quantity, "the quantity of ", item_name(sight),
                  " must be a whole number from 1 to ", sight.plan->max_quantity);
 }
@@ -37,14 +40,14 @@ Error limit_fault(const Sight& sight) {
 }
 
 /// The faults that come before any line is priced, in the contract's order.
-std::optional<Error> cart_fault(const State& state, const Order& order, bool settled) {
+[[gnu::noinline]] std::optional<Error> cart_fault(const State& state, const Order& order, bool settled) {
   std::optional<Error> mixed;
   std::optional<Error> frozen;
   const ItemDef* first = nullptr;
   Sight sight;
   for (const OrderLine& line : order.lines) {
     look(state, order.side, line.item, asker_of(order), sight);
-    if (std::optional<Error> fault = line_fault(sight, order, line)) return fault;
+    if (is_faulty(sight, line)) return line_fault(sight, order);
     const ItemDef* const item = sight.book->item(line.item);
     if (first == nullptr) first = item;
     if (!mixed && item->currency != first->currency) {
@@ -56,10 +59,11 @@ std::optional<Error> cart_fault(const State& state, const Order& order, bool set
   return mixed ? mixed : frozen;
 }
 
-/// What a line is refused for only if no later line has a fault that the contract names first.
+/// What an order is refused for only if no line has a fault that the contract names first.
 struct Objections {
-  std::optional<Error> too_many;
-  std::optional<Error> gave_way;
+  const ItemDef* too_many = nullptr;
+  std::int64_t most = 0;
+  const ItemDef* gave_way = nullptr;
 };
 
 PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& line, std::vector<Run>* runs,
@@ -69,37 +73,80 @@ PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& l
                     .family = sight.subject.family,
                     .billing = {order.side, order.flat || order.offered, finish.least_total(), line.quality},
                     .pinned = sight.pinned};
-  const double raw = finish.after_rules(sight.first.effect);
-  const double first = order.offered ? line.held : finish(raw);
-  Walk walked{first, first};
+  Walk walked;
   if (priced.billing.flat || line.quantity == 1) {
-    if (runs != nullptr) runs->push_back({1, first});
+    walked.first_raw = finish.after_rules(sight.first.effect);
+    walked.sum = walked.best = order.offered ? line.held : finish(walked.first_raw);
+    if (runs != nullptr) list_run(*runs, {1, walked.sum});
   } else {
     walked = walk(sight, line.quantity, runs);
   }
+  const double raw = walked.first_raw;
+  const double first = order.offered ? line.held : finish(raw);
   priced.total = priced.billing.total(walked.sum, line.quantity);
   priced.mark = math::at_most(walked.best, 1e300);
   if (order.offered) {
     if (objections != nullptr && finish.guarded(first) != first) {
-      objections->gave_way =
-          refusal(Code::price_changed, "the offer for ", item_name(sight), " gave way to the resale guard");
+      objections->gave_way = sight.book->item(line.item);
     }
     return priced;
   }
   priced.at_bound = !sight.pinned && finish.bounded(raw) != raw;
   priced.guarded =
       first != finish.bounded(raw) * finish.modifier || (walked.best == finish.guard && walked.best != first);
-  if (objections != nullptr && order.flat && line.quantity > 1 && !objections->too_many &&
+  if (objections != nullptr && order.flat && line.quantity > 1 && objections->too_many == nullptr &&
       slips(sight, first, static_cast<double>(line.quantity), walk(sight, line.quantity).sum)) {
-    objections->too_many = refusal(Code::too_many, "at most ", most_flat(sight, line.quantity), " of ",
-                                   item_name(sight), " can be traded at one flat price");
+    objections->too_many = sight.book->item(line.item);
+    objections->most = most_flat(sight, line.quantity);
   }
   return priced;
 }
 
+[[gnu::flatten, gnu::noinline]] Result<Quote> price_lines(const State& state, const Order& order,
+                                                          const Pricing& pricing, Overlay* overlay) {
+  Objections objections;
+  Money total = 0;
+  Money max_total = 0;
+  Sight sight;
+  for (std::size_t i = 0; i < order.lines.size(); ++i) {
+    const OrderLine& line = order.lines[i];
+    look(state, order.side, line.item, asker_of(order), sight, overlay);
+    if (is_faulty(sight, line)) return line_fault(sight, order);
+    if (!pricing.settled && sight.frozen) return frozen_fault(sight);
+    if (!pricing.settled && sight.first.room < static_cast<double>(line.quantity)) return limit_fault(sight);
+    const PricedLine priced =
+        price_line(sight, order, line, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
+                   pricing.settled ? nullptr : &objections);
+    if (pricing.lines != nullptr) pricing.lines[i] = priced;
+    total = std::min(total + priced.total, too_much);
+    max_total = sight.book->max_total;
+    if (overlay != nullptr) overlay_line(sight, line.quantity, *overlay);
+  }
+  if (pricing.settled) return Quote{total};
+  if (objections.too_many != nullptr) {
+    return refusal(Code::too_many, "at most ", objections.most, " of ", objections.too_many->name,
+                   " can be traded at one flat price");
+  }
+  if (total > max_total) return refusal(Code::too_large, "the total is over max_total, ", max_total);
+  if (objections.gave_way != nullptr) {
+    return refusal(Code::price_changed, "the offer for ", objections.gave_way->name,
+                   " gave way to the resale guard");
+  }
+  if (order.limit && (order.side == Side::buy ? total > *order.limit : total < *order.limit)) {
+    return refusal(Code::price_changed, "the total is ", total, ", and the limit is ", *order.limit);
+  }
+  return Quote{total};
+}
+
+[[gnu::noinline]] Result<Quote> price_cart(const State& state, const Order& order, const Pricing& pricing) {
+  if (std::optional<Error> fault = cart_fault(state, order, pricing.settled)) return *fault;
+  Overlay overlay;
+  return price_lines(state, order, pricing, &overlay);
+}
+
 }  // namespace
 
-Error refusal_of(const Sight& sight, double modifier) {
+[[gnu::noinline]] Error refusal_of(const Sight& sight, double modifier) {
   const Book& book = *sight.book;
   switch (sight.refusal) {
     case Code::unknown_market: return refusal(sight.refusal, "that market is not in the economy");
@@ -136,37 +183,8 @@ Result<void> check_arguments(const Order& order) {
 }
 
 Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing) {
-  std::optional<Overlay> overlay;
-  if (order.lines.size() > 1) {
-    if (std::optional<Error> fault = cart_fault(state, order, pricing.settled)) return *fault;
-    overlay.emplace();
-  }
-  Objections objections;
-  Money total = 0;
-  Money max_total = 0;
-  Sight sight;
-  for (std::size_t i = 0; i < order.lines.size(); ++i) {
-    const OrderLine& line = order.lines[i];
-    look(state, order.side, line.item, asker_of(order), sight, overlay ? &*overlay : nullptr);
-    if (std::optional<Error> fault = line_fault(sight, order, line)) return *fault;
-    if (!pricing.settled && sight.frozen) return frozen_fault(sight);
-    if (!pricing.settled && sight.first.room < static_cast<double>(line.quantity)) return limit_fault(sight);
-    const PricedLine priced =
-        price_line(sight, order, line, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
-                   pricing.settled ? nullptr : &objections);
-    if (pricing.lines != nullptr) pricing.lines[i] = priced;
-    total = std::min(total + priced.total, too_much);
-    max_total = sight.book->max_total;
-    if (overlay) overlay_line(sight, line.quantity, *overlay);
-  }
-  if (pricing.settled) return Quote{total};
-  if (objections.too_many) return *objections.too_many;
-  if (total > max_total) return refusal(Code::too_large, "the total is over max_total, ", max_total);
-  if (objections.gave_way) return *objections.gave_way;
-  if (order.limit && (order.side == Side::buy ? total > *order.limit : total < *order.limit)) {
-    return refusal(Code::price_changed, "the total is ", total, ", and the limit is ", *order.limit);
-  }
-  return Quote{total};
+  return order.lines.size() > 1 ? price_cart(state, order, pricing)
+                                : price_lines(state, order, pricing, nullptr);
 }
 
 Result<Quote> Engine::quote(const Order& order) const {

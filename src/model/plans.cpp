@@ -63,14 +63,14 @@ void add_counter(SidePlan& plan, Side side, const Term& term) {
   plan.has_others |= !plain;
 }
 
-void add_steady_rule(SidePlan& plan, Side side, const Rule& rule) {
-  if (!includes(rule.def().side, side)) return;
-  const bool common = rule.unconditional() && !rule.particular();
-  (common ? plan.common : plan.other_rules).push_back(&rule);
-  plan.has_others |= !common;
-}
-
 }  // namespace
+
+void Blend::refresh() {
+  Effect sum;
+  for (const Rule* const rule : rules_) sum += rule->common_effect();
+  log_.set(sum.log);
+  add_.set(sum.add);
+}
 
 struct Plans::Draft {
   const Config& config;
@@ -112,16 +112,21 @@ Plans::Plans(const World& world, std::span<const std::unique_ptr<Rule>> rules,
   }
 }
 
-const Layout& Plans::layout(Spot spot) const {
+[[gnu::noinline]] const Layout& Plans::layout(Spot spot) const {
   const bool global = spot.market == 0;
   const Layout& nothing = plans_.front().local_layout;
   if (!global && resolve(spot.market) == 0) return nothing;
   if (spot.scope != Scope::item) return shared_layouts_[static_cast<std::size_t>(spot.scope)][global ? 1 : 0];
-  const Plan& of_item = plan(resolve(spot.market), listing(Side::buy, spot.index));
+  const Plan& of_item = plan(resolve(spot.market), entry(spot.index));
   return global ? of_item.global_layout : of_item.local_layout;
 }
 
 void Plans::list_items(const World& world, std::span<const std::uint32_t> sort_of_item) {
+  entries_.resize(item_end_);
+  for (std::size_t i = 0; i < world.items.size(); ++i) {
+    entries_[world.items[i]] = {world.names[Kind::family].find(world.config.items[i].family),
+                                sort_of_item[i]};
+  }
   for (const Side side : {Side::buy, Side::sell}) {
     const bool buying = side == Side::buy;
     std::vector<Listing>& listings = listings_[index_of(side)];
@@ -134,9 +139,7 @@ void Plans::list_items(const World& world, std::span<const std::uint32_t> sort_o
           .base = item.base(side).value_or(-1),
           .low = math::clamp(buying ? item.min_price : item.min_sell_price, 0, 1e300),
           .high = math::clamp(buying ? item.max_price : item.max_sell_price, 0, 1e300),
-          .par = item.price && item.par_ratio ? math::at_most(*item.price * *item.par_ratio, 1e300) : no_par,
-          .family = world.names[Kind::family].find(item.family),
-          .sort = sort_of_item[i]};
+          .par = item.price && item.par_ratio ? math::at_most(*item.price * *item.par_ratio, 1e300) : no_par};
     }
   }
 }
@@ -156,6 +159,22 @@ void Plans::lay_out_shared_spots(const Draft& draft) {
   for (const auto& tally : draft.tallies) {
     if (tally) add(*tally);
   }
+}
+
+void Plans::add_steady_rules(SidePlan& plan, Side side, std::span<const Rule* const> rules) {
+  std::vector<const Rule*> common;
+  for (const Rule* const rule : rules) {
+    if (rule->def().is_counter() || !includes(rule->def().side, side)) continue;
+    (rule->unconditional() && !rule->particular() ? common : plan.other_rules).push_back(rule);
+  }
+  plan.has_others |= !plan.other_rules.empty();
+  const Blend*& blend = blend_of_rules_[common];
+  if (blend == nullptr) blend = &blends_.emplace_back(std::move(common));
+  plan.common = blend;
+}
+
+void Plans::refresh_blends() {
+  for (Blend& blend : blends_) blend.refresh();
 }
 
 Term Plans::place(Plan& plan, CounterRule& rule, bool has_family) {
@@ -182,6 +201,7 @@ const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::ve
   const ItemDef& def = draft.config.items[item];
   Plan& plan = plans_.emplace_back();
   plan.listed = listed;
+  plan.plain = listed && draft.config.settings.min_modifier <= 1 && draft.config.settings.max_modifier >= 1;
   plan.window = def.resale_window;
   const auto currency = std::find(currencies_.begin(), currencies_.end(), def.currency);
   plan.currency = static_cast<std::uint32_t>(currency - currencies_.begin());
@@ -195,12 +215,7 @@ const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::ve
     if (!has_slot(i)) continue;
     Rule& rule = *draft.rules[i];
     if (applies[i]) plan.rules.push_back(&rule);
-    if (!rule.def().is_counter()) {
-      for (const Side side : {Side::buy, Side::sell}) {
-        if (applies[i]) add_steady_rule(plan.sides[index_of(side)], side, rule);
-      }
-      continue;
-    }
+    if (!rule.def().is_counter()) continue;
     const Term term = place(plan, static_cast<CounterRule&>(rule), !def.family.empty());
     if (!applies[i]) continue;
     plan.counters.push_back(term);
@@ -208,6 +223,8 @@ const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::ve
     if (term.rule->pricing() == CounterRule::Pricing::walked) plan.max_quantity = limits::walked_quantity;
     for (const Side side : {Side::buy, Side::sell}) add_counter(plan.sides[index_of(side)], side, term);
   }
+  for (const Side side : {Side::buy, Side::sell})
+    add_steady_rules(plan.sides[index_of(side)], side, plan.rules);
   // Last, so that the cells which quotes read lie together.
   for (std::size_t i = 0; i < draft.tallies.size(); ++i) {
     if (!draft.tallies[i] || !has_slot(i)) continue;

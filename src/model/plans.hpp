@@ -12,14 +12,18 @@ namespace ducat::model {
 
 class SalesTally;
 
-/// One side of an item, with all that a quote needs of the economy file.
-struct Listing {
+/// An item's place among the others. It is apart from its prices, so that a quote need not wait for those.
+struct Entry {
+  FamilyId family = 0;
+  std::uint32_t sort = 0;  ///< items of one sort share their plans; 0 is for items that are not in the file
+};
+
+/// One side of an item's prices.
+struct alignas(32) Listing {
   double base = -1;  ///< negative if the shop does not trade it
   double low = 0;
   double high = 0;
   double par = 0;  ///< without one, what never binds
-  FamilyId family = 0;
-  std::uint32_t sort = 0;  ///< items of one sort share their plans; 0 is for items that are not in the file
 };
 
 /// A counter rule as it applies to an item.
@@ -38,11 +42,26 @@ struct Term {
   }
 };
 
-/// What changes or refuses a price on one side. The first three lists act always and for everyone.
+/// Rules that do the same to every price, summed whenever they change. Plans with the same such rules share
+/// it.
+class Blend {
+ public:
+  explicit Blend(std::vector<const Rule*> rules) : rules_(std::move(rules)) {}
+
+  Effect effect() const { return {log_.get(), add_.get()}; }
+  void refresh();
+
+ private:
+  Shared<double> log_;
+  Shared<double> add_;
+  std::vector<const Rule*> rules_;
+};
+
+/// What changes or refuses a price on one side. The first three act always and for everyone.
 struct SidePlan {
   std::vector<Term> at_item;  ///< linear, shared, of this market and not limiting
   std::vector<Term> at_family;
-  std::vector<const Rule*> common;
+  const Blend* common = nullptr;
   bool has_others = false;
   std::vector<Term> other_counters;
   std::vector<const Rule*> other_rules;
@@ -53,6 +72,7 @@ using Layout = std::vector<CounterRule*>;
 
 struct Plan {
   bool listed = false;  ///< the market trades the item
+  bool plain = false;   ///< so, and at a modifier of 1
   bool wide = false;    ///< a trade moves counters that other families read
   std::uint32_t currency = 0;
   Span window = 0;
@@ -75,14 +95,18 @@ class Plans {
   const std::optional<Error>& fault() const { return fault_; }
 
   /// For any number.
-  const Listing& listing(Side side, ItemId item) const {
-    return listings_[index_of(side)][item < item_end_ ? item : 0];
-  }
+  Entry entry(ItemId item) const { return entries_[item < item_end_ ? item : 0]; }
+  /// For an item of the file.
+  const Listing& listing(Side side, ItemId item) const { return listings_[index_of(side)][item]; }
   /// The first market for 0, and 0 for one that is not in the file.
   MarketId resolve(MarketId market) const { return market < market_end_ ? resolved_[market] : 0; }
   /// For a resolved market, 0 included.
-  const Plan& plan(MarketId market, const Listing& of) const { return *table_[market * sorts_ + of.sort]; }
+  const Plan& plan(MarketId market, Entry of) const { return *table_[market * sorts_ + of.sort]; }
+  /// The same, by sort.
+  const Plan* const* of_market(MarketId market) const { return &table_[market * sorts_]; }
   const Layout& layout(Spot spot) const;
+  /// Call when rules have published.
+  void refresh_blends();
   std::size_t widest_layout() const { return widest_layout_; }
   const std::vector<std::string>& currencies() const { return currencies_; }
 
@@ -92,8 +116,10 @@ class Plans {
   void list_items(const World& world, std::span<const std::uint32_t> sort_of_item);
   void lay_out_shared_spots(const Draft& draft);
   const Plan& make_plan(const Draft& draft, std::size_t item, const std::vector<bool>& applies, bool listed);
+  void add_steady_rules(SidePlan& plan, Side side, std::span<const Rule* const> rules);
   Term place(Plan& plan, CounterRule& rule, bool has_family);
 
+  std::vector<Entry> entries_;
   std::array<std::vector<Listing>, 2> listings_;
   std::vector<const Plan*> table_;
   std::vector<MarketId> resolved_;
@@ -102,6 +128,8 @@ class Plans {
   std::size_t sorts_ = 1;
 
   std::deque<Plan> plans_;
+  std::deque<Blend> blends_;
+  std::map<std::vector<const Rule*>, const Blend*> blend_of_rules_;
   /// Of family and `all` spots, by scope and then by whether global. Every such rule has a slot at each.
   std::array<std::array<Layout, 2>, 3> shared_layouts_;
   std::map<const CounterRule*, std::uint16_t> shared_slots_;

@@ -62,7 +62,7 @@ void CounterTable::insert(std::uint64_t key, Cell cell) {
   ++size_;
 }
 
-PlayerRecord& Players::create(PlayerId id) {
+[[gnu::noinline]] PlayerRecord& Players::create(PlayerId id) {
   const std::size_t number = id / page_size;
   if (directory_.get() == nullptr || number >= directory_.get()->size()) {
     auto larger = directory_.get() != nullptr ? std::make_unique<Directory>(*directory_.get())
@@ -73,7 +73,7 @@ PlayerRecord& Players::create(PlayerId id) {
   Page& page = *pages_.emplace_back(std::make_unique<Page>());
   (*directory_.get())[number].set(&page);
   end_ = std::max(end_, static_cast<PlayerId>((number + 1) * page_size));
-  return page[id % page_size];
+  return page.records[id % page_size];
 }
 
 void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values) {
@@ -89,7 +89,7 @@ void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values)
   for (const StatValue entry : values) player.stats.get()->set(entry);
 }
 
-void Players::set_counter(PlayerId id, std::uint64_t key, Cell cell) {
+[[gnu::noinline]] void Players::set_counter(PlayerId id, std::uint64_t key, Cell cell) {
   PlayerRecord& player = record(id);
   const CounterTable* const table = player.counters.get();
   if (SharedCell* const found = table != nullptr ? table->find(key) : nullptr) {
@@ -103,6 +103,10 @@ void Players::set_counter(PlayerId id, std::uint64_t key, Cell cell) {
     }
     replace_counters(player, std::move(larger));
   }
+  Published<Sieves>& sieves = page_of(id)->sieves;
+  if (sieves.get() == nullptr) sieves.replace(std::make_unique<Sieves>(), graveyard_);
+  Shared<std::uint64_t>& word = (*sieves.get())[sieve_word(id, key)];
+  word.set(word.get() | sieve_bits(key));
   player.counters.get()->insert(key, cell);
   ++counter_count_;
   if (!player.swept) holders_.push_back(id);
@@ -115,6 +119,14 @@ void Players::replace_counters(PlayerRecord& player, std::unique_ptr<CounterTabl
   };
   counter_count_ += size_of(table.get()) - size_of(player.counters.get());
   player.counters.replace(std::move(table), graveyard_);
+}
+
+void Players::resieve(PlayerId id) {
+  std::array<std::uint64_t, sieve_words> words{};
+  view(id).each_counter(
+      [&](std::uint64_t key, Cell /*cell*/) { words[sieve_word(0, key)] |= sieve_bits(key); });
+  Sieves& sieves = *page_of(id)->sieves.get();
+  for (std::size_t i = 0; i < sieve_words; ++i) sieves[id % page_size * sieve_words + i].set(words[i]);
 }
 
 void Players::clear(PlayerRecord& player) {
@@ -151,6 +163,7 @@ std::size_t Players::sweep(std::size_t holders, const Matters& matters,
         auto smaller = kept.empty() ? nullptr : CounterTable::make(kept.size());
         for (const auto* slot : kept) smaller->insert(slot->key.get(), slot->cell.get());
         replace_counters(player, std::move(smaller));
+        resieve(id);
       }
     }
     player.swept = !kept.empty();

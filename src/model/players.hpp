@@ -70,6 +70,8 @@ class CounterTable {
   static void* operator new(std::size_t header, std::size_t capacity, std::nullptr_t);
   static void operator delete(void* memory) { ::operator delete(memory); }
 
+  static std::uint64_t mix(std::uint64_t key) { return (key ^ key >> 29) * 0x9e3779b97f4a7c15; }
+
   std::size_t size() const { return size_; }
   bool full() const { return 4 * (std::size_t{size_} + 1) > 3 * slots().size(); }
   std::span<Slot> slots() const {
@@ -89,7 +91,7 @@ class CounterTable {
 
  private:
   explicit CounterTable(std::size_t capacity) : mask_(static_cast<std::uint32_t>(capacity - 1)) {}
-  static std::size_t home(std::uint64_t key) { return (key ^ key >> 29) * 0x9e3779b97f4a7c15 >> 32; }
+  static std::size_t home(std::uint64_t key) { return mix(key) >> 32; }
 
   std::uint32_t size_ = 0;
   std::uint32_t mask_;
@@ -160,11 +162,15 @@ class Players {
 
   /// For readers too. Anyone without a record gets a stranger's.
   const PlayerRecord& view(PlayerId id) const {
-    const Directory* const directory = directory_.get();
-    const std::size_t number = id / page_size;
-    const Page* const page =
-        directory != nullptr && number < directory->size() ? (*directory)[number].get() : nullptr;
-    return page != nullptr ? (*page)[id % page_size] : stranger_;
+    const Page* const page = page_of(id);
+    return page != nullptr ? page->records[id % page_size] : stranger_;
+  }
+  /// For readers too. It is seldom true of a counter that is not there, which spares a quote two cache
+  /// misses.
+  bool may_have(PlayerId id, std::uint64_t key) const {
+    const Page* const page = page_of(id);
+    const Sieves* const sieves = page != nullptr ? page->sieves.get() : nullptr;
+    return sieves != nullptr && ((*sieves)[sieve_word(id, key)].get() & sieve_bits(key)) == sieve_bits(key);
   }
   PlayerRecord& record(PlayerId id) {
     const PlayerRecord& found = view(id);
@@ -188,8 +194,29 @@ class Players {
 
  private:
   static constexpr std::size_t page_size = 256;
-  using Page = std::array<PlayerRecord, page_size>;
+  /// A Bloom filter of each player's counters.
+  static constexpr std::size_t sieve_words = 4;
+  using Sieves = std::array<Shared<std::uint64_t>, page_size * sieve_words>;
+  struct Page {
+    std::array<PlayerRecord, page_size> records;
+    Published<Sieves> sieves;  ///< null until one of them has a counter
+  };
   using Directory = std::vector<Shared<Page*>>;
+
+  static std::size_t sieve_word(PlayerId id, std::uint64_t key) {
+    return id % page_size * sieve_words + (CounterTable::mix(key) >> 52) % sieve_words;
+  }
+  static std::uint64_t sieve_bits(std::uint64_t key) {
+    const std::uint64_t mixed = CounterTable::mix(key);
+    return std::uint64_t{1} << (mixed >> 58) | std::uint64_t{1} << (mixed >> 46) % 64;
+  }
+  Page* page_of(PlayerId id) const {
+    const Directory* const directory = directory_.get();
+    return directory != nullptr && id / page_size < directory->size() ? (*directory)[id / page_size].get()
+                                                                      : nullptr;
+  }
+  /// Takes the keys that are gone out of the player's sieve.
+  void resieve(PlayerId id);
 
   PlayerRecord& create(PlayerId id);
   void replace_counters(PlayerRecord& player, std::unique_ptr<CounterTable> table);

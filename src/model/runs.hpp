@@ -19,9 +19,17 @@ struct Run {
     if (peak == 0) return constant * units;
     const double fall = -std::abs(log_ratio);
     const double top = log_ratio > 0 && units < count ? peak * math::exp(fall * (count - units)) : peak;
-    return constant * units + top * (math::expm1(fall * units) / math::expm1(fall));
+    return math::at_least(constant * units + top * (math::expm1(fall * units) / math::expm1(fall)), 0);
   }
-  double sum() const { return sum_of_first(count); }
+  /// Of all of it. `trough` is the varying part at the cheaper end.
+  double sum(double trough) const {
+    const double fall = -std::abs(log_ratio);
+    const double per_step = math::expm1_of_small(fall);
+    // The difference of the ends saves an expm1, but loses digits where they are close.
+    const double varying = fall * count < -0.05 ? trough + (trough - peak) / per_step
+                                                : peak * (math::expm1_of_small(fall * count) / per_step);
+    return math::at_least(constant * count + varying, 0);
+  }
 };
 
 /// More than any `max_total`, and small enough to add to itself.
@@ -29,8 +37,11 @@ constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
 
 /// Rounds against the player. A value that is a whole number but for the error of arithmetic is that number.
 inline Money round_against_player(Side side, double amount) {
-  amount = math::at_least(math::at_most(amount, static_cast<double>(too_much)), 0);
-  const double slack = math::at_most(amount * 1e-12, 0.01);
+  double slack = amount * 1e-12;
+  if (!(slack < 0.01)) [[unlikely]] {
+    slack = 0.01;
+    amount = math::at_most(amount, static_cast<double>(too_much));
+  }
   if (side == Side::sell) return static_cast<Money>(amount + slack);
   const auto whole = static_cast<Money>(amount - slack);
   return whole + (static_cast<double>(whole) < amount - slack ? 1 : 0);
@@ -40,13 +51,13 @@ inline Money round_against_player(Side side, double amount) {
 struct Billing {
   Side side = Side::buy;
   bool flat = false;
-  Money least = 0;  ///< of a line, or of each unit of a flat one
+  Money least = 0;  ///< 0 or 1: of a line, or of each unit of a flat one
   double quality = 1;
 
   /// Of a flat line, `sum` is the first unit's price.
   Money total(double sum, std::int64_t quantity) const {
     const Money rounded = round_against_player(side, sum * quality);
-    const Money each = rounded > least ? rounded : least;
+    const Money each = __builtin_expect(rounded > 0, true) ? rounded : least;
     if (!flat) return each;
     Money all = 0;
     return __builtin_mul_overflow(each, quantity, &all) || all > too_much ? too_much : all;

@@ -31,27 +31,27 @@ void Block::clear_marks() {
 
 Shelves::Shelves(const Names& names, std::size_t widest_layout)
     : market_end_(names[Kind::market].last() + 1) {
-  const std::size_t items = names[Kind::item].last() + 1;
-  const std::size_t families = names[Kind::family].last() + 1;
-  offsets_ = {0, items, items + families, items + families + 1};
+  ends_ = {names[Kind::item].last() + std::size_t{1}, names[Kind::family].last() + std::size_t{1}, 1};
+  offsets_[0] = 0;
+  for (std::size_t i = 0; i < ends_.size(); ++i)
+    offsets_[i + 1] = offsets_[i] + (ends_[i] + page_size - 1) / page_size;
   untouched_ = allocate(widest_layout);
   pages_.emplace_back().fill(untouched_);
-  directory_.assign(market_end_ * offsets_.back() / page_size + 1, &pages_.front());
+  directory_.assign(market_end_ * offsets_.back(), &pages_.front());
 }
 
 bool Shelves::holds(Spot spot) const {
   const auto scope = static_cast<std::size_t>(spot.scope);
-  return spot.market < market_end_ && scope < 3 && spot.index < offsets_[scope + 1] - offsets_[scope];
+  return spot.market < market_end_ && scope < 3 && spot.index < ends_[scope];
 }
 
-Block& Shelves::create(Spot spot, std::size_t cells) {
-  const std::size_t at = position(spot);
-  Shared<Page*>& page = directory_[at / page_size];
+[[gnu::noinline]] Block& Shelves::create(Spot spot, std::size_t cells) {
+  Shared<Page*>& page = directory_[first_page(spot.market, spot.scope) + spot.index / page_size];
   if (page.get() == &pages_.front()) page.set(&pages_.emplace_back(pages_.front()));
   Block* const block = allocate(cells);
   block->spot = spot;
   blocks_.push_back(block);
-  (*page.get())[at % page_size].set(block);
+  (*page.get())[spot.index % page_size].set(block);
   return *block;
 }
 

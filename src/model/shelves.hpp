@@ -18,8 +18,10 @@ struct Mark {
   /// `none` if both windows have passed.
   double at(Time now, Span window, double none) const {
     const Time since_end = now - ends.get();
-    const double either = since_end < 0 ? recent.get() : current.get();
-    return since_end < window ? either : none;
+    // Without branches, since no predictor knows which items were traded lately.
+    const auto latest = std::bit_cast<std::int64_t>((since_end < 0 ? recent : current).get());
+    const std::int64_t holds = (since_end - window) >> 63;
+    return std::bit_cast<double>((latest & holds) | (std::bit_cast<std::int64_t>(none) & ~holds));
   }
 };
 
@@ -49,14 +51,26 @@ struct Block {
 static_assert(sizeof(Block) == 96);
 
 class Shelves {
+  static constexpr std::size_t page_size = 64;
+  using Page = std::array<Shared<Block*>, page_size>;
+
  public:
+  /// The blocks of one scope in one market. A spot without a block reads as untouched. For readers too.
+  class Aisle {
+   public:
+    explicit Aisle(const Shared<Page*>* pages = nullptr) : pages_(pages) {}
+    const Block& operator[](Id index) const {
+      return *(*pages_[index / page_size].get())[index % page_size].get();
+    }
+
+   private:
+    const Shared<Page*>* pages_;
+  };
+
   Shelves(const Names& names, std::size_t widest_layout);
 
-  /// For readers too. A spot without a block reads as untouched.
-  const Block& view(Spot spot) const {
-    const std::size_t at = position(spot);
-    return *(*directory_[at / page_size].get())[at % page_size].get();
-  }
+  Aisle aisle(MarketId market, Scope scope) const { return Aisle(&directory_[first_page(market, scope)]); }
+  const Block& view(Spot spot) const { return aisle(spot.market, spot.scope)[spot.index]; }
   Block* find(Spot spot) {
     const Block& found = view(spot);
     return &found != untouched_ ? const_cast<Block*>(&found) : nullptr;
@@ -68,20 +82,19 @@ class Shelves {
   const std::deque<Block*>& blocks() const { return blocks_; }
 
  private:
-  static constexpr std::size_t page_size = 64;
-  using Page = std::array<Shared<Block*>, page_size>;
   struct alignas(64) CacheLine {
     std::array<std::byte, 64> bytes;
   };
 
-  std::size_t position(Spot spot) const {
-    return spot.market * offsets_.back() + offsets_[static_cast<std::size_t>(spot.scope)] + spot.index;
+  std::size_t first_page(MarketId market, Scope scope) const {
+    return market * offsets_.back() + offsets_[static_cast<std::size_t>(scope)];
   }
   Block* allocate(std::size_t cells);
 
-  std::array<std::size_t, 4> offsets_;  ///< of each scope within a market, and of the next market
+  std::array<std::size_t, 4> offsets_;  ///< in pages: of each scope within a market, and of the next market
   std::vector<Shared<Page*>> directory_;
   Block* untouched_ = nullptr;
+  std::array<std::size_t, 3> ends_;  ///< of each scope's numbers
   std::size_t market_end_;
   // Apart from what readers use, because trades write these.
   alignas(64) std::deque<Page> pages_;  ///< the first is all untouched

@@ -7,35 +7,47 @@ std::uint64_t key_of(const Term& term, const Subject& subject) {
   return CounterKey::of(term.rule->identity().edition, term.spot(subject));
 }
 
-double overlaid_level(const Book& book, const Term& term, const Subject& subject, const Overlay& overlay) {
+[[gnu::noinline]] Count overlaid(const Book& book, const Term& term, const Subject& subject,
+                                 const Overlay& overlay) {
   const auto found = overlay.find(key_of(term, subject));
-  return found != overlay.end() ? found->second : term.rule->level(read_cell(book, term, subject));
+  if (found == overlay.end()) return count_of(*term.rule, read_cell(book, term, subject));
+  return {found->second, term.rule->log_at(found->second)};
 }
 
 /// Reads the rules, and notes how each counter that prices will move.
-void read_rules(Sight& sight, const Overlay* overlay) {
+void read_rules(Sight& sight, const Block& own, const Block& family, const Overlay* overlay) {
   const Book& book = *sight.book;
-  const Subject& subject = sight.subject;
+  const Subject subject = sight.subject;
   const SidePlan& plan = sight.plan->sides[index_of(subject.side)];
-  sight.ramp_count = 0;
-  sight.gauge_count = 0;
-  const auto follow = [&](const Term& term) {
+  std::size_t ramps = 0;
+  std::size_t gauges = 0;
+  const auto follow = [&](const Term& term, Cell cell, bool linear) {
     const CounterRule& rule = *term.rule;
-    const double level = overlay != nullptr ? overlaid_level(book, term, subject, *overlay)
-                                            : rule.level(read_cell(book, term, subject));
-    if (!rule.prices(subject.side)) return level;
+    const Count count = overlay != nullptr ? overlaid(book, term, subject, *overlay) : count_of(rule, cell);
     const double step = rule.step(subject.side, rule.weighs() ? book.worth(subject.item) : 0);
-    if (rule.pricing() == CounterRule::Pricing::linear) {
-      sight.ramps[sight.ramp_count++] = rule.ramp(level, step);
-    } else {
-      sight.gauges[sight.gauge_count++] = {&rule, level, step};
+    if (linear) {
+      sight.ramps[ramps++] = rule.ramp(count.level, step);
+    } else if (rule.prices(subject.side)) {
+      sight.gauges[gauges++] = {&rule, count.level, step};
     }
-    return level;
+    return count;
   };
-  sight.steady = {};
-  for (const Rule* const rule : plan.common) sight.steady += rule->common_effect();
-  sight.first = {plain_effect(plan, follow, follow)};
-  add_others(sight.first, sight.steady, plan, subject, follow);
+  Effect steady = plan.common->effect();
+  Verdict first{steady};
+  add_plain_counters(
+      first.effect.log, plan, [&](const Term& term) { return follow(term, own.read(term.slot), true).log; },
+      [&](const Term& term) { return follow(term, family.read(term.slot), true).log; });
+  if (plan.has_others) {
+    add_others(first, steady, plan, subject, [&](const Term& term) {
+      const bool linear =
+          term.rule->prices(subject.side) && term.rule->pricing() == CounterRule::Pricing::linear;
+      return follow(term, read_cell(book, term, subject), linear);
+    });
+  }
+  sight.steady = steady;
+  sight.first = first;
+  sight.ramp_count = ramps;
+  sight.gauge_count = gauges;
 }
 
 void hold_at_pin(Sight& sight, double pin, bool bound) {
@@ -47,55 +59,59 @@ void hold_at_pin(Sight& sight, double pin, bool bound) {
   sight.gauge_count = 0;
 }
 
+[[gnu::noinline]] void obey(const Controls& controls, Sight& sight, bool bound) {
+  const Subject& subject = sight.subject;
+  if (!controls.may_concern(subject.item, subject.family)) return;
+  sight.frozen = controls.frozen(subject.item, subject.family, subject.market);
+  const double pin = controls.pinned(subject.item, subject.side, subject.market);
+  if (pin >= 0) hold_at_pin(sight, pin, bound);
+}
+
+Code admit(const Book& book, const Subject& subject, const Plan& plan, Entry entry, double modifier,
+           bool bound) {
+  if (subject.market == 0) return Code::unknown_market;
+  if (!book.allows_modifier(modifier) && !(bound && modifier >= 0 && modifier < infinity))
+    return Code::bad_modifier;
+  if (entry.sort == 0) return Code::unknown_item;
+  const bool traded = plan.listed && book.plans.listing(subject.side, subject.item).base >= 0;
+  return traded ? Code::ok : Code::not_traded;
+}
+
 }  // namespace
 
-Code admit(const Book& book, Side side, ItemId item, MarketId resolved_market) {
-  const Listing& listing = book.plans.listing(side, item);
-  if (listing.sort == 0) return Code::unknown_item;
-  return listing.base >= 0 && book.plans.plan(resolved_market, listing).listed ? Code::ok : Code::not_traded;
-}
-
-bool modifier_allowed(const Book& book, double modifier, bool bound) {
-  return bound ? modifier >= 0 && modifier < infinity
-               : modifier >= book.min_modifier && modifier <= book.max_modifier;
-}
-
-void look_in(const State& state, const Book& book, const Listing& listing, Side side, ItemId item,
-             const Asker& asker, Sight& sight, const Overlay* overlay) {
+void look_in(const State& state, const Book& book, Entry entry, Side side, ItemId item, const Asker& asker,
+             Sight& sight, const Overlay* overlay) {
   const bool bound = asker.bound && side == Side::buy;
-  const MarketId market = book.plans.resolve(asker.market);
+  const Stall& stall = book.stall(asker.market);
   sight.book = &book;
-  sight.subject = {state.now.get(), &state.players.view(asker.player), item, listing.family, market, side};
-  sight.refusal = market == 0                                      ? Code::unknown_market
-                  : !modifier_allowed(book, asker.modifier, bound) ? Code::bad_modifier
-                                                                   : admit(book, side, item, market);
+  sight.subject = {
+      state.now.get(), &state.players.view(asker.player), item, entry.family, stall.market, side};
+  sight.plan = stall.plans[entry.sort];
+  sight.refusal = admit(book, sight.subject, *sight.plan, entry, asker.modifier, bound);
   if (sight.refusal != Code::ok) return;
-  sight.plan = &book.plans.plan(market, listing);
-  read_rules(sight, overlay);
-  const Block& block = book.shelves.view({item, static_cast<std::uint16_t>(market), Scope::item});
+  const Block& own = stall.items[item];
+  read_rules(sight, own, stall.families[entry.family], overlay);
+  const Listing& listing = book.plans.listing(side, item);
   const double guard =
-      bound ? no_guard(side) : guard_level(side, listing, *sight.plan, block, sight.subject.now);
+      bound ? no_guard(side) : guard_level(side, listing, *sight.plan, own, sight.subject.now);
   sight.finish = {side, listing.base, listing.low, listing.high, asker.modifier, guard};
   sight.frozen = false;
   sight.pinned = false;
-  const Controls* const controls = state.controls.get();
-  if (controls == nullptr || !controls->may_concern(item, listing.family)) return;
-  sight.frozen = controls->frozen(item, listing.family, market);
-  if (const double pin = controls->pinned(item, side, market); pin >= 0) hold_at_pin(sight, pin, bound);
+  if (const Controls* const controls = state.controls.get()) obey(*controls, sight, bound);
 }
 
-void look(const State& state, Side side, ItemId item, const Asker& asker, Sight& sight,
-          const Overlay* overlay) {
-  read_consistently(state, side, item, [&](const Book& book, const Listing& listing) {
-    look_in(state, book, listing, side, item, asker, sight, overlay);
+[[gnu::flatten, gnu::noinline]] void look(const State& state, Side side, ItemId item, const Asker& asker,
+                                          Sight& sight, const Overlay* overlay) {
+  read_consistently(state, item, [&](const Book& book, Entry entry) {
+    look_in(state, book, entry, side, item, asker, sight, overlay);
   });
 }
 
-void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay) {
+[[gnu::noinline]] void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay) {
   const Subject& subject = sight.subject;
   for (const Term& term : sight.plan->counters) {
     const double step = term.rule->step(subject.side, sight.book->worth(subject.item));
-    const double level = overlaid_level(*sight.book, term, subject, overlay);
+    const double level = overlaid(*sight.book, term, subject, overlay).level;
     overlay[key_of(term, subject)] = term.rule->hold(level + static_cast<double>(quantity) * step);
   }
 }

@@ -36,24 +36,23 @@ struct Sight {
   double first_price() const { return finish(finish.after_rules(first.effect)); }
 };
 
-/// Why no order could have this item here, if that is so.
-Code admit(const Book& book, Side side, ItemId item, MarketId resolved_market);
-bool modifier_allowed(const Book& book, double modifier, bool bound);
-
 /// For readers too.
 void look(const State& state, Side side, ItemId item, const Asker& asker, Sight& sight,
           const Overlay* overlay = nullptr);
 /// The same in a book that need not be the published one, and with no care for a writer.
-void look_in(const State& state, const Book& book, const Listing& listing, Side side, ItemId item,
-             const Asker& asker, Sight& sight, const Overlay* overlay = nullptr);
+void look_in(const State& state, const Book& book, Entry entry, Side side, ItemId item, const Asker& asker,
+             Sight& sight, const Overlay* overlay = nullptr);
 /// Notes where the line would leave the counters.
 void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay);
 
 struct Walk {
   double sum = 0;
-  double best = 0;  ///< the unit price that is best for the player
+  double first_raw = 0;  ///< the first unit, after the rules alone
+  double best = 0;       ///< the unit price that is best for the player
 };
 
+/// Adds it to the end, where equal prices make one run.
+void list_run(std::vector<Run>& runs, Run run);
 /// Also lists the runs, if asked.
 Walk walk(const Sight& sight, std::int64_t quantity, std::vector<Run>* runs = nullptr);
 /// Whether walking is worse for the player than `flat_slippage` allows.

@@ -30,9 +30,7 @@ Result<void> change_controls(State& state, std::span<const EventRow> rows, Reach
   const Book& book = state.book();
   const Controls* const before = state.controls.get();
   auto controls = before != nullptr ? std::make_unique<Controls>(*before) : std::make_unique<Controls>();
-  const Controls::FamilyOf family_of = [&book](ItemId item) {
-    return book.plans.listing(Side::buy, item).family;
-  };
+  const Controls::FamilyOf family_of = [&book](ItemId item) { return book.plans.entry(item).family; };
   const EventType type = rows.front().type;
   if (type == EventType::pin) {
     for (const EventRow& row : rows) {
@@ -77,10 +75,10 @@ void reset_some_counters(State& state, Reach reach, const Rule* only, PlayerId p
   const std::vector<ItemId> items = items_within(book, reach);
   for (const MarketId market : markets_within(book, reach)) {
     for (const ItemId item : items) {
-      const Listing& listing = book.plans.listing(Side::buy, item);
-      for (const Term& term : book.plans.plan(market, listing).counters) {
+      const Entry entry = book.plans.entry(item);
+      for (const Term& term : book.plans.plan(market, entry).counters) {
         if (only != nullptr ? term.rule != only : !lies_within(term, reach)) continue;
-        const Spot spot = term.spot({0, nullptr, item, listing.family, market, Side::buy});
+        const Spot spot = term.spot({0, nullptr, item, entry.family, market, Side::buy});
         if (term.per_player) own_keys.insert(CounterKey::of(term.rule->identity().edition, spot));
         if (!term.per_player && player == 0) shared.emplace_back(&term, spot);
       }

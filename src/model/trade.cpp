@@ -60,7 +60,7 @@ class Sale {
   }
   std::span<PricedLine> lines() const { return lines_; }
 
-  Receipt commit() {
+  [[gnu::flatten, gnu::noinline]] Receipt commit() {
     Money total = 0;
     for (const PricedLine& line : lines_) total += line.total;
     PlayerRecord& player = state_.players.record(order_.player);
@@ -76,7 +76,7 @@ class Sale {
           wide ? state_.version : state_.stripes[State::stripe_of(order_.lines[0].item, lines_[0].family)]);
       for (std::size_t i = 0; i < lines_.size(); ++i) move_line(i, player);
       if (may_move) {
-        change_player(state_, order_.player, player, [&] { player.last_active.set(now_); });
+        activate(player);
       } else {
         player.last_active.set(now_);
       }
@@ -94,6 +94,10 @@ class Sale {
   }
 
  private:
+  [[gnu::noinline]] void activate(PlayerRecord& player) {
+    change_player(state_, order_.player, player, [&] { player.last_active.set(now_); });
+  }
+
   Block& changing(Spot spot) {
     Block& block = book_.block(spot);
     state_.checkpointer.touch(block);
@@ -128,6 +132,11 @@ class Sale {
         .mark(order_.side, priced.mark, event_, now_, {book_.config->settings.period_anchor, plan.window});
   }
 
+  [[gnu::noinline]] static void note(std::vector<Movement>& log, const Rule& rule, Spot spot, double step,
+                                     double moved) {
+    log.push_back({CounterKey::of(rule.identity().lineage, spot), step, moved});
+  }
+
   void move(const Term& term, const Subject& subject, double step, double quantity,
             std::vector<Movement>* log) {
     const CounterRule& rule = *term.rule;
@@ -136,10 +145,8 @@ class Sale {
       const double before = rule.level(cell);
       const double wanted = before + quantity * step;
       const double after = rule.hold(wanted);
-      if (log != nullptr) {
-        log->push_back({CounterKey::of(rule.identity().lineage, spot), step,
-                        after == wanted ? quantity * step : after - before});
-      }
+      if (log != nullptr) [[unlikely]]
+        note(*log, rule, spot, step, after == wanted ? quantity * step : after - before);
       return rule.cell_at(after);
     };
     if (term.per_player) {
@@ -151,12 +158,12 @@ class Sale {
     }
   }
 
-  void spill(const CounterRule& rule, Subject subject, double step, double quantity,
-             std::vector<Movement>* log) {
-    const Listing& listing = book_.plans.listing(order_.side, subject.item);
+  [[gnu::noinline]] void spill(const CounterRule& rule, Subject subject, double step, double quantity,
+                               std::vector<Movement>* log) {
+    const Entry entry = book_.plans.entry(subject.item);
     for (const CounterRule::Spill& reach : rule.spill_from(market_)) {
       subject.market = reach.market;
-      for (const Term& term : book_.plans.plan(reach.market, listing).counters) {
+      for (const Term& term : book_.plans.plan(reach.market, entry).counters) {
         if (term.rule == &rule && !term.global) move(term, subject, step * reach.share, quantity, log);
       }
     }
@@ -198,7 +205,7 @@ class Sale {
     }
   }
 
-  void remember(Money total) {
+  [[gnu::noinline]] void remember(Money total) {
     body_.at = now_;
     body_.player = order_.player;
     body_.market = market_;
@@ -246,6 +253,7 @@ Result<Receipt> Engine::trade(const Order& order) {
   if (!state.players.view(order.player).known) {
     if (Result<void> checked = check_id(state, Kind::player, order.player); !checked) return checked.error();
   }
+  state.book().prefetch(order.lines[0].item, order.market);
   Sale sale(state, order, contents);
   if (Result<Quote> quote = sale.price(order.paid.has_value()); !quote) return quote.error();
   if (order.paid) share_out(*order.paid, sale.lines());

@@ -13,44 +13,66 @@ namespace {
   return price_of_first(sight, asker.quality);
 }
 
-/// Apart, so that economies without such rules do not pay for its registers.
-[[gnu::noinline]] Verdict with_others(Effect plain, const Book& book, const SidePlan& plan,
-                                      const Subject& subject) {
+/// Apart, so that economies without such rules do not pay for its registers. A NaN says that a limit refuses.
+[[gnu::flatten, gnu::noinline]] Effect with_others(Effect plain, const State& state, const Book& book,
+                                                   const SidePlan& plan, PlayerId player, Subject& subject) {
+  subject.player = &state.players.view(player);
   Verdict verdict{plain};
   Effect steady;
-  add_others(verdict, steady, plan, subject,
-             [&](const Term& term) { return term.rule->level(read_cell(book, term, subject)); });
-  return verdict;
+  add_others(verdict, steady, plan, subject, [&](const Term& term) {
+    const bool absent =
+        term.per_player &&
+        !state.players.may_have(player, CounterKey::of(term.rule->identity().edition, term.spot(subject)));
+    return count_of(*term.rule, absent ? Cell{} : read_cell(book, term, subject));
+  });
+  return verdict.room >= 1 ? verdict.effect : Effect{std::numeric_limits<double>::quiet_NaN()};
 }
 
-/// Negative if the general way must say.
-template <Side side>
-[[gnu::always_inline]] inline Money quick_total(const State& state, const Book& book, const Listing& listing,
-                                                ItemId item, const Asker& asker) {
-  const MarketId market = book.plans.resolve(asker.market);
-  const Plan& plan = book.plans.plan(market, listing);
-  const Controls* const controls = state.controls.get();
-  if (!plan.listed || listing.base < 0 || asker.bound || !valid_quality(asker.quality) ||
-      !(asker.modifier >= book.min_modifier && asker.modifier <= book.max_modifier) ||
-      (controls != nullptr && controls->may_concern(item, listing.family))) [[unlikely]] {
+/// An Asker whose terms the compiler knows to be the defaults.
+struct PlainAsker {
+  PlayerId player;
+  static constexpr MarketId market = 0;
+  static constexpr double modifier = 1;
+  static constexpr double quality = 1;
+};
+
+bool takes_terms(const Book& /*book*/, const Plan& plan, PlainAsker /*asker*/) { return plan.plain; }
+bool takes_terms(const Book& book, const Plan& plan, const Asker& asker) {
+  return plan.listed && !asker.bound && valid_quality(asker.quality) && book.allows_modifier(asker.modifier);
+}
+
+/// Negative if the general way must say, which it also must if the writer was in the way.
+template <Side side, class Who>
+[[gnu::flatten, gnu::noinline]] Money quick_total(const State& state, ItemId item, Who asker) noexcept {
+  const Glance glance(state, item);
+  const Book& book = glance.book();
+  const Entry entry = glance.entry();
+  const Stall& stall = book.stall(asker.market);
+  const Plan& plan = *stall.plans[entry.sort];
+  if (!takes_terms(book, plan, asker)) [[unlikely]]
     return -1;
+  if (const Controls* const controls = state.controls.get()) [[unlikely]] {
+    if (controls->may_concern(item, entry.family)) return -1;
   }
-  const Time now = state.now.get();
+  const Listing& listing = book.plans.listing(side, item);
+  if (listing.base < 0) [[unlikely]]
+    return -1;
   const SidePlan& rules = plan.sides[index_of(side)];
-  const Block& own = book.shelves.view({item, static_cast<std::uint16_t>(market), Scope::item});
-  const Block& family =
-      book.shelves.view({listing.family, static_cast<std::uint16_t>(market), Scope::family});
-  Effect effect = plain_effect(
-      rules, [&](const Term& term) { return term.rule->level(own.read(term.slot)); },
-      [&](const Term& term) { return term.rule->level(family.read(term.slot)); });
+  const Block& own = stall.items[item];
+  const Block& family = stall.families[entry.family];
+  Effect effect = rules.common->effect();
+  add_plain_counters(
+      effect.log, rules, [&](const Term& term) { return term.rule->log_of(own.read(term.slot)); },
+      [&](const Term& term) { return term.rule->log_of(family.read(term.slot)); });
   if (rules.has_others) {
-    const Verdict verdict = with_others(
-        effect, book, rules, {now, &state.players.view(asker.player), item, listing.family, market, side});
-    if (verdict.room < 1) return -1;
-    effect = verdict.effect;
+    Subject subject{state.now.get(), nullptr, item, entry.family, stall.market, side};
+    effect = with_others(effect, state, book, rules, asker.player, subject);
+    if (std::isnan(effect.log)) return -1;
   }
   const Finish finish{side,         listing.base,   listing.low,
-                      listing.high, asker.modifier, guard_level(side, listing, plan, own, now)};
+                      listing.high, asker.modifier, guard_level(side, listing, plan, own, state.now.get())};
+  if (!glance.whole()) [[unlikely]]
+    return -1;
   const Money total =
       Billing{side, false, finish.least_total(), asker.quality}.total(finish(finish.after_rules(effect)), 1);
   return total <= book.max_total ? total : -1;
@@ -58,11 +80,9 @@ template <Side side>
 
 template <Side side>
 Price unit_price(const State& state, ItemId item, const Asker& asker) {
-  Money total = -1;
-  read_consistently(
-      state, side, item, [&](const Book& book, const Listing& listing) __attribute__((always_inline)) {
-        total = quick_total<side>(state, book, listing, item, asker);
-      });
+  const bool plain = asker.modifier == 1 && asker.quality == 1 && !asker.bound && asker.market == 0;
+  const Money total = plain ? quick_total<side>(state, item, PlainAsker{asker.player})
+                            : quick_total<side, const Asker&>(state, item, asker);
   return total >= 0 ? Price{Code::ok, total} : price_in_general(state, side, item, asker);
 }
 
@@ -82,8 +102,13 @@ Price Engine::price(Side side, ItemId item, const Asker& asker) const {
                            : unit_price<Side::sell>(*state_, item, asker);
 }
 
+Money Engine::plain_price(Side side, ItemId item, PlayerId player) const noexcept {
+  return side == Side::buy ? quick_total<Side::buy>(*state_, item, PlainAsker{player})
+                           : quick_total<Side::sell>(*state_, item, PlainAsker{player});
+}
+
 void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const {
-  read_consistently(*state_, Side::buy, item, [&](const Book& /*book*/, const Listing& /*listing*/) {
+  read_consistently(*state_, item, [&](const Book& /*book*/, Entry /*entry*/) {
     buy = unit_price<Side::buy>(*state_, item, asker);
     sell = unit_price<Side::sell>(*state_, item, asker);
   });

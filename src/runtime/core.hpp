@@ -47,6 +47,12 @@ class Core {
     });
   }
 
+  /// Engine::plain_price, with no Result on the way.
+  [[gnu::always_inline]] Money plain_price(Side side, model::ItemId item, model::PlayerId player) noexcept {
+    const ReadGate::Visit visit(gate_);
+    return closed_.load(std::memory_order_acquire) ? -1 : engine_.plain_price(side, item, player);
+  }
+
   /// Runs `work(engine)` with the writer's lock. It must record no event.
   template <class Work>
   auto inspect(const Work& work) noexcept {

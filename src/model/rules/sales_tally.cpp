@@ -29,7 +29,7 @@ void SalesTally::pass(Time until) {
   open_period_ = period;
 }
 
-void SalesTally::first_in_period(Spot spot, Cell cell, std::vector<QuotaPeriodRow>& rows) {
+[[gnu::noinline]] void SalesTally::first_in_period(Spot spot, Cell cell, std::vector<QuotaPeriodRow>& rows) {
   if (const Ended* const ended = find_ended(cell.stamp)) rows.push_back(row(*ended, spot, cell.value));
   open_spots_.push_back(spot);
 }

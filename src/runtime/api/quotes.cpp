@@ -22,19 +22,24 @@ namespace {
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
 }
 
+[[gnu::noinline]] Result<Quote> quote_plainly(runtime::Core& core, Side side, Player player, Item item,
+                                              std::int64_t quantity) {
+  return core.read([&](const model::Engine& engine) {
+    return quote_line(core.handles(), engine, side, player, item, quantity, nullptr);
+  });
+}
+
 }  // namespace
 
 Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity) const {
   runtime::Core& core = *core_;
-  return core.read([&](const model::Engine& engine) -> Result<Quote> {
-    const runtime::Handles& handles = core.handles();
-    if (quantity == 1 && handles.owns(item) && handles.owns_or_empty(player)) [[likely]] {
-      if (const Price price = engine.price(side, id_of(item), {.player = id_of(player)})) [[likely]] {
-        return Quote{price.total};
-      }
-    }
-    return quote_line(handles, engine, side, player, item, quantity, nullptr);
-  });
+  if (quantity != 1 || !core.handles().owns(item) || !core.handles().owns_or_empty(player)) [[unlikely]] {
+    return quote_plainly(core, side, player, item, quantity);
+  }
+  const Money total = core.plain_price(side, id_of(item), id_of(player));
+  if (total >= 0) [[likely]]
+    return Quote{total};
+  return quote_plainly(core, side, player, item, 1);
 }
 
 Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity,
