@@ -37,9 +37,13 @@ void ReplayResults::add(std::uint64_t line, const model::Command& command, const
 }
 
 void ReplayResults::add_malformed(std::uint64_t line, const Error& error) {
-  constexpr auto most_noted = static_cast<std::int64_t>(format::input_limits::diagnostics);
   if (malformed_++ == 0) first_malformed_line_ = line;
-  if (malformed_ <= most_noted) print_note(file_name_, ':', line, ": error: ", error.message());
+  // A file of the wrong kind has the same fault on every line.
+  constexpr int most_alike = 10;
+  if (noted_ < format::input_limits::diagnostics && ++faults_[error.message()] <= most_alike) {
+    ++noted_;
+    print_note(file_name_, ':', line, ": error: ", error.message());
+  }
   if (json_) print_refused_line(line, Error(Code::malformed, error.message()));
 }
 

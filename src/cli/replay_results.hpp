@@ -16,7 +16,7 @@ class ReplayResults {
   ReplayResults(std::string file_name, bool json, std::int64_t limit);
 
   void add(std::uint64_t line, const model::Command& command, const Result<Receipt>& result);
-  /// Also says so on standard error.
+  /// Also says so on standard error, for the first few with each fault.
   void add_malformed(std::uint64_t line, const Error& error);
   std::int64_t malformed() const { return malformed_; }
   std::uint64_t first_malformed_line() const { return first_malformed_line_; }
@@ -38,6 +38,8 @@ class ReplayResults {
   std::int64_t refused_ = 0;
   std::int64_t malformed_ = 0;
   std::uint64_t first_malformed_line_ = 0;
+  std::size_t noted_ = 0;
+  std::map<std::string, std::int64_t> faults_;  ///< how often each malformed line's message has come
   std::map<Code, Refusals> refusals_;
 };
 

@@ -71,6 +71,15 @@ TEST_CASE("malformed lines are all reported, and nothing is stored") {
   CHECK(desk.ask({"quote", "potion"})["total"] == walked(100, 3, 1));
 }
 
+TEST_CASE("a fault that is on every line is counted, not listed") {
+  std::string events;
+  for (int line = 0; line < 50; ++line) events += "name,price\n";
+  const Outcome outcome = Desk().run({"replay", "shop.toml", "-", "--json"}, events);
+  CHECK(lines_of(outcome.out).size() == 50);
+  CHECK(lines_of(outcome.err).size() == 10 + 1);
+  CHECK(contains(outcome.err, "50 malformed lines"));
+}
+
 TEST_CASE("a first line needs a time, unless the file or the database has one") {
   const Desk desk;
   desk.write("shop.toml", replaced(shop_toml, "start = 2026-01-05T00:00:00Z", ""));

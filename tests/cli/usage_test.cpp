@@ -1,14 +1,35 @@
+#include <iomanip>
+
 #include "cli/desk.hpp"
 
 using namespace ducat::test;
 
-TEST_CASE("every command's help has examples") {
+namespace {
+
+/// The words after `ducat`, up to any that the shell would take for itself.
+Words example_words(const std::string& example) {
+  std::istringstream stream(example.substr(example.find("ducat ") + 6));
+  Words words;
+  for (std::string word; stream >> std::quoted(word, '\'') && word != ">" && word != "|";)
+    words.push_back(word);
+  return words;
+}
+
+}  // namespace
+
+TEST_CASE("every command's help has examples, and none of them is wrong usage") {
   const Desk desk;
   int commands = 0;
   for (const std::string& line : lines_of(desk.text({"--help"}))) {
     if (!line.starts_with("  ")) continue;
     const std::string name = line.substr(2, line.find(' ', 2) - 2);
-    CHECK_MESSAGE(contains(desk.text({name, "--help"}), "Examples:\n  ducat " + name), name);
+    const std::string help = desk.text({name, "--help"});
+    const Words examples = lines_of(help.substr(help.find("Examples:\n") + 10));
+    CHECK_MESSAGE(!examples.empty(), name);
+    for (const std::string& example : examples) {
+      const int exit_code = Desk().run(example_words(example)).exit_code;  // 1: its files are missing
+      CHECK_MESSAGE((exit_code == 0 || exit_code == 1), example);
+    }
     ++commands;
   }
   CHECK(commands >= 27);

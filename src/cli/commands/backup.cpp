@@ -1,5 +1,6 @@
 #include "cli/database_input.hpp"
 #include "cli/json.hpp"
+#include "cli/long_work.hpp"
 #include "cli/print.hpp"
 #include "format/time_text.hpp"
 
@@ -8,7 +9,9 @@ namespace {
 
 Exit run_backup(const Arguments& arguments) {
   const std::string path = arguments.text("COPY");
-  const store::Facts copy = must(open_database(arguments).backup(path));
+  const store::Facts copy = do_long_work(
+      "Copying", "no copy was written",
+      [&](const store::Progress& progress) { return open_database(arguments).backup(path, progress); });
   if (arguments.json()) {
     Json json = Json::object().set("ok", true).set("file", path).set("events", copy.events);
     json.set("last_event", copy.last_event).set("clock", format::write_instant(copy.clock));

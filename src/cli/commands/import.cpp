@@ -37,7 +37,8 @@ CommandSpec import_command() {
           .section = Section::steer,
           .order = 10,
           .details =
-              "A CSV file has a column `player`, maybe `last_seen`, and one for each stat or mission:\n"
+              "A CSV file has a column `player`, maybe `last_seen`, and one of numbers for each stat or "
+              "mission:\n"
               "  player,last_seen,gold,hours_played,missions.clear_the_mine\n"
               "  ann,2026-01-05 18:00:00,5200,310.5,2\n"
               "One faulty row imports nobody. Importing a file again changes nothing.",

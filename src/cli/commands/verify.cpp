@@ -1,26 +1,15 @@
 #include "cli/database_input.hpp"
 #include "cli/json.hpp"
+#include "cli/long_work.hpp"
 #include "cli/print.hpp"
-#include "cli/progress.hpp"
 
 namespace ducat::cli {
 namespace {
 
-store::Verdict verdict_on(const Arguments& arguments) {
-  Progress progress("Verifying");
-  catch_interrupts();
-  const auto stop_if_asked = [] { stop_if_interrupted("there is no verdict"); };
-  Result<store::Verdict> verdict =
-      open_database(arguments).verify([&](std::int64_t done, std::int64_t total) {
-        stop_if_asked();
-        progress.show(static_cast<double>(done) / static_cast<double>(total));
-      });
-  if (!verdict) stop_if_asked();  // the store has turned the first into an error of its own
-  return must(std::move(verdict));
-}
-
 Exit run_verify(const Arguments& arguments) {
-  const store::Verdict verdict = verdict_on(arguments);
+  const store::Verdict verdict = do_long_work(
+      "Verifying", "there is no verdict",
+      [&](const store::Progress& progress) { return open_database(arguments).verify(progress); });
   if (arguments.json()) {
     Json json = Json::object().set("ok", verdict.sound()).set("events", verdict.events);
     json.set("first_event", verdict.first_event).set("last_event", verdict.last_event);
