@@ -2,6 +2,7 @@
 // obvious call, but in 1.74 it never merges vertices, which that algorithm needs to be exact.
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/boykov_kolmogorov_max_flow.hpp>
@@ -14,7 +15,7 @@ namespace {
 using PipeId = boost::adjacency_list_traits<boost::vecS, boost::vecS, boost::directedS>::edge_descriptor;
 
 struct Pipe {
-  int capacity = 1;
+  int capacity = 0;
   int residual = 0;
   PipeId reverse;
 };
@@ -26,11 +27,18 @@ Pipes pipes_of(const Map& map, const Places& island) {
   const auto position_of = [&](Place place) {
     return static_cast<std::size_t>(std::lower_bound(island.begin(), island.end(), place) - island.begin());
   };
-  Pipes pipes(island.size());
+  // Parallel routes share a pipe: with one each, Boost's flow colours the two sides wrongly.
+  std::map<std::pair<Place, Place>, int> capacities;
   for (const Route& route : map.routes) {
     if (route.from == route.to || !std::binary_search(island.begin(), island.end(), route.from)) continue;
-    const PipeId there = boost::add_edge(position_of(route.from), position_of(route.to), pipes).first;
-    const PipeId back = boost::add_edge(position_of(route.to), position_of(route.from), pipes).first;
+    ++capacities[std::minmax(route.from, route.to)];
+  }
+  Pipes pipes(island.size());
+  for (const auto& [ends, capacity] : capacities) {
+    const PipeId there =
+        boost::add_edge(position_of(ends.first), position_of(ends.second), {capacity}, pipes).first;
+    const PipeId back =
+        boost::add_edge(position_of(ends.second), position_of(ends.first), {capacity}, pipes).first;
     pipes[there].reverse = back;
     pipes[back].reverse = there;
   }
