@@ -58,12 +58,13 @@ struct Fix {
 };
 
 struct Exploit {
-  /// Those whose sale makes the money. The witness uses the first; it was also confirmed with each alike one.
+  /// Those whose sale makes the money. Of items that are alike, the witness uses the first.
   std::vector<std::string> items;
   /// What it relies on: "round_trip", "recipe", "haul", "wait", "pump", "collusion", "personal_price",
   /// "world_change", "flat", "modifier".
   std::vector<std::string> methods;
   Loop loop;
+  bool needs_fortune = false;  ///< it pays only with a stake of over 1,000 times the goods' price
   Fix fix;
 };
 
@@ -82,7 +83,7 @@ struct Findings {
   std::vector<ItemVerdict> items;  ///< in the file's order
   std::vector<Exploit> exploits;   ///< best first
   std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
-  std::vector<GuardPin> pins;      ///< cheapest first, one for each set of alike items
+  std::vector<GuardPin> pins;      ///< the cheapest few, cheapest first
 };
 
 struct Options {
@@ -96,5 +97,8 @@ struct Options {
 
 /// The same file and options always give the same findings.
 Result<Findings> audit(const std::shared_ptr<const model::Config>& config, const Options& options);
+
+/// As "90 minutes" or "2.5 days".
+std::string describe_span(model::Span span);
 
 }  // namespace ducat::lab::audit

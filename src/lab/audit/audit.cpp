@@ -1,0 +1,230 @@
+#include "lab/audit/audit.hpp"
+
+#include <set>
+
+#include "lab/audit/fixes.hpp"
+#include "model/text.hpp"
+
+namespace ducat::lab::audit {
+namespace {
+
+/// Work is shared out among the searches, within these limits for each.
+constexpr double total_work = 6e7;
+constexpr double least_work = 4000;
+constexpr double most_work = 1e6;
+/// A fix that cannot be proven costs another search, so only this many resales are offered one.
+constexpr std::size_t searched_fixes = 50;
+constexpr std::size_t pins_kept = 10;
+
+auto gravity(const Exploit& exploit) {
+  return std::tuple(!exploit.needs_fortune, exploit.loop.needs.empty(), exploit.loop.profit);
+}
+
+auto expense(const GuardPin& pin) {
+  return std::tuple(std::max<Money>(-pin.loop.profit, 0), !pin.loop.needs.empty(), pin.loop.stake);
+}
+
+struct Job {
+  Deal deal;
+  Indexes alike;  ///< for a resale: the items that could take its place, itself first
+};
+
+class Auditor {
+ public:
+  Auditor(const model::Engine& fresh, const Options& options)
+      : fresh_(fresh),
+        options_(options),
+        catalog_(*fresh.config()),
+        proofs_(catalog_),
+        excerpts_(catalog_, fresh.start()),
+        exploit_of_(catalog_.config().items.size()) {}
+
+  Result<Findings> run() {
+    list_jobs();
+    const auto jobs = static_cast<double>(jobs_.size());
+    allowance_ = static_cast<std::int64_t>(options_.effort *
+                                           std::clamp(total_work / (jobs + 1), least_work, most_work));
+    for (std::size_t job = 0; job < jobs_.size(); ++job) {
+      options_.on_progress(static_cast<double>(job) / jobs);
+      if (const Result<void> done = work_on(jobs_[job]); !done) return done.error();
+    }
+    for (const GuardPin& pin : findings_.pins) {
+      model::Engine engine = fresh_.clone();
+      if (replay(engine, pin.loop.witness, {}) != pin.loop.profit || !shows_pin(engine, pin)) {
+        return unconfirmed("pin", pin.item);
+      }
+    }
+    give_verdicts();
+    rank();
+    return std::move(findings_);
+  }
+
+ private:
+  /// Hauls come last, since an item with a loop at home needs none.
+  void list_jobs() {
+    const std::vector<Indexes> sets = catalog_.alike_items();
+    for (const Indexes& alike : sets) {
+      std::set<Indexes> rule_sets;
+      for (const std::size_t market : catalog_.distinct_markets()) {
+        if (proofs_.resale_is_safe(alike[0], market)) continue;
+        // Markets that differ only in rules for other items may still offer other pumps.
+        const Indexes rules = catalog_.rules_on(alike[0], market);
+        const bool shares = std::any_of(rules.begin(), rules.end(), [&](std::size_t rule) {
+          return catalog_.config().rules[rule].scope != model::Scope::item;
+        });
+        if (rule_sets.insert(rules).second || shares)
+          jobs_.push_back({resale(alike[0], market, market), alike});
+      }
+    }
+    for (const std::size_t market : catalog_.distinct_markets()) {
+      options_.on_progress(0);
+      for (Deal& deal : crafting_deals(market, catalog_, proofs_, fresh_)) jobs_.push_back({std::move(deal)});
+    }
+    if (catalog_.config().markets.size() == 1) return;
+    for (const Indexes& alike : sets) {
+      options_.on_progress(0);
+      for (Deal& deal : hauls_of(alike[0], catalog_, proofs_, fresh_))
+        jobs_.push_back({std::move(deal), alike});
+    }
+    for (Deal& deal : crafting_deals(std::nullopt, catalog_, proofs_, fresh_)) {
+      if (deal.is_haul()) jobs_.push_back({std::move(deal)});
+    }
+  }
+
+  /// The items whose sale could be the source of a gain.
+  Indexes suspects(const Job& job) const {
+    if (!job.alike.empty()) return job.alike;
+    Indexes items;
+    for (const Parcel& parcel : job.deal.on(Side::sell)) {
+      if (!proofs_.is_safe(parcel.item, job.deal.is_haul() ? Where() : parcel.market))
+        items.push_back(parcel.item);
+    }
+    return items;
+  }
+
+  Result<void> work_on(const Job& job) {
+    const bool haul = job.deal.is_haul();
+    const Indexes items = suspects(job);
+    const bool crafts = !job.deal.crafts.empty();
+    const std::pair subject(crafts, crafts ? job.deal.crafts.back().first : job.alike[0]);
+    if (items.empty() || breached_.contains(subject)) return {};
+    const Excerpt excerpt = excerpts_.of(job.deal);
+    const Scene scene(excerpt, options_);
+    if (!haul && !crafts && catalog_.item(items[0]).resale_window > 0) look_for_pin(scene);
+    const std::optional<Plan> plan = find_loop(scene, allowance_, options_.budget);
+    if (!plan) return {};
+
+    const Trial trial = try_plan(scene, *plan, Keep::witness);
+    Exploit exploit{.methods = methods_of(scene, *plan),
+                    .loop = trial.loop,
+                    .needs_fortune = trial.exposure > modest_stake(scene)};
+    start_the_clock(exploit.loop);
+    Breach breach{excerpt,
+                  *plan,
+                  exploit.loop,
+                  trial.takings - trial.outlay,
+                  {job.deal.crafted, job.deal.fee * plan->batches}};
+    for (auto& [name, units] : breach.crafting.net) units *= plan->batches;
+    for (const std::size_t item : items) breach.items.push_back(catalog_.item(item).name);
+    // A copy of the whole engine for every alike item would take time by the square of the catalog.
+    for (const std::size_t twin : std::set<std::size_t>{0, crafts ? 0 : items.size() - 1}) {
+      model::Engine engine = fresh_.clone();
+      const std::vector<Step> witness = exchanged(exploit.loop.witness, breach.items[0], breach.items[twin]);
+      if (replay(engine, witness, breach.crafting) != exploit.loop.profit)
+        return unconfirmed("loop", breach.items[twin]);
+    }
+    const bool may_search = crafts || findings_.exploits.size() + findings_.hauls.size() < searched_fixes;
+    std::optional<Fix> fix = find_fix(breach, catalog_, options_, may_search ? allowance_ : 0);
+    if (!fix) return unconfirmed("fix", breach.items[0]);
+    exploit.fix = std::move(*fix);
+    exploit.items = breach.items;
+    breached_.insert(subject);
+    for (const std::size_t item : items) {
+      if (!haul && exploit_of_[item].empty()) exploit_of_[item] = summary(exploit.loop);
+    }
+    (haul ? findings_.hauls : findings_.exploits).push_back(std::move(exploit));
+    return {};
+  }
+
+  void look_for_pin(const Scene& scene) {
+    std::vector<GuardPin>& pins = findings_.pins;
+    if (pins.size() == pins_kept && pins.back().loop.profit >= 0) return;  // none can be cheaper
+    std::optional<GuardPin> pin = find_pin(scene, allowance_ / 4, options_.budget);
+    if (!pin) return;
+    start_the_clock(pin->loop);
+    const auto dearer = std::find_if(pins.begin(), pins.end(),
+                                     [&](const GuardPin& kept) { return expense(*pin) < expense(kept); });
+    pins.insert(dearer, std::move(*pin));
+    pins.resize(std::min(pins.size(), pins_kept));
+  }
+
+  /// Without a `start` in the file, a replay starts at its first event.
+  void start_the_clock(Loop& loop) const {
+    if (catalog_.config().settings.start || loop.witness[0].command.at == fresh_.start()) return;
+    Step quote = *std::find_if(loop.witness.begin(), loop.witness.end(),
+                               [](const Step& step) { return !step.command.lines.empty(); });
+    model::Command& command = quote.command;
+    command = {.at = fresh_.start(),
+               .market = command.market,
+               .side = command.side,
+               .lines = {{command.lines[0].item}},
+               .modifier = command.modifier};
+    loop.witness.insert(loop.witness.begin(), {command, 0, "starts the clock"});
+  }
+
+  static Error unconfirmed(const char* what, const std::string& item) {
+    return model::failure(Code::internal, "a ", what, " for '", item,
+                          "' did not hold when it was checked; this is a bug in ducat");
+  }
+
+  static std::string summary(const Loop& loop) {
+    return model::text("a loop makes ", loop.profit, ' ', loop.currency, " in ",
+                       describe_span(loop.duration));
+  }
+
+  void give_verdicts() {
+    for (std::size_t item = 0; item < exploit_of_.size(); ++item) {
+      ItemVerdict& verdict = findings_.items.emplace_back(ItemVerdict{catalog_.item(item).name});
+      if (!exploit_of_[item].empty()) {
+        verdict.verdict = Verdict::exploitable;
+        verdict.reason = exploit_of_[item];
+      } else if (std::optional<std::string> reason = proofs_.reason(item)) {
+        verdict.verdict = Verdict::proven_safe;
+        verdict.reason = std::move(*reason);
+      } else {
+        verdict.reason =
+            "its bounds let a shop pay more than it can cost, but no way to get both prices was found";
+      }
+    }
+  }
+
+  void rank() {
+    for (std::vector<Exploit>* list : {&findings_.exploits, &findings_.hauls}) {
+      std::stable_sort(list->begin(), list->end(),
+                       [](const Exploit& a, const Exploit& b) { return gravity(a) > gravity(b); });
+    }
+  }
+
+  const model::Engine& fresh_;
+  const Options& options_;
+  Catalog catalog_;
+  Proofs proofs_;
+  Excerpts excerpts_;
+  std::vector<Job> jobs_;
+  std::int64_t allowance_ = 0;
+  std::vector<std::string> exploit_of_;  ///< by item: a summary, if it has one
+  /// Recipes (true) and resold items (false) that have a loop. One for each is enough.
+  std::set<std::pair<bool, std::size_t>> breached_;
+  Findings findings_;
+};
+
+}  // namespace
+
+Result<Findings> audit(const std::shared_ptr<const model::Config>& config, const Options& options) {
+  model::Engine fresh;
+  if (const Result<void> configured = fresh.configure(config, options.start); !configured)
+    return configured.error();
+  return Auditor(fresh, options).run();
+}
+
+}  // namespace ducat::lab::audit

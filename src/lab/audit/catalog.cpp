@@ -1,0 +1,119 @@
+#include "lab/audit/catalog.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <set>
+#include <tuple>
+
+#include "model/text.hpp"
+
+namespace ducat::lab::audit {
+namespace {
+
+/// Whether the rule treats items differently by their names alone.
+bool reads_item_names(const model::RuleDef& rule, const model::ItemDef& item) {
+  if (rule.type == model::RuleType::random) {
+    return rule.scope == model::Scope::item || (rule.scope == model::Scope::family && item.family.empty());
+  }
+  return (rule.stat + rule.per_stat).find("{item}") != std::string::npos;
+}
+
+}  // namespace
+
+Catalog::Catalog(const model::Config& config) : config_(config), rules_of_item_(config.items.size()) {
+  for (std::size_t item = 0; item < config.items.size(); ++item) item_named_[config.items[item].name] = item;
+  for (std::size_t rule = 0; rule < config.rules.size(); ++rule) {
+    covers_.push_back(model::select_items(config, config.rules[rule].covers));
+    for (std::size_t item = 0; item < config.items.size(); ++item) {
+      if (covers(rule, item)) rules_of_item_[item].push_back(rule);
+    }
+  }
+  std::set<std::tuple<std::vector<bool>, std::vector<bool>, double>> seen;
+  for (const model::MarketDef& market : config.markets) {
+    std::vector<bool>& applies = applies_.emplace_back();
+    for (const model::RuleDef& rule : config.rules) {
+      applies.push_back(rule.markets.empty() ||
+                        std::count(rule.markets.begin(), rule.markets.end(), market.name) > 0);
+    }
+    stocks_.push_back(model::select_items(config, market.trades));
+    if (seen.emplace(applies, stocks_.back(), market.influence_per_coin).second) {
+      distinct_markets_.push_back(stocks_.size() - 1);
+    }
+  }
+}
+
+std::optional<std::size_t> Catalog::find_item(const std::string& name) const {
+  const auto found = item_named_.find(name);
+  return found == item_named_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Indexes Catalog::rules_on(std::size_t item, std::size_t market) const {
+  Indexes rules = rules_of_item_[item];
+  std::erase_if(rules, [&](std::size_t rule) { return !applies(rule, market); });
+  return rules;
+}
+
+std::string Catalog::likeness(std::size_t index) const {
+  const model::ItemDef& def = item(index);
+  std::string key = model::text(def.currency, '\0', def.resale_window, def.for_sale ? 'y' : 'n');
+  for (const double number :
+       {def.price.value_or(-1), def.sell_price.value_or(-1), def.min_price, def.max_price, def.min_sell_price,
+        def.max_sell_price, def.par_ratio.value_or(-1)}) {
+    key += model::text(std::bit_cast<std::uint64_t>(number), ' ');
+  }
+  for (const std::size_t market : distinct_markets_) key += stocks(market, index) ? 'y' : 'n';
+  for (const std::size_t rule : rules_of_item_[index]) {
+    key += model::text(rule, '\0');
+    if (config_.rules[rule].scope == model::Scope::family) key += def.family;
+    if (reads_item_names(config_.rules[rule], def)) key += model::text('\0', def.name);
+    key += '\0';
+  }
+  return key;
+}
+
+std::vector<Indexes> Catalog::alike_items() const {
+  std::vector<Indexes> sets;
+  std::unordered_map<std::string, std::size_t> set_of;
+  for (std::size_t index = 0; index < config_.items.size(); ++index) {
+    const auto [entry, added] = set_of.emplace(likeness(index), sets.size());
+    if (added) sets.emplace_back();
+    sets[entry->second].push_back(index);
+  }
+  return sets;
+}
+
+bool answers_trades(const model::RuleDef& rule) {
+  if (rule.type == model::RuleType::stock) return rule.response.shape != model::Response::Shape::none;
+  return rule.is_counter() && rule.type != model::RuleType::limit;
+}
+
+double modifier_for(const model::Settings& settings, Side side, bool haggling) {
+  if (!haggling || !settings.modifier_range_stated) {
+    return std::clamp(1.0, settings.min_modifier, settings.max_modifier);
+  }
+  return side == Side::buy ? settings.min_modifier : settings.max_modifier;
+}
+
+std::optional<double> unit_price(const model::Engine& engine, Side side, std::size_t item, std::size_t market,
+                                 model::PlayerId player) {
+  const model::ItemId id = engine.items()[item];
+  // Quality multiplies last, so a large one magnifies the price before it is rounded.
+  const double quality = 1e9 / std::max(engine.item(id)->worth(), 1.0);
+  const double modifier = modifier_for(engine.config()->settings, side, false);
+  model::Asker asker{player, engine.markets()[market], modifier, quality};
+  Price price = engine.price(side, id, asker);
+  if (price.code == Code::too_large) {
+    asker.quality = 1;
+    price = engine.price(side, id, asker);
+  }
+  return price ? std::optional(static_cast<double>(price.total) / asker.quality) : std::nullopt;
+}
+
+model::Time period_after(const model::Settings& settings, model::Span length, model::Time time,
+                         std::int64_t count) {
+  if (length == 0) return time;
+  return settings.period_anchor +
+         (model::floor_divide(time - settings.period_anchor, length) + count) * length;
+}
+
+}  // namespace ducat::lab::audit

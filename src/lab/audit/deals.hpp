@@ -1,0 +1,44 @@
+// What to buy, craft and sell so as to end with the same goods. How and when is a Plan.
+#pragma once
+
+#include "lab/audit/proofs.hpp"
+
+namespace ducat::lab::audit {
+
+struct Parcel {
+  std::size_t item = 0;
+  std::size_t market = 0;
+  std::int64_t units = 1;
+
+  auto operator<=>(const Parcel&) const = default;
+};
+
+/// Its numbers are for one batch.
+struct Deal {
+  std::array<std::vector<Parcel>, 2> parcels;                ///< by side; something is always sold
+  std::vector<std::pair<std::size_t, std::int64_t>> crafts;  ///< recipes, and how often each is used
+  model::Yield crafted;                                      ///< what they make less what they use
+  model::Yield needs;  ///< tools and seed goods, which serve every batch
+  Money fee = 0;
+
+  const std::vector<Parcel>& on(Side side) const { return parcels[model::index_of(side)]; }
+  /// Bought, then sold.
+  std::vector<Parcel> all() const;
+  bool is_haul() const;
+};
+
+Deal resale(std::size_t item, std::size_t from, std::size_t to);
+
+/// The most promising ways to carry the item between two markets. `fresh` is an engine of the whole file.
+std::vector<Deal> hauls_of(std::size_t item, const Catalog& catalog, const Proofs& proofs,
+                           const model::Engine& fresh);
+
+/// The most promising chains of recipes that end in something which is not proven safe there.
+std::vector<Deal> crafting_deals(Where where, const Catalog& catalog, const Proofs& proofs,
+                                 const model::Engine& fresh);
+
+/// A stranger's price in `fresh`, or the base price if the shop has none in stock. None if it is not traded.
+std::optional<double> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
+                                    std::size_t item, std::size_t market);
+
+}  // namespace ducat::lab::audit

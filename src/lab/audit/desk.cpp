@@ -1,0 +1,149 @@
+#include "lab/audit/desk.hpp"
+
+#include <cmath>
+
+namespace ducat::lab::audit {
+namespace {
+
+/// With totals below 2^53, it also keeps every sum within 64 bits.
+constexpr std::int64_t most_orders = 400;
+constexpr std::int64_t most_flat_orders = 24;  // of one player, for one errand
+constexpr std::int64_t work_of_a_copy = 8;
+constexpr std::int64_t walked_units_a_call = 8;
+
+}  // namespace
+
+std::string describe_span(model::Span span) {
+  const auto in = [&](model::Span unit, const char* name) {
+    const double count = std::round(10 * static_cast<double>(span) / static_cast<double>(unit)) / 10;
+    return model::text(count, ' ', name, count == 1 ? "" : "s");
+  };
+  if (span == 0) return "no time";
+  if (span >= model::day) return in(model::day, "day");
+  if (span >= model::hour) return in(model::hour, "hour");
+  if (span >= model::minute) return in(model::minute, "minute");
+  return span >= model::second ? in(model::second, "second") : in(1, "millisecond");
+}
+
+Desk::Desk(const Scene& scene, Keep keep)
+    : scene_(scene),
+      keep_(keep),
+      trial_{.completed = true, .work = work_of_a_copy, .after = scene.engine.clone()} {}
+
+void Desk::wait_until(model::Time time) {
+  if (time > model::limits::latest) refuse();
+  if (time <= now() || !trial_.completed) return;
+  if (keep_ == Keep::witness) {
+    tell(trial_.loop.story.empty() ? "begin " : "wait ", describe_span(time - now()),
+         trial_.loop.story.empty() ? " after the economy's start" : "");
+  }
+  trial_.after.advance(time);
+  ++trial_.work;
+}
+
+void Desk::record(model::Command command, Money total) {
+  command.at = now();
+  trial_.loop.witness.push_back({std::move(command), total, std::move(note_)});
+  note_.clear();
+}
+
+void Desk::note_last_line() {
+  if (keep_ == Keep::witness) note_ += (note_.empty() ? "" : "; ") + trial_.loop.story.back();
+}
+
+void Desk::run(const Commands& commands, const std::string& player) {
+  for (model::Command command : commands) {
+    if (!trial_.completed) return;
+    if (!player.empty()) command.player = player;
+    trial_.completed = static_cast<bool>(trial_.after.run(command));
+    trial_.work += 2;
+    if (keep_ == Keep::witness) record(std::move(command), 0);
+  }
+}
+
+void Desk::pay(Money fee) {
+  trial_.loop.profit -= fee;
+  trial_.loop.stake = std::max(trial_.loop.stake, -trial_.loop.profit);
+  trial_.turnover += static_cast<double>(std::abs(fee));
+}
+
+void Desk::borrow(const std::string& name, std::int64_t units, double price) {
+  trial_.exposure += static_cast<double>(units) * price;
+  if (keep_ == Keep::witness) trial_.loop.needs[name] += units;
+}
+
+/// One walked order, or as many flat ones as it takes.
+Money Desk::order(const Errand& errand, const std::string& player, std::int64_t units) {
+  model::Engine& engine = trial_.after;
+  const model::Asker asker{engine.intern(model::Kind::player, player).value(),
+                           engine.markets()[errand.parcel.market],
+                           modifier_for(scene_.config->settings, errand.side, errand.haggles)};
+  Money total = 0;
+  for (std::int64_t count = 1; units > 0 && trial_.completed; ++count) {
+    model::OrderLine line{engine.items()[errand.parcel.item], units};
+    if (errand.flat) {
+      line.quantity = std::min(units, engine.hold(errand.side, line.item, asker).quantity);
+      trial_.work += scene_.walks_units ? 20 + 4 * line.quantity : 20;
+    }
+    trial_.work +=
+        1 + (scene_.walks_units ? std::min(units, model::limits::walked_quantity) / walked_units_a_call : 0);
+    const Result<Receipt> receipt = engine.trade({.side = errand.side,
+                                                  .player = asker.player,
+                                                  .market = asker.market,
+                                                  .lines = {&line, 1},
+                                                  .modifier = asker.modifier,
+                                                  .flat = errand.flat});
+    if (!receipt || ++orders_ > most_orders || count > most_flat_orders) {
+      refuse();
+      break;
+    }
+    units -= line.quantity;
+    total += receipt->total;
+    pay(errand.side == Side::buy ? receipt->total : -receipt->total);
+    if (keep_ == Keep::numbers) continue;
+    record({.type = errand.side == Side::buy ? model::EventType::buy : model::EventType::sell,
+            .player = player,
+            .market = scene_.config->markets[errand.parcel.market].name,
+            .side = errand.side,
+            .lines = {{scene_.config->items[errand.parcel.item].name, static_cast<double>(line.quantity)}},
+            .modifier = asker.modifier,
+            .flat = errand.flat,
+            .limit = receipt->total},
+           receipt->total);
+  }
+  return total;
+}
+
+Money Desk::trade(const Errand& errand, std::span<const std::string> players) {
+  const std::int64_t units = errand.parcel.units;
+  const std::int64_t crew = std::min(static_cast<std::int64_t>(players.size()), units);
+  if (crew == 0) return 0;
+  first_trade_ = first_trade_.value_or(now());
+  const std::int64_t orders_before = orders_;
+  Money total = 0;
+  for (std::int64_t member = 0; member < crew; ++member) {
+    total += order(errand, players[static_cast<std::size_t>(member)], (units + member) / crew);
+  }
+  if (keep_ == Keep::witness) {
+    const std::string& market = scene_.config->markets[errand.parcel.market].name;
+    const double modifier = modifier_for(scene_.config->settings, errand.side, errand.haggles);
+    const std::int64_t orders = orders_ - orders_before;
+    tell(crew == 1 ? players[0] : model::text(crew, " players"), ' ', model::name_of(errand.side),
+         crew == 1 ? "s " : " ", units, ' ', scene_.config->items[errand.parcel.item].name, " for ", total,
+         market == "main" ? "" : " in " + market,
+         modifier == 1 ? "" : model::text(", with modifier ", modifier),
+         errand.flat ? model::text(", in ", orders, orders == 1 ? " flat order" : " flat orders") : "");
+  }
+  return errand.side == Side::buy ? -total : total;
+}
+
+Trial Desk::finish(Money takings, Money outlay) {
+  trial_.takings = takings;
+  trial_.outlay = outlay;
+  trial_.exposure += static_cast<double>(trial_.loop.stake);
+  trial_.loop.duration = now() - first_trade_.value_or(now());
+  trial_.loop.currency = scene_.config->items[scene_.deal.on(Side::sell)[0].item].currency;
+  return std::move(trial_);
+}
+
+}  // namespace ducat::lab::audit

@@ -1,0 +1,53 @@
+// Where the players act: it sends their events to an engine, and keeps their purse and the record.
+#pragma once
+
+#include "lab/audit/plan.hpp"
+#include "model/text.hpp"
+
+namespace ducat::lab::audit {
+
+struct Errand {
+  Side side = Side::buy;
+  Parcel parcel;  ///< with all its units
+  bool flat = false;
+  bool haggles = false;
+};
+
+/// After a refusal nothing more happens, and the trial is not completed.
+class Desk {
+ public:
+  Desk(const Scene& scene, Keep keep);
+
+  model::Time now() const { return trial_.after.now(); }
+  void wait_until(model::Time time);
+  void run(const Commands& commands, const std::string& player = {});
+  /// Shares the units out among the players. Returns the coins that they gain, which are below 0 for a buy.
+  Money trade(const Errand& errand, std::span<const std::string> players);
+  void pay(Money fee);
+  /// Goods that the players must have had from the start.
+  void borrow(const std::string& name, std::int64_t units, double price);
+  void refuse() { trial_.completed = false; }
+
+  /// Adds a line to the story, if one is kept.
+  template <class... Parts>
+  void tell(const Parts&... parts) {
+    if (keep_ == Keep::witness) trial_.loop.story.push_back(model::text(parts...));
+  }
+  /// Puts the story's last line on the next event, since no event shows it.
+  void note_last_line();
+
+  Trial finish(Money takings, Money outlay);
+
+ private:
+  Money order(const Errand& errand, const std::string& player, std::int64_t units);
+  void record(model::Command command, Money total);
+
+  const Scene& scene_;
+  Keep keep_;
+  Trial trial_;
+  std::optional<model::Time> first_trade_;
+  std::int64_t orders_ = 0;
+  std::string note_;
+};
+
+}  // namespace ducat::lab::audit

@@ -1,0 +1,259 @@
+#include "lab/audit/dials.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "model/text.hpp"
+
+namespace ducat::lab::audit {
+namespace {
+
+using model::EventType;
+using model::text;
+
+constexpr std::array crowd_sizes{1, 10, 100};
+
+Commands joined(Commands first, const Commands& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+model::Command setting_stats(std::vector<model::NamedStat> stats) {
+  if (stats.empty()) stats = {{"hours_played", 0}};  // enough to make the player known
+  return {.type = EventType::stats, .stats = std::move(stats)};
+}
+
+/// What makes a new player a member. `all` has no definition.
+Commands entering(const model::SegmentDef* segment) {
+  if (segment == nullptr) return {};
+  std::vector<model::NamedStat> stats;
+  for (const auto& [stat, least] : segment->at_least) stats.push_back({stat, least});
+  for (const auto& [stat, limit] : segment->below) {
+    if (limit <= 0 && !segment->at_least.contains(stat)) stats.push_back({stat, limit - 1});
+  }
+  Commands commands{setting_stats(stats)};
+  if (segment->active_within || segment->online.value_or(false))
+    commands.push_back({.type = EventType::login});
+  if (!segment->online.value_or(true)) commands.push_back({.type = EventType::logout});
+  return commands;
+}
+
+/// What keeps a new player out, where being new is not enough.
+Commands avoiding(const model::SegmentDef* segment) {
+  if (segment == nullptr) return {};
+  if (!segment->below.empty()) {
+    return {setting_stats({{segment->below.begin()->first, segment->below.begin()->second}})};
+  }
+  for (const auto& [stat, least] : segment->at_least) {
+    if (least <= 0) return {setting_stats({{stat, least - 1}})};
+  }
+  return segment->online.value_or(true) ? Commands{} : Commands{{.type = EventType::login}};
+}
+
+Commands crowd(const std::string& name, int size, const Commands& each) {
+  Commands commands;
+  for (int member = 1; member <= size; ++member) {
+    for (model::Command command : each.empty() ? Commands{setting_stats({})} : each) {
+      command.player = text(name, ' ', member);
+      commands.push_back(std::move(command));
+    }
+  }
+  return commands;
+}
+
+std::vector<double> signal_levels(const model::RuleDef& rule) {
+  std::vector<double> levels{0, 1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e9};
+  if (rule.response.pivot != 0) {
+    for (const double share : {0.1, 0.5, 2.0, 10.0}) levels.push_back(rule.response.pivot * share);
+  }
+  const auto strain = [&](double level) {
+    return std::pair(std::abs(std::asinh(level) - std::asinh(rule.response.pivot)), level);
+  };
+  std::sort(levels.begin(), levels.end(), [&](double a, double b) { return strain(a) < strain(b); });
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+class DialMaker {
+ public:
+  DialMaker(const Excerpt& excerpt, const Catalog& catalog, Side side)
+      : config_(excerpt.config), parcels_(excerpt.deal.on(side)), side_(side) {
+    for (const std::size_t rule : rules_on_any(catalog, parcels_)) {
+      if (model::includes(config_.rules[rule].side, side)) add_rule(config_.rules[rule], rule);
+    }
+  }
+
+  std::vector<Dial> dials;
+
+ private:
+  const model::SegmentDef* segment(const std::string& name) const {
+    return model::find_named(config_.segments, name);
+  }
+
+  void add_rule(const model::RuleDef& rule, std::size_t number) {
+    if (segment(rule.for_segment) != nullptr) add_membership(rule);
+    if (rule.type == model::RuleType::player) add_stats(rule);
+    if (rule.type == model::RuleType::standing) add_standing(rule);
+    if (rule.type == model::RuleType::mission) dials.push_back(missions(rule, text("adventurer ", number)));
+    if (rule.type == model::RuleType::population || rule.per_players) {
+      Dial dial = population(rule, text("resident ", number));
+      dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);
+    }
+  }
+
+  void add_membership(const model::RuleDef& rule) {
+    const model::SegmentDef* members = segment(rule.for_segment);
+    const auto [entry, added] = dial_of_segment_.emplace(members->name, dials.size());
+    if (added) {
+      Dial& dial = dials.emplace_back(Dial{.personal = true});
+      dial.settings.push_back(
+          {.words = text("is in the segment ", members->name), .personal = entering(members)});
+      dial.settings.push_back(
+          {.words = text("is not in the segment ", members->name), .personal = avoiding(members)});
+    }
+    if (rule.from || rule.is_counter()) dials[entry->second].initial = 1;
+  }
+
+  std::string for_item(std::string stat, const Parcel& parcel) const {
+    const std::string& name = config_.items[parcel.item].name;
+    for (auto at = stat.find("{item}"); at != std::string::npos; at = stat.find("{item}", at + name.size())) {
+      stat.replace(at, std::string_view("{item}").size(), name);
+    }
+    return stat;
+  }
+
+  void add_stats(const model::RuleDef& rule) {
+    for (const Parcel& parcel : parcels_) {
+      const std::string stat = for_item(rule.stat, parcel);
+      const std::string divisor = for_item(rule.per_stat, parcel);
+      if (!stats_.emplace(stat, divisor).second) continue;
+      Dial& dial = dials.emplace_back(Dial{.personal = true});
+      for (const double level : signal_levels(rule)) {
+        dial.settings.push_back({.words = text("has ", describe(stat, divisor, level)),
+                                 .personal = {having(stat, divisor, level)}});
+      }
+    }
+  }
+
+  static model::Command having(const std::string& stat, const std::string& divisor, double level) {
+    return divisor.empty() ? setting_stats({{stat, level}}) : setting_stats({{stat, level}, {divisor, 1}});
+  }
+
+  static std::string describe(const std::string& stat, const std::string& divisor, double level) {
+    return text(stat, " = ", level, divisor.empty() ? "" : text(" and ", divisor, " = 1"));
+  }
+
+  /// Every place in the ranking, by the number of groups and how many of them are ahead.
+  void add_standing(const model::RuleDef& rule) {
+    Dial& dial = dials.emplace_back(Dial{.personal = true});
+    const std::string own = text(model::name_of(side_), "ers");
+    const std::size_t places = rule.awards.size();
+    const auto add_place = [&](std::size_t groups, std::size_t ahead) {
+      Setting setting{.words = text("is in a group ranked ", ahead + 1, " of ", groups),
+                      .personal = {{.type = EventType::join, .group = own}}};
+      std::set<std::size_t> markets;
+      for (const Parcel& parcel : parcels_) markets.insert(parcel.market);
+      for (const std::size_t market : markets) {
+        for (std::size_t place = 0; place < groups; ++place) {
+          setting.shared.push_back(
+              {.type = EventType::influence,
+               .market = config_.markets[market].name,
+               .group = place == ahead ? own : text("rivals ", place + 1, " of ", own),
+               .value = static_cast<double>(groups - place) * (side_ == Side::buy ? 1 : 1000)});
+        }
+      }
+      dial.settings.push_back(std::move(setting));
+    };
+    add_place(1, 0);
+    if (places < 2) return;
+    const auto [least, most] = std::minmax_element(rule.awards.begin(), rule.awards.end());
+    for (const auto award : {most, least})
+      add_place(places, static_cast<std::size_t>(award - rule.awards.begin()));
+  }
+
+  Dial missions(const model::RuleDef& rule, const std::string& name) const {
+    Dial dial;
+    const Commands completing{{.type = EventType::mission, .mission = rule.mission}};
+    const Commands among = entering(segment(rule.among));
+    if (rule.measure == model::Measure::completions) {
+      for (const std::size_t times : {1U, 10U, 100U, 1000U}) {
+        dial.settings.push_back({text(rule.mission, " is completed ", times, times == 1 ? " time" : " times"),
+                                 crowd(name, 1, Commands(times, completing[0]))});
+      }
+      return dial;
+    }
+    for (const int size : crowd_sizes) {
+      const std::string players = text(size, size == 1 ? " player" : " players");
+      dial.settings.push_back({text(rule.mission, " is completed by ", players),
+                               crowd(name + " done", size, joined(among, completing))});
+      dial.settings.push_back({text("the world gains ", players, " yet to complete ", rule.mission),
+                               crowd(name + " new", size, among)});
+    }
+    return dial;
+  }
+
+  Dial population(const model::RuleDef& rule, const std::string& name) const {
+    Dial dial;
+    const model::SegmentDef* members = segment(rule.segment);
+    const Commands among = entering(segment(rule.among));
+    const Commands inside = joined(among, entering(members));
+    if (members != nullptr && members->reported) {
+      for (const double level : signal_levels(rule)) {
+        const double count = std::round(std::abs(level));
+        dial.settings.push_back({text("the count of ", rule.segment, " is reported as ", count),
+                                 {{.type = EventType::population, .segment = rule.segment, .value = count}}});
+      }
+    } else if (rule.measure == model::Measure::sum || rule.measure == model::Measure::mean) {
+      for (const double level : signal_levels(rule)) {
+        dial.settings.push_back({text("a player in the segment ", rule.segment, " has ",
+                                      describe(rule.stat, rule.per_stat, level)),
+                                 crowd(name, 1, joined(inside, {having(rule.stat, rule.per_stat, level)}))});
+      }
+    } else {
+      for (const int size : crowd_sizes) {
+        const std::string players = text("the world gains ", size, size == 1 ? " player" : " players");
+        dial.settings.push_back(
+            {text(players, " in the segment ", rule.segment), crowd(name + " in", size, inside)});
+        if (members == nullptr) continue;
+        dial.settings.push_back({text(players, " outside the segment ", rule.segment),
+                                 crowd(name + " out", size, joined(among, avoiding(members)))});
+      }
+    }
+    return dial;
+  }
+
+  /// From a middling level to each of the others.
+  static Dial growing(const Dial& levels, model::Span period) {
+    Dial dial;
+    const Setting& first = levels.settings[(levels.settings.size() - 1) / 2];
+    for (auto level = levels.settings.begin() + 1; level != levels.settings.end(); ++level) {
+      dial.settings.push_back({.words = text(first.words, ", and a period later ", level->words),
+                               .shared = level->shared,
+                               .earlier = first.shared,
+                               .period = period});
+    }
+    return dial;
+  }
+
+  const model::Config& config_;
+  const std::vector<Parcel>& parcels_;
+  Side side_;
+  std::map<std::string, std::size_t> dial_of_segment_;
+  std::set<std::pair<std::string, std::string>> stats_;
+};
+
+}  // namespace
+
+Indexes rules_on_any(const Catalog& catalog, const std::vector<Parcel>& parcels) {
+  std::set<std::size_t> rules;
+  for (const Parcel& parcel : parcels) {
+    for (const std::size_t rule : catalog.rules_on(parcel.item, parcel.market)) rules.insert(rule);
+  }
+  return {rules.begin(), rules.end()};
+}
+
+std::vector<Dial> dials_of(const Excerpt& excerpt, const Catalog& catalog, Side side) {
+  return DialMaker(excerpt, catalog, side).dials;
+}
+
+}  // namespace ducat::lab::audit

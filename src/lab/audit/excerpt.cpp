@@ -1,0 +1,170 @@
+#include "lab/audit/excerpt.hpp"
+
+#include "model/travel.hpp"
+
+namespace ducat::lab::audit {
+namespace {
+
+constexpr std::size_t most_pumps = 8;
+
+/// The value's place in the list, to which it is added if it is new.
+template <class Value>
+std::size_t place_in(std::vector<Value>& list, const Value& value) {
+  const auto place = static_cast<std::size_t>(std::find(list.begin(), list.end(), value) - list.begin());
+  if (place == list.size()) list.push_back(value);
+  return place;
+}
+
+/// Two, in case one is the item that is to be pumped.
+template <class Rank>
+Indexes best_two(const Indexes& items, Rank rank) {
+  std::vector<std::pair<decltype(rank(0)), std::size_t>> ranked;
+  for (const std::size_t item : items) ranked.emplace_back(rank(item), item);
+  std::sort(ranked.begin(), ranked.end());
+  Indexes best;
+  for (std::size_t i = 0; i < ranked.size() && i < 2; ++i) best.push_back(ranked[i].second);
+  return best;
+}
+
+}  // namespace
+
+Excerpts::Excerpts(const Catalog& catalog, model::Time start)
+    : catalog_(catalog), start_(start), travel_(model::travel_costs(catalog.config())) {
+  for (std::size_t item = 0; item < catalog.config().items.size(); ++item) {
+    every_item_.push_back(item);
+    if (!catalog.item(item).family.empty()) families_[catalog.item(item).family].push_back(item);
+  }
+}
+
+const std::array<Indexes, 3>& Excerpts::ranked_pumps(std::size_t rule, std::size_t item, std::size_t market) {
+  const auto& rules = catalog_.config().rules;
+  const bool by_family = rules[rule].scope == model::Scope::family;
+  const model::ItemDef& target = catalog_.item(item);
+  const auto [entry, added] =
+      ranked_.try_emplace({rule, market, by_family ? target.family : "", target.currency});
+  if (!added) return entry->second;
+
+  Indexes sharing = by_family ? families_[target.family] : every_item_;
+  std::erase_if(sharing, [&](std::size_t other) {
+    return !catalog_.covers(rule, other) || !catalog_.trades(market, other, Side::buy) ||
+           catalog_.item(other).currency != target.currency;
+  });
+  const auto price = [&](std::size_t other) { return catalog_.item(other).worth(); };
+  const auto hindrances = [&](std::size_t other) {
+    const Indexes on = catalog_.rules_on(other, market);
+    return std::count_if(on.begin(), on.end(), [&](std::size_t each) { return rules[each].is_counter(); }) +
+           (catalog_.item(other).sell_price ? 0 : 1000);
+  };
+  const auto share_lost = [&](std::size_t other) {
+    return price(other) == 0 ? model::infinity
+                             : 1 - catalog_.item(other).sell_price.value_or(0) / price(other);
+  };
+  entry->second = {
+      best_two(sharing, [&](std::size_t other) { return std::pair(price(other), hindrances(other)); }),
+      best_two(sharing, [&](std::size_t other) { return std::pair(hindrances(other), price(other)); }),
+      // Under `per_value` a coin moves the counter as far whatever it buys, so the dearest takes fewest
+      // units.
+      best_two(sharing, [&](std::size_t other) { return std::pair(share_lost(other), -price(other)); })};
+  return entry->second;
+}
+
+std::optional<std::size_t> Excerpts::neighbour_of(const Parcel& parcel) const {
+  std::optional<std::size_t> nearest;
+  for (std::size_t market = 0; market < catalog_.config().markets.size(); ++market) {
+    if (market == parcel.market || !catalog_.trades(market, parcel.item, Side::buy)) continue;
+    if (!nearest || travel_[market][parcel.market] < travel_[*nearest][parcel.market]) nearest = market;
+  }
+  return nearest;
+}
+
+std::vector<Parcel> Excerpts::pumps_for(const Deal& deal) {
+  const std::vector<Parcel> parcels = deal.all();
+  std::vector<Parcel> pumps;
+  const auto is_dealt = [&](std::size_t item, std::size_t market) {
+    return std::any_of(parcels.begin(), parcels.end(),
+                       [&](const Parcel& parcel) { return parcel.item == item && parcel.market == market; });
+  };
+  for (auto parcel = parcels.rbegin(); parcel != parcels.rend(); ++parcel) {
+    for (const std::size_t rule : catalog_.rules_on(parcel->item, parcel->market)) {
+      const model::RuleDef& def = catalog_.config().rules[rule];
+      if (!answers_trades(def)) continue;
+      Indexes markets{parcel->market};
+      // A trade in another market leaves no mark on this one's guard, so there the item can pump itself.
+      const auto neighbour = def.global || def.spill > 0 ? neighbour_of(*parcel) : std::nullopt;
+      if (neighbour && !is_dealt(parcel->item, *neighbour)) {
+        markets.push_back(*neighbour);
+        place_in(pumps, {parcel->item, *neighbour});
+      }
+      if (def.scope == model::Scope::item) continue;
+      for (const std::size_t market : markets) {
+        for (const Indexes& best : ranked_pumps(rule, parcel->item, market)) {
+          const auto pump = std::find_if(best.begin(), best.end(),
+                                         [&](std::size_t item) { return !is_dealt(item, market); });
+          if (pump != best.end()) place_in(pumps, {*pump, market});
+        }
+      }
+    }
+  }
+  pumps.resize(std::min(pumps.size(), most_pumps));
+  return pumps;
+}
+
+void Excerpts::add_rules(const Indexes& items, const Indexes& markets, model::Config& config) const {
+  const model::Config& whole = catalog_.config();
+  for (std::size_t rule = 0; rule < whole.rules.size(); ++rule) {
+    model::Selector covered{.everything = false};
+    std::vector<std::string> applied;
+    for (const std::size_t item : items) {
+      if (catalog_.covers(rule, item)) covered.items.push_back(whole.items[item].name);
+    }
+    for (const std::size_t market : markets) {
+      if (catalog_.applies(rule, market)) applied.push_back(whole.markets[market].name);
+    }
+    if (covered.items.empty() || applied.empty()) continue;
+    model::RuleDef& copy = config.rules.emplace_back(whole.rules[rule]);
+    copy.covers = std::move(covered);
+    copy.markets = std::move(applied);
+  }
+}
+
+void Excerpts::add_markets(const Indexes& items, const Indexes& markets, model::Config& config) const {
+  const model::Config& whole = catalog_.config();
+  for (const std::size_t market : markets) {
+    model::Selector stocked{.everything = false};
+    for (const std::size_t item : items) {
+      if (catalog_.stocks(market, item)) stocked.items.push_back(whole.items[item].name);
+    }
+    config.markets.push_back({whole.markets[market].name, stocked, whole.markets[market].influence_per_coin});
+  }
+  // Spill-over follows the cheapest way, which may lead through places that are left out.
+  for (const std::size_t from : markets) {
+    for (const std::size_t to : markets) {
+      if (from == to || travel_[from][to] == model::infinity) continue;
+      config.routes.push_back({whole.markets[from].name, whole.markets[to].name, travel_[from][to], true});
+    }
+  }
+}
+
+Excerpt Excerpts::of(const Deal& deal) {
+  const model::Config& whole = catalog_.config();
+  Excerpt excerpt{{.settings = whole.settings, .segments = whole.segments}, deal, pumps_for(deal)};
+  excerpt.config.settings.start = start_;
+  Indexes items;
+  Indexes markets;
+  for (std::vector<Parcel>* parcels : {&excerpt.deal.parcels[0], &excerpt.deal.parcels[1], &excerpt.pumps}) {
+    for (Parcel& parcel : *parcels) {
+      parcel.item = place_in(items, parcel.item);
+      parcel.market = place_in(markets, parcel.market);
+    }
+  }
+  for (const std::size_t item : items) excerpt.config.items.push_back(whole.items[item]);
+  for (auto& [recipe, times] : excerpt.deal.crafts) {
+    excerpt.config.recipes.push_back(whole.recipes[recipe]);
+    recipe = excerpt.config.recipes.size() - 1;
+  }
+  add_rules(items, markets, excerpt.config);
+  add_markets(items, markets, excerpt.config);
+  return excerpt;
+}
+
+}  // namespace ducat::lab::audit

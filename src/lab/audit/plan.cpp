@@ -1,0 +1,147 @@
+#include "lab/audit/plan.hpp"
+
+#include "lab/audit/desk.hpp"
+
+namespace ducat::lab::audit {
+namespace {
+
+class Performance {
+ public:
+  Performance(const Scene& scene, const Plan& plan, Keep keep)
+      : scene_(scene), plan_(plan), desk_(scene, keep) {
+    for (const Side side : both_sides) {
+      const std::string role = plan.one_player ? "trader" : model::text(model::name_of(side), "er");
+      std::vector<std::string>& crew = crews_[model::index_of(side)];
+      crew.push_back(role);
+      for (std::int64_t member = 2; member <= plan.on(side).crew; ++member) {
+        crew.push_back(model::text(role, ' ', member));
+      }
+    }
+  }
+
+  Trial run() {
+    const Side second = model::opposite(plan_.first);
+    desk_.wait_until(plan_.begin);
+    play(plan_.first, plan_.rounds);
+    model::Time resume = plan_.end;
+    for (const Parcel& parcel : scene_.deal.on(plan_.first)) {
+      if (plan_.patient) resume = std::max(resume, scene_.lapse(parcel, dealt_at_));
+    }
+    craft();
+    desk_.wait_until(resume);
+    play(second, 1);
+    return desk_.finish(takings_, outlay_);
+  }
+
+ private:
+  void play(Side side, std::int64_t rounds) {
+    turn_dials(side);
+    Money lever_gain = push(side);
+    for (std::int64_t round = 0; round < rounds; ++round) {
+      if (round > 0) desk_.wait_until(desk_.now() + scene_.rest);
+      deal(side, (plan_.batches + rounds - 1 - round) / rounds);
+    }
+    dealt_at_ = desk_.now();
+    lever_gain += undo_push(side);
+    outlay_ += std::max<Money>(-lever_gain, 0);
+  }
+
+  void turn_dials(Side side) {
+    const std::vector<Dial>& dials = scene_.dials[model::index_of(side)];
+    // The world first: it may take time, in which a player could drop out of a segment.
+    for (const bool personal : {false, true}) {
+      for (std::size_t dial = 0; dial < dials.size(); ++dial) {
+        const std::size_t chosen = plan_.on(side).settings[dial];
+        if (chosen != 0 && dials[dial].personal == personal)
+          apply(dials[dial].settings[chosen], personal, side);
+      }
+    }
+  }
+
+  void apply(const Setting& setting, bool personal, Side side) {
+    const std::vector<std::string>& crew = crews_[model::index_of(side)];
+    desk_.tell(!personal ? "" : crew.size() == 1 ? crew[0] + " " : "each player ", setting.words);
+    for (const Commands* commands : {&setting.earlier, &setting.shared}) {
+      desk_.run(*commands);
+      desk_.wait_until(period_after(scene_.config->settings, setting.period, desk_.now(), 1));
+    }
+    for (const std::string& player : crew) desk_.run(setting.personal, player);
+  }
+
+  void deal(Side side, std::int64_t batches) {
+    const Leg& leg = plan_.on(side);
+    for (Parcel parcel : scene_.deal.on(side)) {
+      parcel.units *= batches;
+      if (side == Side::sell && plan_.first == Side::sell) borrow(parcel);
+      const Money gain = desk_.trade({side, parcel, leg.flat, leg.haggles}, crews_[model::index_of(side)]);
+      (side == Side::sell ? takings_ : outlay_) += std::abs(gain);
+    }
+  }
+
+  void borrow(const Parcel& parcel) {
+    const model::ItemDef& item = scene_.config->items[parcel.item];
+    desk_.borrow(item.name, parcel.units, item.worth());
+  }
+
+  Errand lever_errand(Side side) const {
+    const Leg& leg = plan_.on(side);
+    const Lever& lever = scene_.levers[model::index_of(side)][leg.lever];
+    return {lever.side, {lever.parcel.item, lever.parcel.market, leg.push}, false, leg.haggles};
+  }
+
+  /// The leg's own first player pushes, so that personal counters move too.
+  Money trade_lever(Side side, const Errand& errand) {
+    return desk_.trade(errand, std::span(crews_[model::index_of(side)]).first(1));
+  }
+
+  Money push(Side side) {
+    if (plan_.on(side).push == 0) return 0;
+    const Errand errand = lever_errand(side);
+    if (errand.side == Side::sell) borrow(errand.parcel);
+    return trade_lever(side, errand);
+  }
+
+  Money undo_push(Side side) {
+    if (plan_.on(side).push == 0) return 0;
+    Errand errand = lever_errand(side);
+    errand.side = model::opposite(errand.side);
+    const model::ItemDef& item = scene_.config->items[errand.parcel.item];
+    if (errand.side == Side::sell && !item.sell_price) {
+      desk_.tell("no shop buys ", item.name, ", so it is thrown away");
+      return 0;
+    }
+    if (plan_.on(side).undo_late) desk_.wait_until(scene_.lapse(errand.parcel, desk_.now()));
+    return trade_lever(side, errand);
+  }
+
+  void craft() {
+    const Deal& deal = scene_.deal;
+    if (deal.fee > model::limits::total / plan_.batches) return desk_.refuse();
+    for (const auto& [name, units] : deal.needs) desk_.borrow(name, units, 0);
+    for (const auto& [recipe, times] : deal.crafts) {
+      const model::RecipeDef& def = scene_.config->recipes[recipe];
+      const std::int64_t count = times * plan_.batches;
+      desk_.tell("craft ", def.name, ' ', count, count == 1 ? " time" : " times",
+                 def.cost == 0 ? "" : model::text(" for ", def.cost * count));
+      desk_.note_last_line();
+    }
+    desk_.pay(deal.fee * plan_.batches);
+    outlay_ += deal.fee * plan_.batches;
+  }
+
+  const Scene& scene_;
+  const Plan& plan_;
+  Desk desk_;
+  std::array<std::vector<std::string>, 2> crews_;  ///< by side
+  model::Time dealt_at_ = 0;
+  Money takings_ = 0;
+  Money outlay_ = 0;
+};
+
+}  // namespace
+
+Trial try_plan(const Scene& scene, const Plan& plan, Keep keep) {
+  return Performance(scene, plan, keep).run();
+}
+
+}  // namespace ducat::lab::audit

@@ -1,0 +1,51 @@
+// Why no sequence of trades can gain by selling an item.
+#pragma once
+
+#include <map>
+
+#include "lab/audit/catalog.hpp"
+#include "lab/audit/reach.hpp"
+
+namespace ducat::lab::audit {
+
+/// A market, or none for trades in any mix of markets.
+using Where = std::optional<std::size_t>;
+
+/// Limits on a unit's price, for anyone at any time.
+struct Spread {
+  double least_charged = model::infinity;
+  double most_paid = 0;
+
+  bool closed() const { return most_paid <= least_charged * (1 + 1e-13); }
+};
+
+class Proofs {
+ public:
+  /// The catalog must outlive this.
+  explicit Proofs(const Catalog& catalog);
+
+  Spread spread(std::size_t item, Where where) const;
+  /// Whether it can never be sold for more than it costs to buy.
+  bool resale_is_safe(std::size_t item, Where where) const { return spread(item, where).closed(); }
+  /// Whether it can never be sold for more than it costs to buy or to craft. A market must be a distinct one.
+  bool is_safe(std::size_t item, Where where) const;
+  /// None unless the item is safe in each market.
+  std::optional<std::string> reason(std::size_t item) const;
+
+ private:
+  /// By name: a worth that no purchase undercuts and no recipe raises by more than its cost.
+  using Floors = std::map<std::string, double>;
+
+  double extreme_price(std::size_t item, std::size_t market, Side side) const;
+  Floors crafting_floors(Where where) const;
+  Spread spread_with_crafting(std::size_t item, Where where) const;
+
+  const Catalog& catalog_;
+  std::vector<Reach> reach_of_rule_;
+  std::map<Where, Floors> floors_;
+};
+
+/// Outputs less inputs, without the names that cancel.
+model::Yield net_yield(const model::RecipeDef& recipe);
+
+}  // namespace ducat::lab::audit

@@ -1,0 +1,149 @@
+#include "lab/audit/scene.hpp"
+
+#include <set>
+
+namespace ducat::lab::audit {
+namespace {
+
+using model::RuleType;
+using model::Span;
+using model::Time;
+
+constexpr std::int64_t random_steps = 365;
+constexpr std::int64_t recurrences = 4;
+
+class Calendar {
+ public:
+  Calendar(const model::Settings& settings, Time start, Span horizon)
+      : settings_(settings), start_(start), horizon_(horizon), landmarks_{start} {}
+
+  void add(const model::RuleDef& rule) {
+    add_dates(rule);
+    if (rule.half_life) add_within_horizon(start_ + 8 * *rule.half_life, landmarks_);
+    if (!rule.period) return;
+    if (rule.type == RuleType::random) {
+      for (std::int64_t step = 1; step <= random_steps; ++step) {
+        add_within_horizon(period_after(settings_, *rule.period, start_, step), steps_);
+      }
+    } else if (rule.type == RuleType::time) {
+      const Time from = std::max(start_, rule.from.value_or(start_));
+      for (Span wait = horizon_; wait >= std::max(horizon_ / 4096, Span{1}); wait /= 2) add_date(from + wait);
+    } else {
+      for (const std::int64_t periods : {1, 4, 16, 64}) {
+        add_within_horizon(period_after(settings_, *rule.period, start_, periods), landmarks_);
+      }
+    }
+  }
+
+  void add_date(Time time) {
+    if (time >= start_ && time <= model::limits::latest) landmarks_.insert(time);
+  }
+
+  std::vector<Time> landmarks() const { return {landmarks_.begin(), landmarks_.end()}; }
+  std::vector<Time> instants() const {
+    std::set<Time> all = steps_;
+    all.insert(landmarks_.begin(), landmarks_.end());
+    return {all.begin(), all.end()};
+  }
+
+ private:
+  void add_dates(const model::RuleDef& rule) {
+    const Span every = rule.every.value_or(0);
+    const Span past = every > 0 ? std::max<Span>(start_ - rule.from.value_or(start_), 0) / every * every : 0;
+    for (std::int64_t round = 0; round < (every > 0 ? recurrences : 1); ++round) {
+      for (const std::optional<Time>& date : {rule.from, rule.until}) {
+        if (!date) continue;
+        add_date(*date + past + round * every - 1);
+        add_date(*date + past + round * every);
+      }
+    }
+  }
+
+  void add_within_horizon(Time time, std::set<Time>& times) const {
+    if (time - start_ <= horizon_ && time <= model::limits::latest) times.insert(time);
+  }
+
+  const model::Settings& settings_;
+  Time start_;
+  Span horizon_;
+  std::set<Time> landmarks_;
+  std::set<Time> steps_;
+};
+
+Span recovery_time(const model::RuleDef& rule) {
+  if (rule.type == RuleType::demand) return 4 * rule.half_life.value_or(0);
+  if (rule.type != RuleType::stock) return rule.period.value_or(0);
+  if (rule.restock == 0) return 0;
+  return rule.period.value_or(0) * std::min<std::int64_t>(rule.target / rule.restock + 1, 1000);
+}
+
+/// Tries ever larger trades, since a rule that rests on a bound does not answer a small one.
+void add_lever(Scene& scene, const Lever& lever) {
+  model::Engine engine = scene.engine.clone();
+  const model::PlayerId player = engine.intern(model::Kind::player, "trader").value();
+  std::array<double, 2> before{};
+  std::array<bool, 2> decided{};
+  for (const Side side : both_sides) before[model::index_of(side)] = scene.batch_price(engine, side, player);
+  for (const std::int64_t quantity : {1, 100, 10'000}) {
+    const model::OrderLine line{engine.items()[lever.parcel.item], quantity};
+    const model::Order order{.side = lever.side,
+                             .player = player,
+                             .market = engine.markets()[lever.parcel.market],
+                             .lines = {&line, 1},
+                             .modifier = modifier_for(scene.config->settings, lever.side, false),
+                             .paid = 0};
+    if (!engine.trade(order)) return;
+    for (const Side side : both_sides) {
+      const std::size_t index = model::index_of(side);
+      const double after = scene.batch_price(engine, side, player);
+      if (decided[index] || after == before[index]) continue;
+      decided[index] = true;
+      if ((after > before[index]) == (side == Side::sell)) scene.levers[index].push_back(lever);
+    }
+    if (decided[0] && decided[1]) return;
+  }
+}
+
+}  // namespace
+
+Scene::Scene(const Excerpt& excerpt, const Options& options)
+    : config(std::make_shared<model::Config>(excerpt.config)), deal(excerpt.deal) {
+  engine.configure(config, options.start).value();
+  const Catalog catalog(*config);
+  Calendar calendar(config->settings, engine.start(), options.horizon);
+  for (const std::size_t index : rules_on_any(catalog, deal.all())) {
+    const model::RuleDef& rule = config->rules[index];
+    calendar.add(rule);
+    if (!rule.is_counter()) continue;
+    has_counters = true;
+    has_quota = has_quota || rule.type == RuleType::quota;
+    personal_counters = personal_counters || rule.per_player;
+    rest = std::max(rest, std::min(recovery_time(rule), options.horizon / 8));
+  }
+  walks_units = std::any_of(config->rules.begin(), config->rules.end(), [](const model::RuleDef& rule) {
+    return rule.type == RuleType::ladder || (rule.type == RuleType::stock && answers_trades(rule) &&
+                                             rule.response.shape != model::Response::Shape::factor);
+  });
+  landmarks = calendar.landmarks();
+  instants = calendar.instants();
+  for (const Side side : both_sides) dials[model::index_of(side)] = dials_of(excerpt, catalog, side);
+  for (const Parcel& pump : excerpt.pumps) {
+    for (const Side side : both_sides) add_lever(*this, {pump, side});
+  }
+}
+
+double Scene::batch_price(const model::Engine& state, Side side, model::PlayerId player) const {
+  double total = side == Side::buy ? static_cast<double>(deal.fee) : 0;
+  for (const Parcel& parcel : deal.on(side)) {
+    const std::optional<double> price = unit_price(state, side, parcel.item, parcel.market, player);
+    total +=
+        price.value_or(config->items[parcel.item].base(side).value_or(0)) * static_cast<double>(parcel.units);
+  }
+  return total;
+}
+
+Time Scene::lapse(const Parcel& parcel, Time time) const {
+  return period_after(config->settings, config->items[parcel.item].resale_window, time, 2);
+}
+
+}  // namespace ducat::lab::audit

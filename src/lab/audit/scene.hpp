@@ -1,0 +1,38 @@
+// An excerpt in the real engine, with all that players could do there.
+#pragma once
+
+#include "lab/audit/audit.hpp"
+#include "lab/audit/dials.hpp"
+
+namespace ducat::lab::audit {
+
+/// A trade that moves one of the deal's prices in the players' favour, and is undone afterwards.
+struct Lever {
+  Parcel parcel;
+  Side side = Side::buy;
+};
+
+struct Scene {
+  Scene(const Excerpt& excerpt, const Options& options);
+
+  /// One batch at the next units' prices, with its fee if bought. What would be refused counts at its base.
+  double batch_price(const model::Engine& state, Side side, model::PlayerId player = 0) const;
+  /// When the marks that a trade at `time` leaves on the parcel's guard have lapsed.
+  model::Time lapse(const Parcel& parcel, model::Time time) const;
+
+  std::shared_ptr<const model::Config> config;
+  model::Engine engine;  ///< in which nothing has happened
+  Deal deal;
+  std::array<std::vector<Dial>, 2> dials;    ///< by side
+  std::array<std::vector<Lever>, 2> levers;  ///< by the side that they help
+  std::vector<model::Time> landmarks;        ///< in order from the start: instants at which prices may turn
+  std::vector<model::Time> instants;         ///< those, and the steps of `random` rules
+
+  bool personal_counters = false;
+  bool has_counters = false;
+  bool has_quota = false;
+  bool walks_units = false;  ///< the engine's work grows with the quantity
+  model::Span rest = 0;      ///< how long counters take to recover, if any does
+};
+
+}  // namespace ducat::lab::audit

@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(audit test_command ducat_audit ducat_format)
+endif()

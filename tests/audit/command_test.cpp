@@ -1,0 +1,110 @@
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "audit/economy.hpp"
+#include "cli/process/process.hpp"
+#include "model/text.hpp"
+
+using ducat::test::contains;
+using nlohmann::json;
+
+namespace {
+
+/// Without a `start`, so the witness has to set the clock before it waits.
+const std::string inflation = R"([items.rope]; price = 100
+[items."\u001b[2J"]; sell_price = 3
+[rules.drift]; type = 'time'; factor = 1.5; max = 3
+[rules.sale]; type = 'fixed'; factor = 0.1; from = 2400-01-01T00:00:00Z; until = 2400-01-02T00:00:00Z
+)";
+
+struct AuditCommand {
+  ducat::test::Outcome run(const std::string& tables, std::vector<std::string> options = {}) const {
+    scratch.write("economy.toml", ducat::test::as_toml(tables));
+    options.insert(options.begin(), {"audit", "economy.toml"});
+    return ducat::test::run_ducat(options, {.folder = scratch.folder()});
+  }
+
+  ducat::test::Scratch scratch;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(AuditCommand, "replay confirms the witness") {
+  const auto outcome = run(inflation, {"--json", "--witness", "loop.jsonl"});
+  CHECK(outcome.exit_code == 1);
+  const json report = json::parse(outcome.out);
+  CHECK(report["ok"] == false);
+  CHECK(report["items"]["rope"]["verdict"] == "exploitable");
+  CHECK(report["items"]["\x1b[2J"]["verdict"] == "proven_safe");
+  CHECK(report["exploits"][0]["fix"] ==
+        json::parse(R"({"changes":[{"table":"items.rope","key":"par_ratio","value":0.75}],"proven":true})"));
+
+  std::istringstream events(scratch.read("loop.jsonl"));
+  std::istringstream results(
+      ducat::test::run_ducat({"replay", "economy.toml", "loop.jsonl", "--json"}, {.folder = scratch.folder()})
+          .out);
+  std::int64_t coins = 0;
+  std::int64_t ropes = 0;
+  for (std::string line, result; std::getline(events, line) && std::getline(results, result);) {
+    const json event = json::parse(line);
+    REQUIRE(json::parse(result)["ok"] == true);
+    const int sign = event["type"] == "buy" ? 1 : event["type"] == "sell" ? -1 : 0;
+    coins -= sign * json::parse(result)["total"].get<std::int64_t>();
+    ropes += sign * event.value("quantity", std::int64_t{1});
+  }
+  CHECK(coins > 0);
+  CHECK(report["exploits"][0]["profit"] == coins);
+  CHECK(ropes == 0);
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "audit tells the story, the fix and the pin") {
+  const std::string text = run(inflation, {"--pin-witness", "pin.jsonl"}).out;
+  for (const char* part : {"Exploit 1: rope makes", "trader buys", "wait", "[items.rope] par_ratio = 0.75",
+                           "Cheapest pin", "2 items: 1 exploitable, 0 with no loop found, 1 proven safe."}) {
+    CHECK_MESSAGE(contains(text, part), text);
+  }
+  CHECK_FALSE(contains(text, "\x1b"));
+  CHECK(contains(scratch.read("pin.jsonl"), "trader"));
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "every starter economy passes, and hauls fail only on request") {
+  int audited = 0;
+  for (const auto& file : std::filesystem::directory_iterator(DUCAT_SOURCE_DIR "/integration/economies")) {
+    if (file.path().extension() != ".toml") continue;
+    const auto outcome = ducat::test::run_ducat({"audit", file.path(), "--witness", scratch.path("none")});
+    CHECK_MESSAGE(outcome.exit_code == 0, outcome.out, outcome.err);
+    ++audited;
+  }
+  CHECK(audited >= 6);
+  CHECK_FALSE(std::filesystem::exists(scratch.path("none")));
+  const auto towns = ducat::test::run_ducat(
+      {"audit", DUCAT_SOURCE_DIR "/integration/economies/towns.toml", "--fail-on-hauls"});
+  CHECK(towns.exit_code == 1);
+  CHECK(contains(towns.out, "Haul 1: "));
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "audit refuses what it cannot do") {
+  CHECK(contains(run("[items.rope]; prize = 1").err, "prize"));
+  CHECK(run(inflation, {"--budget", "-1"}).exit_code == 2);
+  CHECK(contains(run(inflation, {"--witness", "nowhere/loop.jsonl"}).err, "cannot write nowhere/loop.jsonl"));
+  CHECK(run(inflation, {"--witness", "./economy.toml"}).exit_code == 2);
+  CHECK(scratch.read("economy.toml") == ducat::test::as_toml(inflation));
+}
+
+TEST_CASE("an audit reports its progress, and can be stopped") {
+  std::string tables = "[rules.r]; type = 'demand'; per_buy = 1.01\n";
+  for (int item = 1; item <= 10; ++item)
+    tables += ducat::model::text("[items.i", item, "]; price = ", item, "\n");
+  double last = 0;
+  const auto stop_halfway = [&](double fraction) {
+    CHECK(fraction >= last);
+    last = fraction;
+    if (fraction >= 0.5) throw std::runtime_error("stopped");
+  };
+  CHECK_THROWS_WITH(
+      (void)ducat::lab::audit::audit(ducat::test::parsed(tables), {.on_progress = stop_halfway}), "stopped");
+  CHECK(last == 0.5);
+}

@@ -1,0 +1,208 @@
+// Seeded economies, with planted loops and against players who trade at random.
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <random>
+
+#include "audit/economy.hpp"
+#include "model/text.hpp"
+
+using namespace ducat;
+using lab::audit::Verdict;
+using model::text;
+
+namespace {
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : bits_(seed) {}
+
+  int below(int count) { return static_cast<int>(bits_() % static_cast<unsigned>(count)); }
+  double between(double low, double high) { return low + (high - low) * below(1001) / 1000; }
+  /// Each order of magnitude is as likely as the next.
+  std::int64_t size(double most) { return std::llround(std::pow(most, between(0, 1))); }
+  const char* one_of(const std::vector<const char*>& words) {
+    return words[static_cast<std::size_t>(below(static_cast<int>(words.size())))];
+  }
+
+ private:
+  std::mt19937_64 bits_;
+};
+
+/// Its parts are evaluated in order, as a function's arguments are not.
+struct Line {
+  template <class... Parts>
+  Line(const Parts&... parts) : words(text(parts...)) {}
+  std::string words;
+};
+
+std::string random_rule(Dice& dice) {
+  const char* scope = dice.one_of({"; scope = 'item'", "; scope = 'family'", "; scope = 'all'"});
+  const double step = std::pow(10, dice.between(-3, -1.3));
+  const std::int64_t count = 1 + dice.size(500);
+  switch (dice.below(8)) {
+    case 0:
+      return Line{"'quota'; factor = ",
+                  1 + step,
+                  "; quota = ",
+                  count,
+                  scope,
+                  dice.one_of({"", "; mode = 'reset'", "; mode = 'smooth'"})}
+          .words;
+    case 1:
+      return Line{"'stock'; factor = ", 1 - step, "; target = ", count, scope, "; restock = ", dice.below(20)}
+          .words;
+    case 2:
+      return Line{"'fixed'; factor = ", dice.between(0.5, 1.5),
+                  "; from = 2026-01-07T00:00:00Z; until = 2026-01-09T00:00:00Z"}
+          .words;
+    case 3: return Line{"'player'; stat = 'level'; side = 'both'; slope = ", dice.between(-0.01, 0.01)}.words;
+    case 4: return Line{"'random'; factor = ", 1 + 4 * step, "; seed = ", count}.words;
+    default:
+      return Line{"'demand'; per_buy = ",
+                  1 + step,
+                  "; per_sell = ",
+                  1 - step * dice.between(0.3, 1.2),
+                  scope,
+                  dice.one_of({"", "; half_life = '1d'", "; half_life = '2h'"})}
+          .words;
+  }
+}
+
+constexpr int item_count = 4;
+
+std::string random_economy(Dice& dice, const std::string& item_keys) {
+  std::string tables;
+  for (int item = 0; item < item_count; ++item) {
+    const std::int64_t price = dice.size(5000);
+    tables += Line{"[items.i",
+                   item,
+                   "]; price = ",
+                   price,
+                   "; sell_price = ",
+                   static_cast<double>(price) * dice.between(0.2, 0.7),
+                   "; family = 'f",
+                   item % 2,
+                   "'",
+                   item_keys,
+                   "\n"}
+                  .words;
+  }
+  for (int rule = dice.below(3); rule >= 0; --rule) {
+    tables += Line{"[rules.r",
+                   rule,
+                   "]; families = ['f0', 'f1']; type = ",
+                   random_rule(dice),
+                   "; min = ",
+                   dice.between(0.4, 1),
+                   "; max = ",
+                   dice.between(1, 2.5),
+                   "\n"}
+                  .words;
+  }
+  return tables;
+}
+
+/// A loop in `mark` that pays by a margin which the parameters fix.
+std::string planted_loop(Dice& dice, int kind) {
+  const double ratio = dice.between(0.3, 0.8);
+  const double margin = dice.between(1.05, 1.5);
+  const double price = 200.0 + dice.below(5000);
+  const std::string mark =
+      text("[items.mark]; family = 'p'; price = ", price, "; sell_price = ", price * ratio, "\n");
+  const std::string rule = mark + "[rules.plant]; families = ['p']; type = ";
+  const std::string chaff = "[items.chaff]; family = 'p'; price = 1\n";
+  switch (kind) {
+    case 0:
+      return chaff + rule +
+             text("'demand'; scope = 'family'; per_buy = 1.02; per_sell = 0.995; max = ",
+                  margin * margin / ratio);
+    case 1:
+      return chaff + rule +
+             text("'quota'; scope = 'family'; quota = ", dice.size(900),
+                  "; factor = 1.01; min = 1; max = ", margin / ratio);
+    case 2:
+      return rule + text("'fixed'; from = 2026-06-01T00:00:00Z; until = 2026-06-01T00:10:00Z; factor = ",
+                         ratio / margin);
+    case 3: return rule + text("'player'; stat = 'haggling'; factor = 0.99; min = ", ratio / margin);
+    case 4: return rule + text("'standing'; awards = [", 100 * (1 - ratio / margin), ", 1]; slope = -0.01");
+    default:
+      return mark + chaff +
+             text("[recipes.make]; inputs = { chaff = 3 }; outputs = { mark = 1 }; cost = ",
+                  std::floor(price * ratio / margin) - 3);
+  }
+}
+
+/// Buys or sells an item, waits, perhaps pushes with another, and trades both back.
+bool gains_by_chance(const model::Engine& fresh, const std::string& item, Dice& dice) {
+  model::Engine engine = fresh.clone();
+  bool refused = false;
+  const auto trade = [&](const char* player, bool buying, const std::string& name,
+                         std::int64_t units) -> Money {
+    const auto receipt = engine.run({.type = buying ? model::EventType::buy : model::EventType::sell,
+                                     .player = player,
+                                     .lines = {{name, static_cast<double>(units)}}});
+    refused = refused || !receipt;
+    return !receipt ? 0 : buying ? -receipt->total : receipt->total;
+  };
+  for (const char* player : {"one", "two"}) {
+    CHECK(engine.run(
+        {.type = model::EventType::stats, .player = player, .stats = {{"level", 1.0 * dice.below(100)}}}));
+  }
+  const bool buy_first = dice.below(3) > 0;
+  const std::int64_t units = dice.size(3000);
+  engine.advance(engine.now() + dice.below(2) * dice.size(200) * model::hour);
+  Money gain = trade("one", buy_first, item, units);
+  engine.advance(engine.now() + (1 + dice.size(200)) * model::hour);
+  const std::string other = text('i', dice.below(item_count));
+  const std::int64_t push = other == item ? 0 : dice.size(3000);
+  Money pushing = push > 0 ? trade("two", buy_first, other, push) : 0;
+  gain += trade("two", !buy_first, item, units);
+  if (push > 0) pushing += trade("two", !buy_first, other, push);
+  return !refused && gain + std::min<Money>(pushing, 0) > 0;
+}
+
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* asked = std::getenv("DUCAT_AUDIT_SEEDS");
+  return asked == nullptr ? usual : std::stoull(asked);
+}
+
+}  // namespace
+
+TEST_CASE("planted loops are found, and nothing else is") {
+  for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
+    Dice dice(seed);
+    const std::string safe = random_economy(dice, "; par_ratio = 0.75");
+    const std::string tables = safe + planted_loop(dice, static_cast<int>(seed % 6)) + "\n";
+    INFO(tables);
+    const lab::audit::Findings findings = test::audited(tables);
+    CHECK(test::verdict_on(findings, "mark").verdict == Verdict::exploitable);
+    for (std::size_t item = 0; item < item_count; ++item)
+      CHECK(findings.items[item].verdict == Verdict::proven_safe);
+  }
+}
+
+TEST_CASE("whatever random trading gains on, the audit calls exploitable") {
+  std::map<Verdict, int> verdicts;
+  int lucky = 0;
+  for (std::uint64_t seed = 0; seed < seed_count(25); ++seed) {
+    Dice dice(seed);
+    const std::string tables = random_economy(dice, "");
+    INFO(tables);
+    const model::Engine fresh = test::started(tables);
+    for (const lab::audit::ItemVerdict& item : test::audited(tables).items) {
+      ++verdicts[item.verdict];
+      bool gained = false;
+      for (int attempt = 0; attempt < 150 && !gained; ++attempt)
+        gained = gains_by_chance(fresh, item.item, dice);
+      lucky += gained ? 1 : 0;
+      CHECK_MESSAGE((!gained || item.verdict == Verdict::exploitable), item.item);
+    }
+  }
+  MESSAGE("random trading gained on ", lucky, " items; the audit on ", verdicts[Verdict::exploitable],
+          ", with ", verdicts[Verdict::no_loop_found], " unproven and ", verdicts[Verdict::proven_safe],
+          " proven");
+  CHECK(lucky >= 5);
+  CHECK(verdicts.size() == 3);
+}
