@@ -245,7 +245,9 @@ Result<Receipt> Engine::trade(const Order& order) {
   if (!order.id.empty() && state.book().plans.resolve(order.market) != 0) {
     contents = contents_of(state, order);
     if (const LoggedOrder* const first = state.orders.find(order.id, state.now.get())) {
-      if (first->contents == contents) return Receipt{first->total, first->event, true};
+      const bool by_another =
+          order.offered && order.player != 0 && OrderBody::unpack(first->body).player != order.player;
+      if (first->contents == contents && !by_another) return Receipt{first->total, first->event, true};
       return failure(Code::id_conflict, "the id ", order.id, " was used for another order, event ",
                      first->event);
     }

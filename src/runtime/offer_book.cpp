@@ -70,17 +70,17 @@ Result<Receipt> OfferBook::take(model::Engine& engine, std::uint64_t number, mod
                                 std::span<model::OrderLine> lines) {
   order.flat = order.offered = true;
   order.lines = lines;
-  // The engine tells a retry from a conflict by the lines alone, so the offer may be gone.
+  const auto found = open_.find(number);
+  if (found != open_.end()) order.player = found->second.asker.player;
+  // Once the offer is gone, the engine tells a retry from a conflict by the lines alone.
   if (!order.id.empty() && engine.knows_order(order.id)) return engine.trade(order);
 
-  const auto found = open_.find(number);
   if (found == open_.end() || engine.now() >= found->second.expires) {
     return model::refusal(Code::offer_expired, "the offer has expired, or a newer one has replaced it");
   }
   Open& open = found->second;
   if (const Result<void> priced = open.price(engine, lines); !priced) return priced.error();
   order.side = open.side;
-  order.player = open.asker.player;
   order.market = open.asker.market;
   order.modifier = open.asker.modifier;
   order.bound = open.asker.bound;
