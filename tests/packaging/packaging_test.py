@@ -141,8 +141,8 @@ class FromSource(InScratch):
         headers = run("ninja", "-t", "deps", cwd=self.built)
         self.assertEqual(set(re.findall(r"(/.*)/boost/version\.hpp", headers)), {str(boost)})
         for entry in json.loads((self.built / "compile_commands.json").read_text()):
-            self.assertRegex(entry["file"], r"/(shop|ducat_(model|format|store|runtime|c_api))\.dir/")
-            if "/shop.dir/" in entry["file"]:
+            self.assertRegex(entry["command"], r"/(shop|ducat_(model|format|store|runtime|c_api))\.dir/")
+            if "/shop.dir/" in entry["command"]:
                 flags = {word for word in entry["command"].split() if re.match("-(?!I)", word)}
                 self.assertLessEqual(flags, {"-o", "-c", "-std=gnu++17"})
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (self.built / "CMakeCache.txt").read_text())
