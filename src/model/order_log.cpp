@@ -70,6 +70,20 @@ OrderBody OrderBody::unpack(std::string_view bytes) {
   return body;
 }
 
+bool Resets::since(EventNumber order, PlayerId player, std::uint64_t key) const {
+  const auto later = [&](PlayerId whose) {
+    const auto found = events.find({whose, key});
+    return found != events.end() && found->second > order;
+  };
+  return later(0) || later(player);
+}
+
+void OrderLog::note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now) {
+  if (last_expiry_ <= now) return;
+  resets.events[{player, key}] = event;
+  resets.expires = last_expiry_;
+}
+
 std::size_t OrderLog::shard_of(std::string_view id) { return Hash::of(id) % shard_count; }
 
 LoggedOrder* OrderLog::find(std::string_view id, Time now) const {
@@ -82,6 +96,7 @@ LoggedOrder* OrderLog::find(std::string_view id, Time now) const {
 LoggedOrder& OrderLog::add(LoggedOrder order) {
   shards_.resize(shard_count);
   order.place = end_place();
+  last_expiry_ = std::max(last_expiry_, order.expires);
   LoggedOrder& added = orders_.emplace_back(std::move(order));
   Index& index = shards_[shard_of(added.id)];
   index.erase(added.id);  // its key is a view of the earlier order
@@ -101,6 +116,7 @@ void OrderLog::restore(LoggedOrder order) {
 }
 
 void OrderLog::drop_expired(Time now, std::size_t budget) {
+  if (resets.expires <= now && !resets.events.empty()) resets = {};
   for (; budget > 0 && !orders_.empty() && orders_.front().expires <= now; --budget, ++first_place_) {
     const std::string& id = orders_.front().id;
     if (find(id, long_ago) == &orders_.front()) shards_[shard_of(id)].erase(id);

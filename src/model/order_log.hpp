@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -61,6 +62,15 @@ struct LoggedOrder {
   std::uint8_t dirty = 0;   ///< see Checkpointer
 };
 
+/// Counters that were reset after orders that can still be refunded. A refund has nothing left to take there.
+struct Resets {
+  /// The latest reset, by player (0: everyone) and Movement::key.
+  std::map<std::pair<PlayerId, std::uint64_t>, EventNumber> events;
+  Time expires = long_ago;  ///< with the last of those orders
+
+  bool since(EventNumber order, PlayerId player, std::uint64_t key) const;
+};
+
 class OrderLog {
  public:
   /// Null once it has expired, whether or not it has been dropped.
@@ -70,6 +80,7 @@ class OrderLog {
   /// The same, for orders that may come in any order and more than once.
   void restore(LoggedOrder order);
   void drop_expired(Time now, std::size_t budget);
+  void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
 
   const std::deque<LoggedOrder>& orders() const { return orders_; }
   std::uint64_t first_place() const { return first_place_; }
@@ -78,6 +89,8 @@ class OrderLog {
   LoggedOrder* at(std::uint64_t place) {
     return place >= first_place_ ? &orders_[place - first_place_] : nullptr;
   }
+
+  Resets resets;
 
  private:
   using Index = std::unordered_map<std::string_view, LoggedOrder*>;
@@ -89,6 +102,7 @@ class OrderLog {
   std::deque<LoggedOrder> orders_;
   std::vector<Index> shards_;
   std::uint64_t first_place_ = 0;
+  Time last_expiry_ = long_ago;
 };
 
 }  // namespace ducat::model

@@ -67,6 +67,7 @@ Result<Receipt> Engine::refund(std::string_view id, std::optional<std::int64_t> 
         line->quantity - std::clamp<std::int64_t>(logged->refunded_units - after, 0, line->quantity);
     if (kept == had) continue;
     for (const Movement& movement : line->movements) {
+      if (state.orders.resets.since(logged->event, order.player, movement.key)) continue;
       take_back(state, order, movement,
                 movement.by_first(static_cast<double>(had)) - movement.by_first(static_cast<double>(kept)));
     }

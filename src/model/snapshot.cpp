@@ -70,6 +70,20 @@ void read_controls(State& state, ByteReader& in) {
   state.controls.replace(std::move(controls), state.graveyard);
 }
 
+void write_resets(const Resets& resets, ByteWriter& out) {
+  out.put(resets.expires, resets.events.size());
+  for (const auto& [counter, event] : resets.events) out.put(counter.first, counter.second, event);
+}
+
+void read_resets(Resets& resets, ByteReader& in) {
+  resets = {.expires = in.next<Time>()};
+  for (std::size_t left = in.count(); left > 0; --left) {
+    std::pair<PlayerId, std::uint64_t> counter;
+    in.get(counter.first, counter.second);
+    in.get(resets.events[counter]);
+  }
+}
+
 void read_header(State& state, ByteReader& in) {
   if (!in.expect(in.next<std::uint32_t>() == version)) return;
   in.get(state.start, state.last_event, state.config_event, state.trail, state.next_edition);
@@ -91,6 +105,7 @@ void read_header(State& state, ByteReader& in) {
     book.census.report(segment.name, in.next<std::int64_t>());
   read_society(state.society, in);
   read_controls(state, in);
+  read_resets(state.orders.resets, in);
 }
 
 void read_block(State& state, ByteReader& in) {
@@ -161,6 +176,7 @@ void write_header(const State& state, std::string& bytes) {
   write_society(state.society, out);
   const Controls none;
   write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
+  write_resets(state.orders.resets, out);
 }
 
 void write_block(const State& state, const Block& block, std::string& bytes) {

@@ -78,9 +78,12 @@ void reset_some_counters(State& state, Reach reach, const Rule* only, PlayerId p
       const Entry entry = book.plans.entry(item);
       for (const Term& term : book.plans.plan(market, entry).counters) {
         if (only != nullptr ? term.rule != only : !lies_within(term, reach)) continue;
+        if (player != 0 && !term.per_player) continue;
         const Spot spot = term.spot({0, nullptr, item, entry.family, market, Side::buy});
         if (term.per_player) own_keys.insert(CounterKey::of(term.rule->identity().edition, spot));
-        if (!term.per_player && player == 0) shared.emplace_back(&term, spot);
+        if (!term.per_player) shared.emplace_back(&term, spot);
+        state.orders.note_reset(player, CounterKey::of(term.rule->identity().lineage, spot),
+                                state.last_event + 1, state.now.get());
       }
     }
   }

@@ -72,6 +72,21 @@ TEST_CASE("counts in a period that has ended stay, and a smooth balance and a st
   CHECK(shop.run(buy("ann", "rope", 3)) == 1500);
 }
 
+TEST_CASE("a refund takes nothing from counters that were reset after its order") {
+  Shop shop = with_rule("type='demand', per_buy=2", "own = { type='ladder', curve='linear' }");
+  Command reset_own = control(EventType::reset_counters);
+  reset_own.player = "bob";
+  shop.given({buy("ann", "potion", 3).plus("elixir").id("a"), buy("bob", "rope").id("b"),
+              control(EventType::reset_counters, {.item = "potion"}), reset_own, buy("ann", "potion"),
+              buy("ann", "potion").id("c"), buy("bob", "rope")});
+  shop.wait(day);
+  shop = shop.copy();
+  shop.given({refund("a"), refund("b"), refund("c")});
+  CHECK(shop.price("potion", "ann") == 1000 * 2 * 2);
+  CHECK(shop.price("elixir", "ann") == 2000);
+  CHECK(shop.price("rope", "bob") == 500 * 2 * 2);
+}
+
 TEST_CASE("a refund leaves the guard's marks") {
   Shop shop("[items.potion]\nprice=100\nsell_price=90");
   shop.given({buy("ann", "potion").modifier(0.5).id("a"), refund("a")});

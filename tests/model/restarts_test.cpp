@@ -1,5 +1,6 @@
 // Prices depend on events and their times alone: not on ticks, restarts or copies.
 #include <map>
+#include <tuple>
 
 #include "generate/generate.hpp"
 #include "shop.hpp"
@@ -18,6 +19,9 @@ class Archive {
       if (row.type == EventType::forget) names_.erase({Kind::player, row.player});
     }
     for (const ConfigRow& row : batch.configs) configs_[row.event] = row.config;
+    for (const QuotaPeriodRow& row : batch.quota_periods) {
+      periods_[{row.rule, row.starts, row.ends, row.market, row.item, row.family}] = {row.sold, row.quota};
+    }
     batches_.push_back(std::move(batch));
   }
 
@@ -31,6 +35,13 @@ class Archive {
     if (part.full) parts_.clear();
     parts_.insert(parts_.end(), unfinished_.begin(), unfinished_.end());
     return false;
+  }
+
+  /// Takes those that still wait, too.
+  auto quota_periods(Engine& engine) {
+    while (engine.report_periods(100)) continue;
+    take_rows(engine);
+    return periods_;
   }
 
   bool ends_with_partial_checkpoint() const { return !parts_.empty() && !parts_.back().full; }
@@ -59,6 +70,7 @@ class Archive {
 
   std::map<std::pair<Kind, Id>, std::string> names_;
   std::map<EventNumber, std::shared_ptr<const Config>> configs_;
+  std::map<std::tuple<Id, Time, Time, Id, Id, Id>, std::pair<double, double>> periods_;
   std::vector<Batch> batches_;
   std::vector<CheckpointPart> parts_;
   std::vector<CheckpointPart> unfinished_;
@@ -87,11 +99,11 @@ TEST_CASE("the tick rate changes no result and no digest") {
   });
 }
 
-TEST_CASE("restarts change no result and no digest") {
+TEST_CASE("restarts change no result, no digest and no report of a quota") {
   int from_partial = 0;
   for_seeds(120, [&](std::uint64_t seed) {
     const Story story = random_story(seed, {.operators = seed % 2 == 0}, 120);
-    Shop steady(story.config);
+    Shop steady(story.config, {.journal = true});
     Shop restarted(story.config, {.journal = true});
     Archive archive;
     Dice dice(seed);
@@ -116,6 +128,8 @@ TEST_CASE("restarts change no result and no digest") {
       from_partial += archive.ends_with_partial_checkpoint() ? 1 : 0;
       writing = false;
     }
+    INFO(story.files(story.events.size()));
+    REQUIRE(archive.quota_periods(restarted.engine) == Archive().quota_periods(steady.engine));
   });
   CHECK(from_partial > 100);
 }

@@ -113,7 +113,9 @@ Reference::WalkedLine Reference::walk(const Command& order, const NamedLine& lin
   }
 
   for (const Effect& effect : effects) {
-    Real price = *item.base(order.side) * effect.multiplier + effect.addition;
+    // Two rules at their least, 1e-300, multiply to what no double can tell from 0.
+    const Real multiplier = effect.multiplier < std::numeric_limits<double>::min() ? 0 : effect.multiplier;
+    Real price = *item.base(order.side) * multiplier + effect.addition;
     price = buying ? std::clamp<Real>(price, item.min_price, item.max_price)
                    : std::clamp<Real>(price, item.min_sell_price, item.max_sell_price);
     price *= order.modifier;
