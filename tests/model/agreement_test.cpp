@@ -85,7 +85,7 @@ TEST_CASE("a quote changes nothing and equals its trade, and a refused order cha
 
 TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the same price") {
   for_seeds(80, [](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = true}, 60);
+    const Story story = random_story(seed, {.operators = true, .extreme = seed % 7 == 0}, 60);
     Shop shop(story.config);
     for (const Command& event : story.events) shop.run(event);
     INFO(story.files(story.events.size()));
@@ -104,6 +104,9 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           const Price listed = side == Side::buy ? bought : sold;
           REQUIRE(listed.code == quote.code());
           REQUIRE(shop.engine.price(side, item, asker) == listed);
+          if (const Money quick = shop.engine.plain_price(side, item, asker.player); quick >= 0) {
+            REQUIRE(shop.engine.price(side, item, {asker.player}) == Price{Code::ok, quick});
+          }
           const Holding held = shop.engine.hold(side, item, asker);
           REQUIRE(held.price == listed);
           const auto explained = shop.engine.explain(side, item, asker);
@@ -113,7 +116,8 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           REQUIRE(explained->total == quote->total);
           for (const std::int64_t units : {held.quantity, 1 + dice.below(held.quantity)}) {
             const OrderLine many{item, units, asker.quality};
-            const auto flat = shop.engine.quote({side, asker.player, market, {&many, 1}, asker.modifier, true});
+            const auto flat =
+                shop.engine.quote({side, asker.player, market, {&many, 1}, asker.modifier, true});
             REQUIRE(flat.code() == Code::ok);
             REQUIRE(flat->total == units * listed.total);
           }
@@ -128,7 +132,8 @@ TEST_CASE("a preview lists just the prices that a new configuration moves") {
     std::vector<Price> prices;
     for (const MarketId market : engine.markets()) {
       for (const ItemId item : engine.items()) {
-        for (const Side side : {Side::buy, Side::sell}) prices.push_back(engine.price(side, item, {0, market}));
+        for (const Side side : {Side::buy, Side::sell})
+          prices.push_back(engine.price(side, item, {0, market}));
       }
     }
     return prices;

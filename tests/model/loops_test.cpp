@@ -13,7 +13,8 @@ namespace {
 class Ring {
  public:
   /// Adds what it does to `events`.
-  Ring(Shop& shop, std::vector<Command>& events, std::uint64_t seed, bool roams) : shop_(shop), events_(events), dice_(seed), roams_(roams) {}
+  Ring(Shop& shop, std::vector<Command>& events, std::uint64_t seed, bool roams)
+      : shop_(shop), events_(events), dice_(seed), roams_(roams) {}
 
   /// Opens a few positions and closes them all. None if the shop would not let them close.
   std::optional<Money> try_loop() {
@@ -112,7 +113,7 @@ struct Search {
 Search search_for_loops(Flavor::Guard guard, bool roams) {
   Search search;
   for_seeds(100, [&](std::uint64_t seed) {
-    Story story = random_story(seed, {.guard = guard}, 20);
+    Story story = random_story(seed, {.guard = guard, .extreme = seed % 7 == 0}, 20);
     Shop shop(story.config);
     for (const Command& event : story.events) shop.run(event);
     for (std::uint64_t attempt = 0; attempt < 15; ++attempt) {

@@ -80,7 +80,7 @@ class Archive {
 
 TEST_CASE("the tick rate changes no result and no digest") {
   for_seeds(100, [](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = seed % 2 == 0}, 100);
+    const Story story = random_story(seed, {.operators = seed % 2 == 0, .extreme = seed % 7 == 0}, 100);
     Shop leaping(story.config);
     Shop ticking(story.config, {.journal = true, .readers = true});
     Dice dice(seed);
@@ -102,7 +102,7 @@ TEST_CASE("the tick rate changes no result and no digest") {
 TEST_CASE("restarts change no result, no digest and no report of a quota") {
   int from_partial = 0;
   for_seeds(120, [&](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = seed % 2 == 0}, 120);
+    const Story story = random_story(seed, {.operators = seed % 2 == 0, .extreme = seed % 7 == 0}, 120);
     Shop steady(story.config, {.journal = true});
     Shop restarted(story.config, {.journal = true});
     Archive archive;
