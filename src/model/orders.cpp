@@ -188,12 +188,6 @@ Result<Quote> price_order(const State& state, const Order& order, const Pricing&
 }
 
 Result<Quote> Engine::quote(const Order& order) const {
-  if (order.lines.size() == 1 && order.lines[0].quantity == 1 && !order.limit && !order.bound &&
-      !order.offered) {
-    Asker asker = asker_of(order);
-    asker.quality = order.lines[0].quality;
-    if (const Price unit = price(order.side, order.lines[0].item, asker)) return Quote{unit.total};
-  }
   if (Result<void> checked = check_arguments(order); !checked) return checked.error();
   return price_order(*state_, order);
 }

@@ -129,6 +129,7 @@ Figures trades(const Setting& setting) {
 
 Figures many_markets(const Setting& setting) {
   const std::size_t items = setting.scaled(10'000);
+  const Game first(setting, {.name = "first", .items = items});  // pays for what a process sets up once
   const double at_start = resident_bytes();
   const Game one(setting, {.name = "one_market", .items = items});
   const double with_one = resident_bytes();

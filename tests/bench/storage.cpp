@@ -74,7 +74,7 @@ Figures soak(const Setting& setting) {
       for (std::size_t i = 0; i < setting.scaled(1000); ++i) game.trade();
       game.skip(std::chrono::hours(1));
     }
-    if (day != 90 && day != 365) continue;
+    if (day != 90 && day != 180 && day != 365) continue;
     const std::string when = "_day_" + std::to_string(day);
     figures.push_back({"soak_counters" + when, static_cast<double>(game.economy.status()->player_counters)});
     figures.push_back({"soak_mb" + when, resident_bytes() / (1 << 20)});

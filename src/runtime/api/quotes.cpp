@@ -18,6 +18,10 @@ namespace {
   if (!owns_party(handles, player, terms.market, Stranger::allowed))
     return party_error(handles, player, terms.market);
   if (!handles.owns(item)) return bad_handle("item", item);
+  if (quantity == 1 && !terms.limit && !terms.bound) {
+    if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms)))
+      return Quote{price.total};
+  }
   const model::OrderLine line{id_of(item), quantity, terms.quality};
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
 }
