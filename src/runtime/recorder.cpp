@@ -15,6 +15,9 @@ constexpr int commits_per_upkeep = 9;
 /// Records in one turn with the writer's lock. While closing, nobody else waits for it.
 constexpr std::size_t live_slice = 2048;
 constexpr std::size_t closing_slice = 65536;
+/// A round takes one more slice for this many rows. A row can change two records, and a checkpoint that fell
+/// behind would leave reopening a long tail to read.
+constexpr std::size_t rows_per_slice = 512;
 
 }  // namespace
 
@@ -86,16 +89,17 @@ Result<void> Recorder::round(bool closing) {
   // After a failure, the store must be given the same batch again.
   const bool must_commit = holds_batch_ || durability_.is_troubled();
   if (!holds_batch_) take(closing);
+  const std::span<const model::CheckpointPart> parts(parts_.data(), held_parts_);
   const bool clock_is_due =
       batch_.clock != stored_clock_ && (closing || Steady::now() >= clock_due_ || durability_.is_awaited());
-  if (must_commit || batch_.rows() > 0 || holds_part_ || clock_is_due) {
-    if (Result<void> stored = store_->commit(batch_, holds_part_ ? &part_ : nullptr); !stored) return stored;
+  if (must_commit || batch_.rows() > 0 || !parts.empty() || clock_is_due) {
+    if (Result<void> stored = store_->commit(batch_, parts); !stored) return stored;
     stored_clock_ = batch_.clock;
     clock_due_ = Steady::now() + clock_interval;
   }
   holds_batch_ = false;
   const bool is_news = batch_.last_event > durability_.event();
-  durability_.stored(batch_.last_event, holds_part_ && part_.last);
+  durability_.stored(batch_.last_event, !parts.empty() && parts.back().last);
   if (is_news) links_.on_stored();
   return {};
 }
@@ -105,13 +109,16 @@ void Recorder::take(bool closing) {
   const std::size_t slice = closing ? closing_slice : live_slice;
   const store::CheckpointNeed need =
       checkpointing_ || closing ? store::CheckpointNeed::none : store_->checkpoint_need(false);
-  holds_part_ = false;
-  if (std::exchange(checkpointing_, false) || need != store::CheckpointNeed::none) {
+  const std::size_t slices = closing ? 1 : std::min(parts_.size(), 1 + batch_.rows() / rows_per_slice);
+  held_parts_ = 0;
+  bool more = std::exchange(checkpointing_, false) || need != store::CheckpointNeed::none;
+  while (more && held_parts_ < slices) {
     const std::lock_guard lock(links_.lock);
-    if (need != store::CheckpointNeed::none) engine.begin_checkpoint(need == store::CheckpointNeed::full);
-    holds_part_ = engine.continue_checkpoint(part_, slice);
-    checkpointing_ = holds_part_ && !part_.last;
+    if (need != store::CheckpointNeed::none && held_parts_ == 0)
+      engine.begin_checkpoint(need == store::CheckpointNeed::full);
+    more = engine.continue_checkpoint(parts_[held_parts_], slice) && !parts_[held_parts_++].last;
   }
+  checkpointing_ = more;
   batch_.clear();  // frees its strings outside the lock
   const std::lock_guard lock(links_.lock);
   periods_wait_ = engine.report_periods(slice);

@@ -1,6 +1,7 @@
 // The store's thread: it takes the engine's rows in batches and commits them, with checkpoints and upkeep.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -59,9 +60,9 @@ class Recorder {
   // Only the store's thread uses these while it runs.
   alignas(64) std::unique_ptr<store::Store> store_;
   model::Batch batch_;
-  model::CheckpointPart part_;
+  std::array<model::CheckpointPart, 16> parts_;
+  std::size_t held_parts_ = 0;
   bool holds_batch_ = false;  ///< taken and not yet stored
-  bool holds_part_ = false;
   bool checkpointing_ = false;
   bool periods_wait_ = false;
   bool began_last_checkpoint_ = false;

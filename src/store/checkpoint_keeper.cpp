@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::int64_t rows_between_checkpoints = 50'000;
 constexpr model::Span time_between_checkpoints = model::minute;
+/// A full checkpoint is due once it is no more than this many times the changes. Reopening reads both, but a
+/// higher ratio would mean writing everything more often.
+constexpr std::int64_t full_to_changes_ratio = 4;
 /// Changes below this size are quick to read, however small the full checkpoint is.
 constexpr std::int64_t changes_floor_bytes = 1 << 20;
 /// What reading a checkpoint costs apart from its bytes, which bounds the length of a chain of tiny ones.
@@ -81,7 +84,7 @@ CheckpointNeed CheckpointKeeper::need(const Head& head, Retention retention, boo
                            : has_events && (rows_since_begin_ >= rows_between_checkpoints ||
                                             head.clock - last->clock >= time_between_checkpoints);
   if (!due) return CheckpointNeed::none;
-  return changes_outweigh(full) ? CheckpointNeed::full : CheckpointNeed::changes;
+  return changes_are_large(full) ? CheckpointNeed::full : CheckpointNeed::changes;
 }
 
 const Checkpoint* CheckpointKeeper::next_base(const Head& head, Retention retention) const {
@@ -105,22 +108,26 @@ const Checkpoint* CheckpointKeeper::useless(const Head& head, Retention retentio
   return nullptr;
 }
 
-void CheckpointKeeper::drop_some(Connection& db, std::int64_t id) {
+void CheckpointKeeper::drop_some(Connection& db, const Head& head, Retention retention) {
   constexpr std::string_view delete_parts = "DELETE FROM checkpoint_parts WHERE checkpoint = ? AND part >= ?";
-  const auto doomed = find(id);
-  if (doomed->bytes <= drop_slice_bytes || doomed->parts <= 1) {
-    db.run(delete_parts, id, 0);
-    db.run("DELETE FROM checkpoints WHERE id = ?", id);
+  for (std::int64_t budget = drop_slice_bytes; budget > 0;) {
+    const Checkpoint* const next = useless(head, retention);
+    if (next == nullptr) return;
+    const auto doomed = find(next->id);
+    if (doomed->bytes > budget && doomed->parts > 1) {
+      const std::int64_t part_bytes = doomed->bytes / doomed->parts + 1;
+      const std::int64_t parts = std::max<std::int64_t>(1, budget / part_bytes);
+      doomed->complete = false;
+      doomed->parts -= parts;
+      doomed->bytes -= parts * part_bytes;
+      db.run(delete_parts, doomed->id, doomed->parts);
+      return write_checkpoint(db, *doomed);
+    }
+    db.run(delete_parts, doomed->id, 0);
+    db.run("DELETE FROM checkpoints WHERE id = ?", doomed->id);
+    budget -= doomed->bytes + checkpoint_overhead_bytes;
     stored_.erase(doomed);
-    return;
   }
-  const std::int64_t part_bytes = doomed->bytes / doomed->parts + 1;
-  const std::int64_t parts = std::max<std::int64_t>(1, drop_slice_bytes / part_bytes);
-  doomed->complete = false;
-  doomed->parts -= parts;
-  doomed->bytes -= parts * part_bytes;
-  db.run(delete_parts, id, doomed->parts);
-  write_checkpoint(db, *doomed);
 }
 
 /// The one that the engine's next changes build on.
@@ -136,12 +143,12 @@ const Checkpoint* CheckpointKeeper::latest_full() const {
   return found == stored_.rend() || found->id < first_trusted_id_ ? nullptr : &*found;
 }
 
-bool CheckpointKeeper::changes_outweigh(const Checkpoint& full) const {
+bool CheckpointKeeper::changes_are_large(const Checkpoint& full) const {
   std::int64_t bytes = 0;
   for (const Checkpoint& each : stored_) {
     if (each.complete && each.id > full.id) bytes += each.bytes + checkpoint_overhead_bytes;
   }
-  return bytes > std::max(full.bytes, changes_floor_bytes);
+  return bytes > std::max(full.bytes / full_to_changes_ratio, changes_floor_bytes);
 }
 
 /// The base, and the full checkpoints that are kept to take its place in turn.

@@ -27,13 +27,13 @@ class CheckpointKeeper {
   const Checkpoint* next_base(const Head& head, Retention retention) const;
   /// One that is abandoned or superseded.
   const Checkpoint* useless(const Head& head, Retention retention) const;
-  /// Deletes a slice of it.
-  void drop_some(Connection& db, std::int64_t id);
+  /// Deletes a slice of those.
+  void drop_some(Connection& db, const Head& head, Retention retention);
 
  private:
   const Checkpoint* latest() const;
   const Checkpoint* latest_full() const;
-  bool changes_outweigh(const Checkpoint& full) const;
+  bool changes_are_large(const Checkpoint& full) const;
   std::vector<const Checkpoint*> bases_to_come(const Head& head, Retention retention) const;
   std::vector<Checkpoint>::iterator find(std::int64_t id);
   void begin(const model::CheckpointPart& part);

@@ -34,9 +34,10 @@ void prepare_for_writing(Connection& db) {
 /// Enough of a commit's arguments to know them again.
 using CommitSign = std::tuple<std::int64_t, EventNumber, model::Time, std::size_t, std::int64_t>;
 
-CommitSign sign_of(std::int64_t number, const model::Batch& batch, const model::CheckpointPart* part) {
+CommitSign sign_of(std::int64_t number, const model::Batch& batch,
+                   std::span<const model::CheckpointPart> checkpoint) {
   return {number, batch.last_event, batch.clock, batch.rows(),
-          part == nullptr ? -1 : std::int64_t{part->index}};
+          checkpoint.empty() ? -1 : std::int64_t{checkpoint.back().index}};
 }
 
 }  // namespace
@@ -112,8 +113,8 @@ struct Store::Parts {
 
   void do_upkeep() {
     const Checkpoint* const base = checkpoints.next_base(head, retention());
-    if (const Checkpoint* const useless = checkpoints.useless(head, retention())) {
-      checkpoints.drop_some(db, useless->id);
+    if (checkpoints.useless(head, retention()) != nullptr) {
+      checkpoints.drop_some(db, head, retention());
     } else if (base != nullptr && base->event <= head.rolled_event) {
       pruner.adopt_some(db, head, checkpoints, *base);
     } else if (rollups.has_work(head, base != nullptr)) {
@@ -173,16 +174,21 @@ Result<void> Store::load(model::Engine& engine) {
 }
 
 Result<void> Store::commit(const model::Batch& batch, const model::CheckpointPart* part) {
+  return commit(batch, std::span(part, part == nullptr ? 0 : 1));
+}
+
+Result<void> Store::commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint) {
   Parts& parts = *parts_;
   Result<void> result = parts.write([&] {
-    if (parts.failed_commit == sign_of(parts.head.commits, batch, part)) return;  // it had gone through
-    parts.failed_commit = sign_of(++parts.head.commits, batch, part);
+    if (parts.failed_commit == sign_of(parts.head.commits, batch, checkpoint)) return;  // it had gone through
+    parts.failed_commit = sign_of(++parts.head.commits, batch, checkpoint);
     parts.append(batch);
     parts.checkpoints.count_rows(static_cast<std::int64_t>(batch.rows()));
-    if (part == nullptr) return;
-    if (part->event > parts.head.last_event) fail(Code::internal, "a checkpoint is ahead of the journal");
-    parts.head.clock = std::max(parts.head.clock, part->clock);
-    parts.checkpoints.store(parts.db, *part);
+    for (const model::CheckpointPart& part : checkpoint) {
+      if (part.event > parts.head.last_event) fail(Code::internal, "a checkpoint is ahead of the journal");
+      parts.head.clock = std::max(parts.head.clock, part.clock);
+      parts.checkpoints.store(parts.db, part);
+    }
   });
   if (!result) return result;
   parts.failed_commit.reset();

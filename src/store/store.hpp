@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "model/engine.hpp"
@@ -31,6 +32,8 @@ class Store {
   /// reach at least to the part's event. After a failure, call it again with the same arguments: they are
   /// stored once even if the failed call had in fact gone through.
   Result<void> commit(const model::Batch& batch, const model::CheckpointPart* part = nullptr);
+  /// The same with any number of parts, in order.
+  Result<void> commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint);
 
   /// Makes all commits up to `end_load` one transaction, which is dropped if the Store is destroyed first.
   Result<void> begin_load();

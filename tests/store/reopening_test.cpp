@@ -88,6 +88,19 @@ TEST_CASE_FIXTURE(Place, "a checkpoint writes only what changed") {
   CHECK(sql(path, "SELECT id, parent FROM checkpoints") == "1|0; 2|1");
 }
 
+TEST_CASE_FIXTURE(Place, "one commit can hold all the parts of a checkpoint") {
+  Owner owner(path, busy_economy());
+  Crowd(6).visit(owner.engine, 100);
+  owner.engine.begin_checkpoint(true);
+  std::vector<model::CheckpointPart> parts;
+  for (model::CheckpointPart part; owner.engine.continue_checkpoint(part, 5);) parts.push_back(part);
+  model::Batch batch;
+  owner.engine.take_batch(batch);
+  must(owner.store->commit(batch, parts));
+  CHECK(sql(path, "SELECT parts > 3, complete FROM checkpoints") == "1|1");
+  CHECK(problems_of(path).empty());
+}
+
 TEST_CASE_FIXTURE(Place, "checkpoints fall due by rows, by time and on closing") {
   Owner owner(path, plain_economy);
   const auto need = [&](bool closing = false) {
