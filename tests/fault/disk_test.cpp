@@ -22,7 +22,7 @@ struct Rig : Place {
   /// Trades until refused, as the disk is broken. Then the disk is mended, and nothing else is done to help.
   void check_outage(Economy& economy, const char* cause, const std::function<void()>& mend) {
     const int receipts_before = ledger->receipts;
-    REQUIRE(eventually([&] { return trade(economy, *ledger).code() == Code::unavailable; }));
+    CHECK(eventually([&] { return trade(economy, *ledger).code() == Code::unavailable; }));
     const Status status = must(economy.status());
     CHECK(!status.available);
     CHECK_MESSAGE(status.problem.find(cause) != std::string::npos, status.problem);
@@ -128,16 +128,19 @@ TEST_CASE_FIXTURE(Rig, "a power cut at any moment keeps what was acknowledged") 
 }
 
 TEST_CASE_FIXTURE(Rig, "with the disk full, quotes go on and trades wait for it to recover") {
+  options.stall_timeout = std::chrono::minutes(1);
   Economy economy = open_for_outage();
+  disk.set_stalled(true);  // so that a trade is accepted before any write can fail
+  CHECK(trade(economy, *ledger));
   disk.set_fault([](Disk::Call call) { return call == Disk::Call::write ? SQLITE_FULL : SQLITE_OK; });
-  must(trade(economy, *ledger));
+  disk.set_stalled(false);
   check_outage(economy, "the disk is full", [&] { disk.set_fault({}); });
   CHECK(failures == 1);
   CHECK(recoveries == 1);
 }
 
 TEST_CASE_FIXTURE(Rig, "with the disk stalled, quotes go on and trades wait for it to recover") {
-  options.stall_timeout = Duration(500);
+  options.stall_timeout = Duration(1000);
   Economy economy = open_for_outage();
   disk.set_stalled(true);
   check_outage(economy, "stalled", [&] { disk.set_stalled(false); });
@@ -146,11 +149,14 @@ TEST_CASE_FIXTURE(Rig, "with the disk stalled, quotes go on and trades wait for 
 // What a kill can lose is measured here in commits, since any limit in time would fail on a loaded machine.
 TEST_CASE_FIXTURE(Rig, "a trade is stored unasked, by the commit after the one under way") {
   std::atomic<int> commits = 0;
-  options.on_durable = [&](EventNumber) { ++commits; };
+  options.on_durable = [&](EventNumber event) {
+    ++commits;
+    ledger->acknowledged = event;
+  };
   options.stall_timeout = std::chrono::minutes(1);
   Economy economy = must(Economy::open(options));
   EventNumber last = must(trade(economy, *ledger)).event;
-  REQUIRE(eventually([&] { return economy.durable_event() == last; }));
+  REQUIRE(eventually([&] { return ledger->acknowledged == last; }));
   disk.set_stalled(true);
   must(trade(economy, *ledger));
   const bool held = eventually([&] { return disk.is_holding_a_call(); });
@@ -158,7 +164,7 @@ TEST_CASE_FIXTURE(Rig, "a trade is stored unasked, by the commit after the one u
   for (int i = 0; i < 1000; ++i) last = trade(economy, *ledger).value().event;
   disk.set_stalled(false);
   REQUIRE(held);
-  REQUIRE(eventually([&] { return economy.durable_event() == last; }));
+  REQUIRE(eventually([&] { return ledger->acknowledged == last; }));
   CHECK(commits - commits_before <= 2);
 }
 
