@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(Place, "forgetting leaves no trace of a name in any file") {
   each_player(EventType::forget);
   SUBCASE("while the owner runs") {
     for (int tries = 0; tries < 3000 && on_disk("Leaves"); ++tries) {
-      owner.keep_up();
+      must(owner.store->maintain());  // commits would overwrite the WAL in the end anyway
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
   }
