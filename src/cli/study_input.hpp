@@ -1,0 +1,43 @@
+// What simulate, backtest, tune and report share: scenarios, seeds, journals and long work.
+#pragma once
+
+#include "cli/command.hpp"
+#include "cli/progress.hpp"
+#include "lab/backtest/rerun.hpp"
+#include "lab/simulate/simulate.hpp"
+
+namespace ducat::cli {
+
+/// Prints what the scenario leaves untried to standard error.
+lab::simulate::Setup load_setup(std::shared_ptr<const model::Config> economy,
+                                const std::string& scenario_path);
+
+/// The command's `own` parameters, then `--seeds`, `--seed` and `--threads`.
+std::vector<Parameter> with_seed_options(std::vector<Parameter> own, int default_count);
+lab::simulate::Seeds seeds_asked(const Arguments& arguments, int default_count);
+/// As "seeds 1 to 4".
+std::string seeds_text(std::uint64_t first, int count);
+
+/// `--since`, `--until` and `--keep-admin`, as far as the command has them.
+lab::backtest::Premise premise_asked(const Arguments& arguments, store::Reader& reader,
+                                     std::shared_ptr<const model::Config> economy);
+
+/// Fails before any work is done if `path` could not be written, exists without `--force`, or is a file that
+/// one of the parameters `inputs` names.
+void check_output(const Arguments& arguments, const std::string& path,
+                  const std::vector<std::string_view>& inputs);
+
+/// Runs `work` with a progress bar, and gives its value. Ctrl-C ends the command, saying `outcome`.
+template <class Work>
+auto with_progress(const std::string& label, const char* outcome, const Work& work) {
+  catch_interrupts();
+  Progress progress(label);
+  auto result = work(lab::simulate::KeepGoing([&](double done) {
+    progress.show(done);
+    return !interrupted();
+  }));
+  stop_if_interrupted(outcome);
+  return must(std::move(result));
+}
+
+}  // namespace ducat::cli

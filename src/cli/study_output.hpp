@@ -1,0 +1,15 @@
+// A simulation's results, for people and for scripts.
+#pragma once
+
+#include "cli/json.hpp"
+#include "lab/simulate/study.hpp"
+
+namespace ducat::cli {
+
+/// Each table shows at most `top` rows.
+void print_study(const lab::simulate::Study& study, std::size_t top);
+Json study_json(const lab::simulate::Study& study);
+/// Every step of every series, as CSV or JSON Lines.
+void print_series(const lab::simulate::Study& study, bool csv);
+
+}  // namespace ducat::cli

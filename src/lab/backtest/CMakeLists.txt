@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ducat_backtest STATIC ${sources})
+ducat_target(ducat_backtest)
+target_link_libraries(ducat_backtest PUBLIC ducat_simulate ducat_store)
+set_property(GLOBAL APPEND PROPERTY DUCAT_LAB_LIBRARIES ducat_backtest)

@@ -1,0 +1,133 @@
+#include "lab/backtest/rerun.hpp"
+
+#include <numeric>
+
+#include "model/text.hpp"
+
+namespace ducat::lab::backtest {
+
+Result<Rerun> Rerun::open(store::Reader& reader, Premise premise) {
+  Result<model::Engine> engine = reader.starting_engine();
+  if (!engine) return engine.error();
+  Rerun rerun(reader, std::move(premise), std::move(*engine));
+  if (const Result<void> begun = rerun.begin(); !begun) return begun.error();
+  return rerun;
+}
+
+Result<void> Rerun::begin() {
+  const Result<store::Facts> facts = reader_->facts();
+  if (!facts) return facts.error();
+  last_ = facts->last_event;
+  done_ = engine_.last_event();
+  std::vector<store::Event> opening;
+  Result<void> read = reader_->journal(done_, [&](const std::vector<store::Event>& page) {
+    opening.insert(opening.end(), page.begin(), page.end());
+    return opening.size() < 2;
+  });
+  if (!read) return read;
+
+  std::shared_ptr<const model::Config> stored = engine_.config();
+  model::Time start = stored ? engine_.start() : 0;
+  if (!stored && !opening.empty()) {
+    stored = opening.front().command.config;
+    start = stored ? stored->settings.start.value_or(*opening.front().command.at) : 0;
+    done_ = opening.front().number;
+    opening.erase(opening.begin());
+  }
+  if (!stored || opening.empty())
+    return Error(Code::bad_argument, "the database's journal has no events yet");
+  note_stored(*stored);
+  period_ = {std::max(premise_.period.since, *opening.front().command.at),
+             std::min(premise_.period.until, facts->clock + 1)};
+  if (period_.until <= period_.since)
+    return Error(Code::bad_argument, "the journal has nothing in that period");
+
+  if (!premise_.economy) return engine_.config() ? Result<void>() : engine_.configure(stored, start);
+  // Its rules count their time from when the real economy's did.
+  auto economy = std::make_shared<model::Config>(*premise_.economy);
+  economy->settings.start = start;
+  return engine_.configure(economy, start);
+}
+
+void Rerun::note_stored(const model::Config& config) {
+  for (const model::ItemDef& item : config.items) currencies_[item.name] = item.currency;
+}
+
+std::string Rerun::stored_currency(const std::string& item) const {
+  const auto found = currencies_.find(item);
+  return found != currencies_.end() ? found->second : "";
+}
+
+/// The engine gives a cart one total. Each line's part of it goes by what the line would come to alone.
+std::vector<double> Rerun::line_weights(const store::Event& event) {
+  std::vector<double> weights;
+  model::Command alone = event.command;
+  alone.type = model::EventType::quote;
+  alone.id.clear();
+  alone.paid = alone.limit = std::nullopt;
+  const bool repriced_cart = premise_.economy && is_order(event.command.type) && event.lines.size() > 1;
+  for (const store::EventLine& line : event.lines) {
+    Money weight = line.total;
+    if (repriced_cart) {
+      alone.lines = {{line.item, static_cast<double>(line.quantity), line.quality}};
+      if (const Result<Receipt> quoted = engine_.run(alone)) weight = quoted->total;
+    }
+    weights.push_back(static_cast<double>(weight));
+  }
+  return weights;
+}
+
+Outcome Rerun::apply(const store::Event& event) {
+  model::Command command = event.command;
+  engine_.advance(*command.at);
+  const bool is_config = command.type == model::EventType::config;
+  if (is_config) note_stored(*command.config);
+  if (premise_.economy && is_admin(command.type) && (is_config || !premise_.keep_admin))
+    return {.left_out = true};
+  if (is_order(command.type)) {
+    command.limit.reset();
+    command.paid = premise_.economy ? std::nullopt : event.total;
+  }
+  Outcome outcome;
+  if (event.total) outcome.lines = line_weights(event);
+  const Result<Receipt> receipt = engine_.run(command);
+  if (!receipt) return {.code = receipt.code()};
+  // The id had expired when it was used again, and this economy keeps ids for longer.
+  if (receipt->duplicate && is_order(command.type)) return {.code = Code::id_conflict};
+  outcome.total = receipt->total;
+  const double sum = std::accumulate(outcome.lines.begin(), outcome.lines.end(), 0.0);
+  const auto total = static_cast<double>(outcome.total);
+  for (double& line : outcome.lines) {
+    line = sum > 0 ? line * total / sum : total / static_cast<double>(outcome.lines.size());
+  }
+  return outcome;
+}
+
+Result<void> Rerun::run(const Listener& listener, const KeepGoing& keep_going) {
+  std::size_t next_pause = 0;
+  bool wanted = true;
+  const auto go_on = [&](EventNumber reached) {
+    const double done = static_cast<double>(reached - done_) / static_cast<double>(last_ - done_ + 1);
+    return wanted = wanted && (!keep_going || keep_going(done));
+  };
+  const auto pause_up_to = [&](model::Time time, EventNumber reached) {
+    while (next_pause < listener.pauses.size() && listener.pauses[next_pause] <= time && go_on(reached)) {
+      engine_.advance(listener.pauses[next_pause]);
+      listener.on_pause(next_pause++);
+    }
+  };
+  Result<void> read = reader_->journal(done_, [&](const std::vector<store::Event>& page) {
+    for (const store::Event& event : page) {
+      if (event.number > last_ || *event.command.at >= period_.until) return false;
+      pause_up_to(*event.command.at, event.number);
+      if (listener.before && is_in_period(event)) listener.before(event);
+      listener.after(event, apply(event));
+    }
+    return page.empty() || go_on(page.back().number);
+  });
+  if (!read) return read;
+  pause_up_to(model::never, last_);
+  return wanted ? Result<void>() : simulate::stopped();
+}
+
+}  // namespace ducat::lab::backtest

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ducat_simulate STATIC ${sources})
+ducat_target(ducat_simulate)
+target_link_libraries(ducat_simulate PUBLIC ducat_odds ducat_format Threads::Threads)
+set_property(GLOBAL APPEND PROPERTY DUCAT_LAB_LIBRARIES ducat_simulate)

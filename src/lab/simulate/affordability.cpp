@@ -1,0 +1,73 @@
+#include "lab/simulate/affordability.hpp"
+
+namespace ducat::lab::simulate {
+namespace {
+
+/// Each asks in a different market first, and goes on to the next until one has the item.
+std::optional<double> average_asking_price(const model::Engine& engine, model::ItemId item,
+                                           const Shoppers& shoppers, std::size_t sample_size) {
+  double sum = 0;
+  double answers = 0;
+  for (std::size_t i = 0; i < sample_size; ++i) {
+    const model::PlayerId player =
+        shoppers.players[(2 * i + 1) * shoppers.players.size() / (2 * sample_size)];
+    for (std::size_t tried = 0; tried < shoppers.markets.size(); ++tried) {
+      const model::MarketId market = shoppers.markets[(i + tried) % shoppers.markets.size()];
+      const Price price = engine.price(Side::buy, item, {player, market, shoppers.modifier});
+      if (!price) continue;
+      sum += static_cast<double>(price.total);
+      answers += 1;
+      break;
+    }
+  }
+  return answers > 0 ? std::optional(sum / answers) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Basket> family_baskets(const model::Config& config) {
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> members;
+  for (const model::ItemDef& item : config.items) {
+    if (!item.base(Side::buy)) continue;
+    members[{item.family.empty() ? item.name : item.family, item.currency}].push_back(item.name);
+  }
+  std::vector<Basket> baskets;
+  baskets.reserve(members.size());
+  for (auto& [key, items] : members) baskets.push_back({key.first, key.second, std::move(items)});
+  return baskets;
+}
+
+void note_asking_prices(Chronicle& chronicle, const model::Engine& engine, const std::vector<Basket>& baskets,
+                        const Shoppers& shoppers, std::size_t step) {
+  if (shoppers.players.empty()) return;
+  const std::size_t room = std::clamp<std::size_t>(8000 / (engine.items().size() + 1), 1, 16);
+  const std::size_t sample_size = std::min(room, shoppers.players.size());
+  std::vector<double> prices;
+  for (const Basket& basket : baskets) {
+    prices.clear();
+    for (const std::string& name : basket.items) {
+      const auto price =
+          average_asking_price(engine, engine.find(model::Kind::item, name), shoppers, sample_size);
+      if (price) prices.push_back(*price);
+    }
+    if (prices.empty()) continue;
+    std::sort(prices.begin(), prices.end());
+    chronicle.series({Topic::asked, basket.name, basket.currency, shoppers.kind})[step] =
+        (prices[(prices.size() - 1) / 2] + prices[prices.size() / 2]) / 2;
+  }
+}
+
+void add_hours_to_afford(Chronicle& chronicle) {
+  Tables hours;
+  for (const auto& [key, asked] : entries_about(chronicle.tables, Topic::asked)) {
+    const auto earnings = chronicle.tables.find({Topic::earnings, "", key.place, key.part});
+    if (earnings == chronicle.tables.end()) continue;
+    Series& series = hours[key.about(Topic::hours_to_afford)];
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+      series.push_back(earnings->second[i] > 0 ? asked[i] / earnings->second[i] : no_value);
+    }
+  }
+  chronicle.tables.merge(hours);
+}
+
+}  // namespace ducat::lab::simulate

@@ -1,0 +1,104 @@
+#include "lab/simulate/host.hpp"
+
+#include <algorithm>
+
+namespace ducat::lab::simulate {
+namespace {
+
+model::Order order_of(const Deal& deal, const model::OrderLine& line, std::optional<Money> limit) {
+  return {.side = deal.side,
+          .player = deal.asker.player,
+          .market = deal.asker.market,
+          .lines = {&line, 1},
+          .modifier = deal.asker.modifier,
+          .limit = limit};
+}
+
+}  // namespace
+
+model::Id Host::name(model::Kind kind, std::string_view name) {
+  const Result<model::Id> id = engine_.intern(kind, name);
+  if (id) return *id;
+  if (!failure_) failure_ = id.error();
+  return 0;
+}
+
+model::Command Host::command_for(model::EventType type, model::PlayerId player,
+                                 model::MarketId market) const {
+  model::Command command{type, engine_.now()};
+  command.player = engine_.name(model::Kind::player, player);
+  if (engine_.markets().size() > 1) command.market = engine_.name(model::Kind::market, market);
+  return command;
+}
+
+void Host::record(std::span<model::EventRow> rows) {
+  if (const Result<Receipt> receipt = engine_.record(rows); !receipt && !failure_) failure_ = receipt.error();
+  if (!events_) return;
+  const model::EventRow& first = rows.front();
+  model::Command command = command_for(first.type, first.player, first.market);
+  const std::optional<model::Kind> kind = model::subject_kind(first.type);
+  if (kind == model::Kind::mission) command.mission = engine_.name(*kind, first.subject);
+  if (kind == model::Kind::segment) command.segment = engine_.name(*kind, first.subject);
+  if (kind == model::Kind::group) command.group = engine_.name(*kind, first.subject);
+  if (first.action == model::Action::seen) command.last_seen = first.amount;
+  command.value = first.value;
+  for (const model::EventRow& row : rows) {
+    if (kind != model::Kind::stat || row.subject == 0) continue;
+    command.stats.push_back(
+        {std::string(engine_.name(*kind, row.subject)), row.value, row.action == model::Action::add});
+  }
+  events_(command);
+}
+
+void Host::tell(model::EventRow row) { record({&row, 1}); }
+
+void Host::stage_stat(model::StatId stat, model::Action action, double value) {
+  if (stat == 0) return;
+  // An event names each stat once for `set` and once for `add`.
+  for (model::EventRow& row : stats_) {
+    if (row.subject != stat || row.action != action) continue;
+    row.value = action == model::Action::add ? row.value + value : value;
+    return;
+  }
+  // `set` comes first, as it does in a file.
+  const auto place = action == model::Action::set ? stats_.begin() : stats_.end();
+  stats_.insert(place, {.type = model::EventType::stats, .action = action, .subject = stat, .value = value});
+}
+
+void Host::send_stats(model::PlayerId player) {
+  if (stats_.empty()) return;
+  for (model::EventRow& row : stats_) row.player = player;
+  record(stats_);
+  stats_.clear();
+}
+
+void Host::introduce(model::PlayerId player, bool established) {
+  const model::Action action = established ? model::Action::seen : model::Action::none;
+  stats_.insert(stats_.begin(), {.action = action, .amount = established ? engine_.now() : 0});
+  for (model::EventRow& row : stats_) row.type = model::EventType::import;
+  send_stats(player);
+}
+
+std::optional<Money> Host::quote(const Deal& deal, std::optional<Money> limit) const {
+  const model::OrderLine line{deal.item, deal.units};
+  const Result<Quote> quoted = engine_.quote(order_of(deal, line, limit));
+  return quoted ? std::optional(quoted->total) : std::nullopt;
+}
+
+std::optional<Money> Host::trade(const Deal& deal, std::optional<Money> limit) {
+  const model::OrderLine line{deal.item, deal.units};
+  const Result<Receipt> receipt = engine_.trade(order_of(deal, line, limit));
+  if (!receipt) return std::nullopt;
+  if (events_) {
+    const auto type = deal.side == Side::buy ? model::EventType::buy : model::EventType::sell;
+    model::Command command = command_for(type, deal.asker.player, deal.asker.market);
+    command.side = deal.side;
+    command.lines = {
+        {std::string(engine_.name(model::Kind::item, deal.item)), static_cast<double>(deal.units)}};
+    command.modifier = deal.asker.modifier;
+    events_(command);
+  }
+  return receipt->total;
+}
+
+}  // namespace ducat::lab::simulate

@@ -1,0 +1,97 @@
+#include "lab/simulate/scenario.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model/text.hpp"
+
+namespace ducat::lab::simulate {
+namespace {
+
+/// All that some player of the scenario tells the economy about.
+struct Reported {
+  std::set<std::string> stats{"hours_played"};
+  std::set<std::string> segments;
+  bool influence = false;
+};
+
+Reported reported_by(const Scenario& scenario, const model::Config& economy) {
+  Reported reported;
+  reported.stats.insert(scenario.owned_stat);
+  for (const model::ItemDef& item : economy.items) {
+    reported.stats.insert(stat_named(scenario.owned_stat, "{item}", item.name));
+  }
+  for (const std::string& currency : currencies_of(economy)) {
+    reported.stats.insert(stat_named(scenario.wallet_stat, "{currency}", currency));
+    reported.stats.insert(stat_named(scenario.earned_stat, "{currency}", currency));
+  }
+  for (const PlayerKind& kind : scenario.kinds) {
+    for (const auto& stat : kind.stats) reported.stats.insert(stat.first);
+    for (const auto& stat : kind.stats_per_hour) reported.stats.insert(stat.first);
+    for (const auto& mission : kind.missions) reported.stats.insert("missions." + mission.first);
+    reported.segments.insert(kind.segments.begin(), kind.segments.end());
+    reported.influence = reported.influence || !kind.group.empty();
+  }
+  return reported;
+}
+
+}  // namespace
+
+bool Shock::hits(const PlayerKind& kind) const {
+  return players.empty() || std::find(players.begin(), players.end(), kind.name) != players.end();
+}
+
+std::vector<std::string> currencies_of(const model::Config& economy) {
+  std::map<std::string, int> items;
+  for (const model::ItemDef& item : economy.items) ++items[item.currency];
+  if (items.empty()) return {model::ItemDef().currency};
+  std::vector<std::string> currencies;
+  currencies.reserve(items.size());
+  for (const auto& entry : items) currencies.push_back(entry.first);
+  std::stable_sort(currencies.begin(), currencies.end(),
+                   [&](const std::string& a, const std::string& b) { return items[a] > items[b]; });
+  return currencies;
+}
+
+std::vector<std::string> stats_read_by(const model::Config& economy) {
+  std::set<std::string> stats;
+  for (const model::RuleDef& rule : economy.rules) stats.insert({rule.stat, rule.per_stat});
+  for (const model::SegmentDef& segment : economy.segments) {
+    for (const auto& condition : segment.below) stats.insert(condition.first);
+    for (const auto& condition : segment.at_least) stats.insert(condition.first);
+  }
+  stats.erase("");
+  return {stats.begin(), stats.end()};
+}
+
+std::string stat_named(std::string pattern, std::string_view placeholder, const std::string& name) {
+  const std::size_t at = pattern.find(placeholder);
+  return at == std::string::npos ? pattern : pattern.replace(at, placeholder.size(), name);
+}
+
+std::vector<std::string> find_gaps(const Scenario& scenario, const model::Config& economy) {
+  const Reported reported = reported_by(scenario, economy);
+  std::vector<std::string> gaps;
+  for (const std::string& stat : stats_read_by(economy)) {
+    if (reported.stats.contains(stat)) continue;
+    gaps.push_back(model::text("the economy reads the stat '", stat, "', which no kind of player has"));
+  }
+  for (const model::SegmentDef& segment : economy.segments) {
+    if (!segment.reported || reported.segments.contains(segment.name)) continue;
+    gaps.push_back(
+        model::text("no kind of player lists the reported segment '", segment.name, "' in `segments`"));
+  }
+  for (const model::RuleDef& rule : economy.rules) {
+    if (rule.type == model::RuleType::mission && !reported.stats.contains("missions." + rule.mission)) {
+      gaps.push_back(model::text("the rule '", rule.name, "' waits for the mission '", rule.mission,
+                                 "', which no kind of player completes"));
+    }
+    if (rule.type == model::RuleType::standing && !reported.influence) {
+      gaps.push_back(
+          model::text("the rule '", rule.name, "' ranks groups, and no kind of player has a `group`"));
+    }
+  }
+  return gaps;
+}
+
+}  // namespace ducat::lab::simulate

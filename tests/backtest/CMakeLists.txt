@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(backtest test_command ducat_format)
+endif()

@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(simulate test_command ducat_simulate)
+endif()

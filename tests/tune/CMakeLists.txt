@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(tune test_command ducat_tune)
+endif()
