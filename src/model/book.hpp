@@ -44,8 +44,9 @@ class Book {
   /// Where the rule's cell lies at that spot, if it has one there.
   std::optional<std::size_t> slot(const CounterRule& of, Spot spot) const;
   /// Starts to fetch what a trade will write, while it is priced.
-  void prefetch(ItemId id, MarketId market_id) const {
-    if (plans.entry(id).sort == 0) return;
+  void prefetch(Side side, ItemId id, MarketId market_id) const {
+    if (id >= worths_.size()) return;
+    __builtin_prefetch(&plans.listing(side, id));
     const auto* const own = reinterpret_cast<const char*>(&stall(market_id).items[id]);
     for (std::size_t offset = 0; offset < 192; offset += 64) __builtin_prefetch(own + offset, 1);
   }

@@ -5,7 +5,7 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
-#include <limits>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +14,8 @@
 #include "model/shared.hpp"
 
 namespace ducat::model {
+
+static_assert(std::endian::native == std::endian::little);
 
 class ByteWriter {
  public:
@@ -34,9 +36,7 @@ class ByteWriter {
     out_.push_back(static_cast<char>(bits));
   }
   void put_one(double real) {
-    std::array<char, 8> bytes{};
-    const auto bits = std::bit_cast<std::uint64_t>(real);
-    for (std::size_t i = 0; i < 8; ++i) bytes[i] = static_cast<char>(bits >> (8 * i));
+    const auto bytes = std::bit_cast<std::array<char, 8>>(real);
     out_.append(bytes.data(), bytes.size());
   }
   void put_one(std::string_view bytes) {
@@ -86,20 +86,23 @@ class ByteReader {
   requires std::integral<Whole> || std::is_enum_v<Whole>
   void get_one(Whole& whole) {
     std::uint64_t bits = 0;
-    for (unsigned shift = 0; expect(!rest_.empty() && shift < 64); shift += 7) {
-      const auto byte = static_cast<unsigned char>(rest_.front());
-      rest_.remove_prefix(1);
-      bits |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) break;
+    const std::string_view bytes = rest_.substr(0, 10);
+    std::size_t length = 0;
+    bool more = true;
+    for (; more && length < bytes.size(); ++length) {
+      const auto byte = static_cast<unsigned char>(bytes[length]);
+      bits |= std::uint64_t{byte & 0x7FU} << (7 * length);
+      more = byte >= 0x80;
     }
+    rest_.remove_prefix(length);
+    if (!expect(!more)) bits = 0;
     if constexpr (std::is_signed_v<Whole>) bits = (bits & 1) != 0 ? ~(bits >> 1) : bits >> 1;
     whole = static_cast<Whole>(bits);
   }
   void get_one(double& real) {
     std::uint64_t bits = 0;
     if (expect(rest_.size() >= 8)) {
-      for (std::size_t i = 0; i < 8; ++i)
-        bits |= std::uint64_t{static_cast<unsigned char>(rest_[i])} << (8 * i);
+      std::memcpy(&bits, rest_.data(), sizeof bits);
       rest_.remove_prefix(8);
     }
     real = std::bit_cast<double>(bits);

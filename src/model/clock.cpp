@@ -14,7 +14,7 @@ std::size_t fire_timers(State& state, Time instant) {
   std::size_t fired = 0;
   bool changed = false;
   for (; census.timers().next() == instant; ++fired) {
-    const PlayerId id = census.timers().pop(fetch).player;
+    const PlayerId id = census.timers().pop(fetch);
     PlayerRecord& player = state.players.record(id);
     if (player.due != instant) continue;
     player.due = never;

@@ -64,7 +64,7 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   }
   // Under a pin, these two say where the price would be without it.
   told.after_rules =
-      math::at_most(listing.base * math::exp(sight.first.effect.log) + sight.first.effect.add, 1e300);
+      math::at_most(math::times_exp(listing.base, sight.first.effect.log) + sight.first.effect.add, 1e300);
   told.after_bounds = math::clamp(told.after_rules, listing.low, listing.high);
   if (told.after_bounds != told.after_rules)
     told.bound = told.after_bounds > told.after_rules ? Hold::min_price : Hold::max_price;

@@ -77,7 +77,7 @@ struct Finish {
   double modifier;
   double guard;
 
-  double after_rules(Effect effect) const { return base * math::exp(effect.log) + effect.add; }
+  double after_rules(Effect effect) const { return math::times_exp(base, effect.log) + effect.add; }
   double bounded(double raw) const { return math::clamp(raw, low, high); }
   double guarded(double price) const {
     return side == Side::buy ? math::at_least(price, guard) : math::at_most(price, guard);

@@ -18,6 +18,16 @@ constexpr int exp_table_size = 1 << exp_table_bits;
 /// 2^(i / exp_table_size)
 extern const std::array<double, exp_table_size> exp_table;
 
+/// Adding this leaves the nearest whole number in the low bits.
+constexpr double exp_shifter = 0x1.8p52;
+
+/// 2^(n / exp_table_size), given n + exp_shifter.
+[[gnu::always_inline]] inline double power_of_steps(double shifted) {
+  const auto bits = std::bit_cast<std::uint64_t>(shifted);
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(exp_table[bits % exp_table_size]) +
+                               (bits >> exp_table_bits << 52));
+}
+
 /// Within about one unit in the last place. It is 0 below -708 and stops growing at 709, so it is always
 /// finite.
 [[gnu::always_inline]] inline double exp(double x) {
@@ -25,17 +35,29 @@ extern const std::array<double, exp_table_size> exp_table;
     if (!(x > 0)) return 0;
     x = x < 709 ? x : 709;
   }
-  // Adding this leaves the nearest whole number in the low bits.
-  constexpr double shifter = 0x1.8p52;
-  const double shifted = x * (exp_table_size / ln2) + shifter;
-  const double steps = shifted - shifter;
+  const double shifted = x * (exp_table_size / ln2) + exp_shifter;
+  const double steps = shifted - exp_shifter;
   const double rest = (x - steps * (ln2_high / exp_table_size)) - steps * (ln2_low / exp_table_size);
-  const auto bits = std::bit_cast<std::uint64_t>(shifted);
-  const auto scale = std::bit_cast<double>(std::bit_cast<std::uint64_t>(exp_table[bits % exp_table_size]) +
-                                           (bits >> exp_table_bits << 52));
+  const double scale = power_of_steps(shifted);
   const double square = rest * rest;
   return scale + scale * (rest + square * (0.5 + rest * (1.0 / 6)) +
                           square * square * (1.0 / 24 + rest * (1.0 / 120)));
+}
+
+/// factor × exp(x), for prices. It is much quicker than `exp`, and errs as a change in the last place of x
+/// would.
+[[gnu::always_inline]] inline double times_exp(double factor, double x) {
+  if (!(__builtin_fabs(x) < 708)) [[unlikely]]
+    return factor * exp(x);
+  constexpr double unit = ln2 / exp_table_size;
+  const double steps = x * (exp_table_size / ln2);
+  const double shifted = steps + exp_shifter;
+  const double rest = steps - (shifted - exp_shifter);
+  const double square = rest * rest;
+  constexpr double unit2 = unit * unit;
+  return factor * power_of_steps(shifted) *
+         ((1 + rest * unit) + square * (unit2 / 2 + rest * (unit2 * unit / 6)) +
+          square * square * (unit2 * unit2 / 24 + rest * (unit2 * unit2 * unit / 120)));
 }
 
 /// exp(x) - 1, precise near 0.
@@ -51,6 +73,10 @@ double expm1(double x);
 
 /// Minus infinity for 0 or less.
 double log(double x);
+
+/// The same without a division, for signals. Its error is as small, but near 1 it is not small beside the
+/// result.
+double quick_log(double x);
 
 /// 2^-halvings
 inline double halved(double halvings) { return exp(-ln2 * halvings); }

@@ -66,13 +66,13 @@ struct Objections {
   const ItemDef* gave_way = nullptr;
 };
 
-PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& line, std::vector<Run>* runs,
-                      Objections* objections) {
+void price_line(const Sight& sight, const Order& order, const OrderLine& line, PricedLine& priced,
+                std::vector<Run>* runs, Objections* objections) {
   const Finish& finish = sight.finish;
-  PricedLine priced{.plan = sight.plan,
-                    .family = sight.subject.family,
-                    .billing = {order.side, order.flat || order.offered, finish.least_total(), line.quality},
-                    .pinned = sight.pinned};
+  priced.plan = sight.plan;
+  priced.family = sight.subject.family;
+  priced.billing = {order.side, order.flat || order.offered, finish.least_total(), line.quality};
+  priced.pinned = sight.pinned;
   Walk walked;
   if (priced.billing.flat || line.quantity == 1) {
     walked.first_raw = finish.after_rules(sight.first.effect);
@@ -89,7 +89,8 @@ PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& l
     if (objections != nullptr && finish.guarded(first) != first) {
       objections->gave_way = sight.book->item(line.item);
     }
-    return priced;
+    priced.at_bound = priced.guarded = false;
+    return;
   }
   priced.at_bound = !sight.pinned && finish.bounded(raw) != raw;
   priced.guarded =
@@ -99,7 +100,6 @@ PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& l
     objections->too_many = sight.book->item(line.item);
     objections->most = most_flat(sight, line.quantity);
   }
-  return priced;
 }
 
 [[gnu::flatten, gnu::noinline]] Result<Quote> price_lines(const State& state, const Order& order,
@@ -107,6 +107,7 @@ PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& l
   Objections objections;
   Money total = 0;
   Money max_total = 0;
+  PricedLine unwanted;
   Sight sight;
   for (std::size_t i = 0; i < order.lines.size(); ++i) {
     const OrderLine& line = order.lines[i];
@@ -114,10 +115,9 @@ PricedLine price_line(const Sight& sight, const Order& order, const OrderLine& l
     if (is_faulty(sight, line)) return line_fault(sight, order);
     if (!pricing.settled && sight.frozen) return frozen_fault(sight);
     if (!pricing.settled && sight.first.room < static_cast<double>(line.quantity)) return limit_fault(sight);
-    const PricedLine priced =
-        price_line(sight, order, line, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
-                   pricing.settled ? nullptr : &objections);
-    if (pricing.lines != nullptr) pricing.lines[i] = priced;
+    PricedLine& priced = pricing.lines != nullptr ? pricing.lines[i] : unwanted;
+    price_line(sight, order, line, priced, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
+               pricing.settled ? nullptr : &objections);
     total = std::min(total + priced.total, too_much);
     max_total = sight.book->max_total;
     if (overlay != nullptr) overlay_line(sight, line.quantity, *overlay);

@@ -43,6 +43,14 @@ void StatTable::set(StatValue entry) {
   put(at, entry);
 }
 
+void StatTable::assign(std::span<const StatValue> entries) {
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    ids()[i].set(entries[i].stat);
+    values()[i].set(entries[i].value);
+  }
+  size_.set(static_cast<std::uint32_t>(entries.size()));
+}
+
 void* CounterTable::operator new(std::size_t header, std::size_t capacity, std::nullptr_t) {
   return ::operator new(header + capacity * sizeof(Slot));
 }
@@ -76,16 +84,27 @@ void CounterTable::insert(std::uint64_t key, Cell cell) {
   return page.records[id % page_size];
 }
 
+void Players::make_room_for_stats(PlayerRecord& player, std::size_t needed) {
+  const StatTable* const table = player.stats.get();
+  if (table != nullptr && needed <= table->capacity()) return;
+  // A few stats fit exactly, since there are millions of such tables.
+  const std::size_t capacity = needed <= 8 ? needed + needed % 2 : needed + needed / 4;
+  player.stats.replace(StatTable::make(capacity, table), graveyard_);
+}
+
+void Players::restore(PlayerRecord& player, std::span<const StatValue> stats) {
+  replace_counters(player, nullptr);
+  if (stats.empty()) return player.stats.replace(nullptr, graveyard_);
+  make_room_for_stats(player, stats.size());
+  player.stats.get()->assign(stats);
+}
+
 void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values) {
   const StatTable* const table = player.stats.get();
   std::size_t needed = table != nullptr ? table->size() : 0;
   for (const StatValue entry : values) needed += entry.value != 0 && player.stat(entry.stat) == 0 ? 1 : 0;
   if (needed == 0) return;
-  if (table == nullptr || needed > table->capacity()) {
-    // A few stats fit exactly, since there are millions of such tables.
-    const std::size_t capacity = needed <= 8 ? needed + needed % 2 : needed + needed / 4;
-    player.stats.replace(StatTable::make(capacity, table), graveyard_);
-  }
+  make_room_for_stats(player, needed);
   for (const StatValue entry : values) player.stats.get()->set(entry);
 }
 

@@ -32,6 +32,8 @@ class StatTable {
     const std::size_t at = position(stat, count);
     return at < count && ids()[at].get() == stat ? values()[at].get() : 0;
   }
+  /// They must be sorted and not 0, and there must be room.
+  void assign(std::span<const StatValue> entries);
   /// There must be room, if the stat is new.
   void set(StatValue entry);
 
@@ -40,12 +42,14 @@ class StatTable {
 
   std::size_t position(StatId stat, std::size_t count) const {
     std::size_t first = 0;
-    while (count > 0) {
+    while (count > 8) {
       const std::size_t half = count / 2;
       const bool after = ids()[first + half].get() < stat;
       first += after ? half + 1 : 0;
       count = after ? count - half - 1 : half;
     }
+    // Players tend to have the same few stats, so the CPU learns where this ends.
+    for (; count > 0 && ids()[first].get() < stat; --count) ++first;
     return first;
   }
   Shared<double>* values() const {
@@ -180,6 +184,8 @@ class Players {
   PlayerId end() const { return end_; }
 
   void set_stats(PlayerRecord& player, std::span<const StatValue> values);
+  /// Leaves the player with just these stats, which are sorted and not 0, and with no counters.
+  void restore(PlayerRecord& player, std::span<const StatValue> stats);
   void set_counter(PlayerId id, std::uint64_t key, Cell cell);
   /// Leaves the record as a stranger's.
   void clear(PlayerRecord& player);
@@ -219,6 +225,7 @@ class Players {
   void resieve(PlayerId id);
 
   PlayerRecord& create(PlayerId id);
+  void make_room_for_stats(PlayerRecord& player, std::size_t needed);
   void replace_counters(PlayerRecord& player, std::unique_ptr<CounterTable> table);
 
   PlayerRecord stranger_;

@@ -11,7 +11,9 @@ Rule::Rule(const RuleDef& def, const World& world, const RuleIdentity& identity)
     : for_segment_(world.census.segment(def.for_segment)),
       min_log_(math::log(def.min)),
       max_log_(math::log(def.max)),
-      response_log_(math::log(def.response.amount)),
+      response_(def.response),
+      response_log_(response_.shape == Response::Shape::elasticity ? math::quick_log(response_.pivot)
+                                                                   : math::log(response_.amount)),
       def_(def),
       world_(world),
       identity_(identity) {
@@ -35,16 +37,15 @@ void Rule::set_common_effect(Effect effect) {
   add_.set(effect.add);
 }
 
-Effect Rule::respond(std::optional<double> signal) const {
-  if (!signal) return {};
-  const Response& response = def_.response;
-  const auto steps = [&] { return math::clamp((*signal - response.pivot) / response.per, -1e300, 1e300); };
+Effect Rule::respond(double signal) const {
+  const Response& response = response_;
+  const auto steps = [&] { return math::clamp((signal - response.pivot) / response.per, -1e300, 1e300); };
   switch (response.shape) {
     case Response::Shape::factor: return {bounded(response_log_ * steps())};
-    case Response::Shape::slope: return {bounded(math::log(1 + response.amount * steps()))};
+    case Response::Shape::slope: return {bounded(math::quick_log(1 + response.amount * steps()))};
     case Response::Shape::elasticity:
-      if (*signal <= 0) return {};
-      return {bounded(response.amount * math::clamp(math::log(*signal / response.pivot), -1500, 1500))};
+      if (signal <= 0) return {};
+      return {bounded(response.amount * (math::quick_log(math::at_most(signal, 1e300)) - response_log_))};
     case Response::Shape::add: return {0, math::clamp(response.amount * steps(), -1e300, 1e300)};
     case Response::Shape::none: break;
   }

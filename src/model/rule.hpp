@@ -115,7 +115,8 @@ class Rule {
   double min_log() const { return min_log_; }
   double max_log() const { return max_log_; }
   /// By the rule's `factor`, `slope`, `elasticity` or `add`. No signal has no effect.
-  Effect respond(std::optional<double> signal) const;
+  Effect respond(double signal) const;
+  Effect respond(std::optional<double> signal) const { return signal ? respond(*signal) : Effect{}; }
   const World& world() const { return world_; }
   Periods periods_of(Span length) const { return {world_.config.settings.period_anchor, length}; }
 
@@ -126,7 +127,8 @@ class Rule {
   const Segment* for_segment_;
   double min_log_;
   double max_log_;
-  double response_log_;
+  Response response_;
+  double response_log_;  ///< of its factor, or for an elasticity of its pivot
   const RuleDef& def_;
   const World& world_;
   RuleIdentity identity_;

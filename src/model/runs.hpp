@@ -37,14 +37,16 @@ constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
 
 /// Rounds against the player. A value that is a whole number but for the error of arithmetic is that number.
 inline Money round_against_player(Side side, double amount) {
-  double slack = amount * 1e-12;
-  if (!(slack < 0.01)) [[unlikely]] {
-    slack = 0.01;
-    amount = math::at_most(amount, static_cast<double>(too_much));
+  // The allowance is one part in 10^12, up to a hundredth of a coin.
+  if (amount > 0 && amount < 1e10) [[likely]] {
+    return side == Side::sell ? static_cast<Money>(amount * (1 + 1e-12))
+                              : static_cast<Money>(amount * (1 - 1e-12)) + 1;
   }
-  if (side == Side::sell) return static_cast<Money>(amount + slack);
-  const auto whole = static_cast<Money>(amount - slack);
-  return whole + (static_cast<double>(whole) < amount - slack ? 1 : 0);
+  if (amount <= 0) return 0;
+  amount = math::at_most(amount, static_cast<double>(too_much));
+  const auto whole = static_cast<Money>(amount);
+  const double part = amount - static_cast<double>(whole);
+  return whole + ((side == Side::sell ? part >= 0.99 : part > 0.01) ? 1 : 0);
 }
 
 /// How the real sum of a line's units becomes its total.

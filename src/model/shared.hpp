@@ -76,9 +76,8 @@ class Graveyard {
  public:
   explicit Graveyard(bool has_readers) : has_readers_(has_readers) {}
 
-  void bury(std::shared_ptr<const void> dead) {
-    if (has_readers_ && dead) remains_.push_back(std::move(dead));
-  }
+  bool has_readers() const { return has_readers_; }
+  void bury(std::shared_ptr<const void> dead) { remains_.push_back(std::move(dead)); }
   std::vector<std::shared_ptr<const void>> take() { return std::exchange(remains_, {}); }
 
  private:
@@ -97,6 +96,10 @@ class Published {
 
   T* get() const noexcept { return pointer_.get(); }
   void replace(std::unique_ptr<T> next, Graveyard& graveyard) {
+    if (!graveyard.has_readers()) {
+      const std::unique_ptr<T> old(get());
+      return pointer_.set(next.release());
+    }
     // Buried first: if that runs out of memory, readers must not be left with a freed object.
     std::shared_ptr<std::unique_ptr<T>> grave;
     if (get() != nullptr) graveyard.bury(grave = std::make_shared<std::unique_ptr<T>>());

@@ -131,13 +131,12 @@ void read_block(State& state, ByteReader& in) {
   }
 }
 
-void read_player(State& state, ByteReader& in, std::vector<StatValue>& stats) {
+[[gnu::flatten]] void read_player(State& state, ByteReader& in, std::vector<StatValue>& stats) {
   const auto id = in.next<PlayerId>();
   if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
   PlayerRecord& player = state.players.record(id);
-  state.players.clear(player);
   player.known = in.next<bool>();
-  if (!player.known) return;
+  if (!player.known) return state.players.clear(player);
   player.online.set(in.next<bool>());
   player.last_active.set(in.next<Time>());
   player.played.set(in.next<Span>());
@@ -148,7 +147,7 @@ void read_player(State& state, ByteReader& in, std::vector<StatValue>& stats) {
     in.get(entry.stat, entry.value);
     in.expect(std::abs(entry.value) <= limits::stat);
   }
-  if (in.sound()) state.players.set_stats(player, stats);
+  if (in.sound()) state.players.restore(player, stats);
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
 }
 

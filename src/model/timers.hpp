@@ -2,14 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "model/basics.hpp"
 
 namespace ducat::model {
 
-/// A small heap for each minute or so, which keeps the cost of a timer the same however many others wait.
+/// A bucket for each minute or so, which keeps the cost of a timer the same however many others wait. A
+/// bucket is put in order only when its turn comes.
 class Timers {
  public:
   struct Timer {
@@ -17,27 +20,38 @@ class Timers {
     PlayerId player;
   };
 
-  Time next() const {
-    return buckets_.empty() ? never : buckets_.begin()->first + buckets_.begin()->second.front().offset;
+  Time next() {
+    if (buckets_.empty()) return never;
+    auto& [first, bucket] = *buckets_.begin();
+    if (!std::exchange(bucket.is_heap, true))
+      std::make_heap(bucket.entries.begin(), bucket.entries.end(), Later{});
+    return first + bucket.entries.front().offset;
   }
 
   void push(Timer timer) {
-    const Time first = floor_divide(timer.due, bucket_ms) * bucket_ms;
-    std::vector<Entry>& heap = buckets_[first];
-    heap.push_back({static_cast<std::uint32_t>(timer.due - first), timer.player});
-    std::push_heap(heap.begin(), heap.end(), Later{});
+    const std::int64_t number = floor_divide(timer.due, bucket_ms);
+    Shortcut& shortcut = shortcut_of(number);
+    if (shortcut.bucket == nullptr || shortcut.number != number)
+      shortcut = {number, &buckets_[number * bucket_ms]};
+    std::vector<Entry>& entries = shortcut.bucket->entries;
+    entries.push_back({static_cast<std::uint32_t>(timer.due - number * bucket_ms), timer.player});
+    if (shortcut.bucket->is_heap) std::push_heap(entries.begin(), entries.end(), Later{});
   }
 
-  /// Also shows `coming` the players whose turn is near, so that their records can be fetched meanwhile.
+  /// Call `next` first. Also shows `coming` the players whose turn is near, so that their records can be
+  /// fetched meanwhile.
   template <class Coming>
-  Timer pop(Coming coming) {
-    auto& [first, heap] = *buckets_.begin();
-    const Timer timer{first + heap.front().offset, heap.front().player};
+  PlayerId pop(Coming coming) {
+    std::vector<Entry>& heap = buckets_.begin()->second.entries;
+    const PlayerId player = heap.front().player;
     std::pop_heap(heap.begin(), heap.end(), Later{});
     heap.pop_back();
     for (std::size_t i = 0; i < std::min<std::size_t>(heap.size(), 7); ++i) coming(heap[i].player);
-    if (heap.empty()) buckets_.erase(buckets_.begin());
-    return timer;
+    if (heap.empty()) {
+      shortcut_of(buckets_.begin()->first / bucket_ms) = {};
+      buckets_.erase(buckets_.begin());
+    }
+    return player;
   }
 
  private:
@@ -48,9 +62,24 @@ class Timers {
   struct Later {
     bool operator()(Entry a, Entry b) const { return a.offset > b.offset; }
   };
+  struct Bucket {
+    std::vector<Entry> entries;
+    bool is_heap = false;
+  };
+  /// Spares a search of the map, which is most of the cost of a million timers.
+  struct Shortcut {
+    std::int64_t number = 0;
+    Bucket* bucket = nullptr;
+  };
   static constexpr Span bucket_ms = 1 << 16;
 
-  std::map<Time, std::vector<Entry>> buckets_;
+  Shortcut& shortcut_of(std::int64_t number) {
+    if (shortcuts_.size() <= buckets_.size()) shortcuts_.assign(std::bit_ceil(2 * buckets_.size() + 2), {});
+    return shortcuts_[static_cast<std::size_t>(number) & (shortcuts_.size() - 1)];
+  }
+
+  std::map<Time, Bucket> buckets_;
+  std::vector<Shortcut> shortcuts_;
 };
 
 }  // namespace ducat::model

@@ -240,6 +240,8 @@ class Sale {
 
 Result<Receipt> Engine::trade(const Order& order) {
   State& state = *state_;
+  __builtin_prefetch(&state.players.view(order.player), 1);
+  if (!order.lines.empty()) state.book().prefetch(order.side, order.lines[0].item, order.market);
   if (Result<void> checked = check_arguments(order); !checked) return checked.error();
   std::int64_t contents = 0;
   if (!order.id.empty() && state.book().plans.resolve(order.market) != 0) {
@@ -252,12 +254,13 @@ Result<Receipt> Engine::trade(const Order& order) {
                      first->event);
     }
   }
+  Sale sale(state, order, contents);
+  const Result<Quote> quote = sale.price(order.paid.has_value());
+  // Only now, so that the player's record has had time to arrive.
   if (!state.players.view(order.player).known) {
     if (Result<void> checked = check_id(state, Kind::player, order.player); !checked) return checked.error();
   }
-  state.book().prefetch(order.lines[0].item, order.market);
-  Sale sale(state, order, contents);
-  if (Result<Quote> quote = sale.price(order.paid.has_value()); !quote) return quote.error();
+  if (!quote) return quote.error();
   if (order.paid) share_out(*order.paid, sale.lines());
   return sale.commit();
 }

@@ -15,8 +15,8 @@ namespace {
 
 /// Apart, so that economies without such rules do not pay for its registers. A NaN says that a limit refuses.
 [[gnu::flatten, gnu::noinline]] Effect with_others(Effect plain, const State& state, const Book& book,
-                                                   const SidePlan& plan, PlayerId player, Subject& subject) {
-  subject.player = &state.players.view(player);
+                                                   const SidePlan& plan, PlayerId player,
+                                                   const Subject& subject) {
   Verdict verdict{plain};
   Effect steady;
   add_others(verdict, steady, plan, subject, [&](const Term& term) {
@@ -58,14 +58,19 @@ template <Side side, class Who>
   if (listing.base < 0) [[unlikely]]
     return -1;
   const SidePlan& rules = plan.sides[index_of(side)];
+  const PlayerRecord* player = nullptr;
+  if (rules.has_others) {
+    player = &state.players.view(asker.player);
+    __builtin_prefetch(player->stats.get());
+  }
   const Block& own = stall.items[item];
   const Block& family = stall.families[entry.family];
   Effect effect = rules.common->effect();
   add_plain_counters(
       effect.log, rules, [&](const Term& term) { return term.rule->log_of(own.read(term.slot)); },
       [&](const Term& term) { return term.rule->log_of(family.read(term.slot)); });
-  if (rules.has_others) {
-    Subject subject{state.now.get(), nullptr, item, entry.family, stall.market, side};
+  if (player != nullptr) {
+    const Subject subject{state.now.get(), player, item, entry.family, stall.market, side};
     effect = with_others(effect, state, book, rules, asker.player, subject);
     if (std::isnan(effect.log)) return -1;
   }

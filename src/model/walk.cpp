@@ -67,7 +67,7 @@ class Walker {
         next = math::at_most(next, unit >= bend.starts ? bend.stops : bend.starts);
         if (unit >= bend.starts) piece_slope += ramp.step;
       }
-      const double first_part = base_ * math::exp(piece_log);
+      const double first_part = math::times_exp(base_, piece_log);
       if (unit == 0) first_raw_ = first_part + sight_.steady.add;
       if (!straight(first_part, piece_log, piece_slope, next - unit)) return;
       unit = next;
@@ -115,7 +115,7 @@ class Walker {
   /// off either end.
   bool straight(double first_part, double log, double slope, double count) const {
     const double add = sight_.steady.add;
-    const auto varying = [&](double unit) { return base_ * math::exp(log + unit * slope); };
+    const auto varying = [&](double unit) { return math::times_exp(base_, log + unit * slope); };
     const auto series = [&](double units, double from, double to) {
       const Run run{units, add * modifier_, math::at_least(from, to) * modifier_, slope};
       return take_(
@@ -132,7 +132,7 @@ class Walker {
       return series(count, first_part, last_part);
 
     const auto reaching = [&](double price) {
-      return whole_units((math::log((price / modifier_ - add) / base_) - log) / slope, count);
+      return whole_units((math::quick_log((price / modifier_ - add) / base_) - log) / slope, count);
     };
     const double begin = first == stuck_early ? reaching(first) : 0;
     const double end = last == stuck_late ? math::at_least(reaching(last), begin) : count;

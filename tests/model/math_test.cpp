@@ -37,6 +37,24 @@ TEST_CASE("exp, expm1 and log are right to their last few bits") {
             math::log, [](long double x) { return std::log(x); }, -1060, 1023, 1) < 1.5);
 }
 
+TEST_CASE("the quick forms err by no more than rounding their logarithm would") {
+  Dice dice(2);
+  for (int i = 0; i < 20'000; ++i) {
+    const double x = std::ldexp(static_cast<double>(dice.below(1 << 30) - (1 << 29)),
+                                -20 - static_cast<int>(dice.below(30)));
+    const long double allowed = (3 + 2 * std::abs(x)) * 0x1p-52L;
+    REQUIRE(std::abs(math::times_exp(3, x) / (3 * std::exp(static_cast<long double>(x))) - 1) < allowed);
+    const double power = std::exp(x);
+    REQUIRE(std::abs(math::quick_log(power) - std::log(static_cast<long double>(power))) < allowed);
+    REQUIRE(std::abs(math::expm1_of_small(x) - std::expm1(static_cast<long double>(x))) <=
+            6 * 0x1p-52L * std::abs(std::expm1(x)));
+  }
+  CHECK(math::times_exp(101, 0) == 101);
+  CHECK(math::times_exp(1e300, 700) == infinity);
+  CHECK(math::quick_log(1) == 0);
+  CHECK(math::quick_log(0) == -infinity);
+}
+
 TEST_CASE("exp and log are exact at 1 and defined at the extremes") {
   CHECK(math::exp(0) == 1);
   CHECK(math::log(1) == 0);

@@ -40,7 +40,10 @@ class PlayerRule final : public Rule {
       : Rule(def, world, identity), stat_(def.stat, def, world), per_stat_(def.per_stat, def, world) {}
 
   bool particular() const override { return true; }
-  Effect effect(const Subject& subject) const override { return respond(signal(subject)); }
+  [[gnu::flatten]] Effect effect(const Subject& subject) const override {
+    return is_rate_ ? respond(signal(subject))
+                    : respond(stat_.of(subject.item).of(*subject.player, subject.now));
+  }
 
   Reading read(const Subject& subject) const override {
     const NameTable& names = world().names[Kind::stat];
@@ -65,6 +68,7 @@ class PlayerRule final : public Rule {
 
   ItemStat stat_;
   ItemStat per_stat_;
+  bool is_rate_ = !def().per_stat.empty();
 };
 
 }  // namespace
