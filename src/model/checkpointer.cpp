@@ -95,17 +95,11 @@ bool Checkpointer::settle_next() {
   return true;
 }
 
-bool Checkpointer::prepare(std::size_t budget) {
-  if (!under_way_) return false;
-  do {
-    if (!settle_next()) return false;
-  } while (budget-- > 1);
-  return true;
-}
-
 bool Checkpointer::write_some(CheckpointPart& part, std::size_t budget) {
   if (!under_way_) return false;
-  head_.last = !prepare(budget);
+  do {
+    head_.last = !settle_next();
+  } while (!head_.last && budget-- > 1);
   std::string bytes = std::exchange(head_.bytes, std::move(part.bytes));
   head_.bytes.clear();
   part = head_;
@@ -132,8 +126,6 @@ void Checkpointer::lose_base() {
 }
 
 void Engine::begin_checkpoint(bool full) { state_->checkpointer.begin(full); }
-
-bool Engine::prepare_checkpoint(std::size_t budget) { return state_->checkpointer.prepare(budget); }
 
 bool Engine::continue_checkpoint(CheckpointPart& part, std::size_t budget) {
   return state_->checkpointer.write_some(part, budget);

@@ -34,8 +34,6 @@ class Checkpointer {
   void added(LoggedOrder& order);
 
   void begin(bool full);
-  /// Returns whether any records are left.
-  bool prepare(std::size_t budget);
   bool write_some(CheckpointPart& part, std::size_t budget);
   bool under_way() const { return under_way_; }
   /// The state is that of a stored checkpoint, so the next may hold only changes.

@@ -188,10 +188,8 @@ class Engine {
   /// Starts a checkpoint of the state as it is now, in place of any unfinished one. It is full if asked, and
   /// whenever the one before cannot serve as its base.
   void begin_checkpoint(bool full);
-  /// Writes about `budget` more records for the next part. Returns whether any are left.
-  bool prepare_checkpoint(std::size_t budget);
-  /// Fills `part` with those, and about `budget` more records. False if there is no checkpoint under way: a
-  /// new config ends one.
+  /// Fills `part` with about `budget` more records. False if there is no checkpoint under way: a new config
+  /// ends one.
   bool continue_checkpoint(CheckpointPart& part, std::size_t budget);
 
   // Restoring, into a new engine and in this order: names; a checkpoint, if there is one; later events.

@@ -47,6 +47,8 @@ TEST_CASE("a retry of a take gets its first result after the offer has gone") {
   const Offer offer = game->offer(Side::buy, game.ann, {game.potion}, Terms{}.with_modifier(0.9)).value();
   const Terms terms = Terms{}.with_id("t1");
   const Receipt first = game->take(offer, {{game.potion, 19}}, terms).value();
+  const Offer bobs = game->offer(Side::buy, game.bob, {game.potion}).value();
+  CHECK(game->take(bobs, {{game.potion, 19}}, terms).code() == Code::id_conflict);
   for (int hours = 0; hours < 3; ++hours) {
     const Receipt again = game->take(offer, {{game.potion, 19}}, terms).value();
     CHECK((again.duplicate && again.total == 1710 && again.event == first.event));
