@@ -1,6 +1,7 @@
 # The samples in the docs, compiled as a host would compile them, and run.
 find_package(Boost REQUIRED)
 ducat_doc_samples(embedding.md cpp embedding.inc)
+ducat_doc_samples(../README.md cpp readme.inc)
 ducat_suite(guide ducat::ducat Boost::headers)
 target_include_directories(guide_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(guide_tests PROPERTIES CXX_STANDARD 17)

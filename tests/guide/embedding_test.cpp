@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "embedding.inc"
+#include "readme.inc"
 #include "support/scratch.hpp"
 
 TEST_CASE("the embedding guide") {
@@ -20,6 +21,7 @@ TEST_CASE("the embedding guide") {
     CHECK(first_shop(1000) == 489);
     CHECK(first_shop(500) == 500);
   }
+  SUBCASE("the README's") { CHECK(buy_potions(1000) == 489); }
   SUBCASE("a server's day") {
     std::optional<ducat::Economy> economy = open_economy();
     REQUIRE(economy);
