@@ -68,7 +68,7 @@ Code Reference::check_order(const Command& order) const {
 /// The least that the guard lets a buyer pay, or the most that it lets a seller get.
 Reference::Real Reference::guard_level(const Command& order, const ItemDef& item) const {
   const bool buying = order.side == Side::buy;
-  Real level = buying ? 0 : infinity;
+  Real level = buying ? 0 : std::numeric_limits<Real>::infinity();
   if (order.bound) return level;
   if (item.par_ratio && item.price) level = static_cast<Real>(*item.price) * *item.par_ratio;
   if (item.resale_window == 0) return level;

@@ -159,7 +159,7 @@ Reference::Real Reference::count_unit(const Rule& rule, Counter& counter, Side s
 Reference::Real Reference::route_cost(const std::string& from, const std::string& to) const {
   std::map<std::string, Real> costs{{from, 0}};
   const auto cost = [&](const std::string& place) -> Real {
-    return costs.contains(place) ? costs.at(place) : infinity;
+    return costs.contains(place) ? costs.at(place) : std::numeric_limits<Real>::infinity();
   };
   for (std::size_t round = 0; round < config_->routes.size(); ++round) {
     for (const RouteDef& route : config_->routes) {
