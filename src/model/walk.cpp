@@ -160,6 +160,17 @@ double each_leg(const Sight& sight, std::int64_t quantity, const Take& take) {
   return walker.first_raw();
 }
 
+/// The last whole number from 0 before `holds` begins to, which it does by `end`.
+template <class Holds>
+double last_before(double end, const Holds& holds) {
+  double last = 0;
+  while (end - last > 1) {
+    const double middle = std::floor((last + end) / 2);
+    (holds(middle) ? end : last) = middle;
+  }
+  return last;
+}
+
 }  // namespace
 
 [[gnu::noinline]] void list_run(std::vector<Run>& runs, Run run) {
@@ -199,17 +210,17 @@ bool slips(const Sight& sight, double first_price, double quantity, double walke
     const auto fails = [&](double units) {
       return slips(sight, first_price, passed + units, sum + run.sum_of_first(units));
     };
-    if (!fails(run.count)) {
+    // Where prices turn the player's way again, the slippage peaks at the last unit that is itself too bad.
+    const bool improving = run.peak != 0 && (run.log_ratio < 0) == (sight.subject.side == Side::buy);
+    const double worst = !improving ? run.count : last_before(run.count + 1, [&](double units) {
+      return !slips(sight, first_price, 1, run.sum_of_first(units) - run.sum_of_first(units - 1));
+    });
+    if (worst == 0 || !fails(worst)) {
       sum += leg.sum;
       passed += run.count;
       return true;
     }
-    double good = 0;
-    for (double bad = run.count; bad - good > 1;) {
-      const double middle = std::floor((good + bad) / 2);
-      (fails(middle) ? bad : good) = middle;
-    }
-    passed += good;
+    passed += last_before(worst, fails);
     return false;
   });
   return std::clamp<std::int64_t>(static_cast<std::int64_t>(passed), std::min<std::int64_t>(1, quantity),

@@ -65,6 +65,15 @@ TEST_CASE("a flat line passes at a tie, and when walking would be better for the
   CHECK(lax.run(buy("ann", "potion", 5000).flat()) == 5'000'000);
 }
 
+TEST_CASE("an offer stops where the slippage first grows too large, though it shrinks again later") {
+  Shop shop = with_rule("type='demand', per_buy=1.1, max=1.21", "glut = { type='demand', per_buy=0.99 }");
+  int most = 2;
+  while (1 + 1.1 * 0.99 + series(1.21 * 0.99 * 0.99, 0.99, most - 1) <= 1.1 * (most + 1)) ++most;
+  CHECK(shop.engine.hold(Side::buy, shop.item("potion"), {}).quantity == most);
+  CHECK(shop.run(buy("ann", "potion", most + 1).flat()) == Code::too_many);
+  CHECK(shop.run(buy("ann", "potion", 500).flat()) == 500'000);
+}
+
 TEST_CASE("refusals come in their stated order") {
   Shop shop(plain(R"(
     cap = { type='limit', units=100, items=['potion'] }
