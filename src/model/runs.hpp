@@ -18,7 +18,12 @@ struct Run {
   double sum_of_first(double units) const {
     if (peak == 0) return constant * units;
     const double fall = -std::abs(log_ratio);
-    const double top = log_ratio > 0 && units < count ? peak * math::exp(fall * (count - units)) : peak;
+    double top = peak;
+    if (log_ratio > 0 && units < count) {
+      // A run can span more than one double's range, and then the ratio alone would be 0.
+      const double drop = fall * (count - units);
+      top = drop > -700 ? peak * math::exp(drop) : math::exp(math::log(peak) + drop);
+    }
     return math::at_least(constant * units + top * (math::expm1(fall * units) / math::expm1(fall)), 0);
   }
   /// Of all of it. `trough` is the varying part at the cheaper end.
