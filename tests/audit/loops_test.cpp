@@ -81,6 +81,12 @@ TEST_CASE("every kind of shared counter can be pumped") {
 }
 
 TEST_CASE("an item can pump itself") {
+  // Only within one day, though the drift makes other dates look better.
+  loop_by(
+      "wait",
+      "[items.gem]; price = 4; sell_price = 2.088\n"
+      "[rules.q]; type = 'quota'; factor = 1.024; quota = 93; mode = 'reset'; min = 0.4144; max = 1.2625\n"
+      "[rules.r]; type = 'random'; factor = 1.0364; seed = 3; min = 0.907; max = 1.3885\n");
   loop_by("wait", rule + "'demand'; per_buy = 1.01\n");
   loop_by("wait", rule + "'demand'; per_buy = 0.99; min = 0.3; side = 'buy'\n");
   loop_by("wait", rule + "'ladder'; curve = 'linear'; side = 'sell'\n");
@@ -99,9 +105,9 @@ TEST_CASE("dates and drift") {
   loop_by("wait", rule + "'random'; factor = 1.2; seed = 1; min = 0.5; max = 2\n");
   CHECK(loop_by("wait", rule + "'time'; factor = 0.99\n").loop.needs.contains("gem"));
   // 1.01^70 is just over 2.
-  const std::string inflation = rule + "'time'; factor = 1.01\n";
-  CHECK(loop_by("wait", inflation).loop.duration > 69 * model::day);
-  CHECK(audited(inflation, {.horizon = 69 * model::day}).exploits.empty());
+  const std::string rising = rule + "'time'; factor = 1.01\n";
+  CHECK(loop_by("wait", rising).loop.duration > 69 * model::day);
+  CHECK(audited(rising, {.horizon = 69 * model::day}).exploits.empty());
 }
 
 TEST_CASE("players with different prices") {
@@ -118,7 +124,7 @@ TEST_CASE("players with different prices") {
   loop_by("personal_price", rule + "'player'; stat = 'missions.heist'; factor = 0.9; min = 0.4\n");
   CHECK(gain_a_unit(loop_by("personal_price", rule + "'standing'; awards = [60, 30, 10]; slope = -0.01\n")) ==
         100);
-  // Each player's first is 450, and one sale must pay for a crew's worth of pumping or be worth less.
+  // Each player's first costs 450, and the second 900.
   const auto crew = loop_by(
       "wait", rule + "'fixed'; factor = 0.45; side = 'buy'\n[rules.l]; type = 'ladder'; curve = 'linear'\n");
   CHECK(crew.loop.profit >= 50);
@@ -246,4 +252,13 @@ TEST_CASE("the cheapest pin") {
     CHECK(engine.run(step.command));
   }
   CHECK(engine.run({.lines = {{"gem"}}}).value().total >= 1100);
+}
+
+TEST_CASE("a search that is cut short says so") {
+  const std::string tables =
+      dust + rule + "'demand'; scope = 'family'; per_buy = 1.002; min = 0.9; max = 2.1\n";
+  const lab::audit::ItemVerdict hasty = verdict_on(audited(tables, {.effort = 1e-4}), "gem");
+  CHECK(hasty.verdict == Verdict::no_loop_found);
+  CHECK(hasty.reason.find("cut short") != std::string::npos);
+  CHECK(verdict_on(audited(tables), "gem").verdict == Verdict::exploitable);
 }

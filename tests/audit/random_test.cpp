@@ -89,9 +89,8 @@ std::string random_economy(Dice& dice, const std::string& item_keys) {
                    "\n"}
                   .words;
   }
-  for (int rule = dice.below(3); rule >= 0; --rule) {
-    tables += Line{"[rules.r",
-                   rule,
+  for (int number = dice.below(3); number >= 0; --number) {
+    tables += Line{"[rules.r", number,
                    "]; families = ['f0', 'f1']; type = ",
                    random_rule(dice),
                    "; min = ",
@@ -111,22 +110,22 @@ std::string planted_loop(Dice& dice, int kind) {
   const double price = 200.0 + dice.below(5000);
   const std::string mark =
       text("[items.mark]; family = 'p'; price = ", price, "; sell_price = ", price * ratio, "\n");
-  const std::string rule = mark + "[rules.plant]; families = ['p']; type = ";
+  const std::string plant = mark + "[rules.plant]; families = ['p']; type = ";
   const std::string chaff = "[items.chaff]; family = 'p'; price = 1\n";
   switch (kind) {
     case 0:
-      return chaff + rule +
+      return chaff + plant +
              text("'demand'; scope = 'family'; per_buy = 1.02; per_sell = 0.995; max = ",
                   margin * margin / ratio);
     case 1:
-      return chaff + rule +
+      return chaff + plant +
              text("'quota'; scope = 'family'; quota = ", dice.size(900),
                   "; factor = 1.01; min = 1; max = ", margin / ratio);
     case 2:
-      return rule + text("'fixed'; from = 2026-06-01T00:00:00Z; until = 2026-06-01T00:10:00Z; factor = ",
+      return plant + text("'fixed'; from = 2026-06-01T00:00:00Z; until = 2026-06-01T00:10:00Z; factor = ",
                          ratio / margin);
-    case 3: return rule + text("'player'; stat = 'haggling'; factor = 0.99; min = ", ratio / margin);
-    case 4: return rule + text("'standing'; awards = [", 100 * (1 - ratio / margin), ", 1]; slope = -0.01");
+    case 3: return plant + text("'player'; stat = 'haggling'; factor = 0.99; min = ", ratio / margin);
+    case 4: return plant + text("'standing'; awards = [", 100 * (1 - ratio / margin), ", 1]; slope = -0.01");
     default:
       return mark + chaff +
              text("[recipes.make]; inputs = { chaff = 3 }; outputs = { mark = 1 }; cost = ",

@@ -165,7 +165,7 @@ rules.realm = { type = "demand", global = true, per_buy = 1.05, max = 20 }
 
 TEST_CASE("the higher of two humps is found, whichever comes first") {
   for (const Money far_height : {900, 1100}) {
-    const Peak peak = find_peak([&](std::int64_t quantity) -> Outcome {
+    const Peak peak = find_peak([&](std::int64_t quantity) -> ducat::lab::routes::Outcome {
       if (quantity > 70'000) return {Code::limit_reached};
       const Money profit =
           std::max(1000 - 50 * std::abs(quantity - 13), far_height - 2 * std::abs(quantity - 5000));

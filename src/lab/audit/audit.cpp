@@ -1,19 +1,18 @@
 #include "lab/audit/audit.hpp"
 
+#include <numeric>
 #include <set>
 
+#include "lab/audit/agenda.hpp"
 #include "lab/audit/fixes.hpp"
 #include "model/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {
 
-/// Work is shared out among the searches, within these limits for each.
-constexpr double total_work = 6e7;
-constexpr double least_work = 4000;
-constexpr double most_work = 1e6;
 /// A fix that cannot be proven costs another search, so only this many resales are offered one.
-constexpr std::size_t searched_fixes = 50;
+constexpr std::size_t searched_fixes = 20;
+constexpr std::int64_t least_pin_work = 50'000;
 constexpr std::size_t pins_kept = 10;
 
 auto gravity(const Exploit& exploit) {
@@ -24,11 +23,6 @@ auto expense(const GuardPin& pin) {
   return std::tuple(std::max<Money>(-pin.loop.profit, 0), !pin.loop.needs.empty(), pin.loop.stake);
 }
 
-struct Job {
-  Deal deal;
-  Indexes alike;  ///< for a resale: the items that could take its place, itself first
-};
-
 class Auditor {
  public:
   Auditor(const model::Engine& fresh, const Options& options)
@@ -37,16 +31,18 @@ class Auditor {
         catalog_(*fresh.config()),
         proofs_(catalog_),
         excerpts_(catalog_, fresh.start()),
-        exploit_of_(catalog_.config().items.size()) {}
+        exploit_of_(catalog_.config().items.size()),
+        cut_short_(exploit_of_.size()) {}
 
   Result<Findings> run() {
-    list_jobs();
-    const auto jobs = static_cast<double>(jobs_.size());
-    allowance_ = static_cast<std::int64_t>(options_.effort *
-                                           std::clamp(total_work / (jobs + 1), least_work, most_work));
-    for (std::size_t job = 0; job < jobs_.size(); ++job) {
-      options_.on_progress(static_cast<double>(job) / jobs);
-      if (const Result<void> done = work_on(jobs_[job]); !done) return done.error();
+    const std::vector<Job> jobs = list_jobs(catalog_, proofs_, fresh_, options_);
+    const auto work_of = [](double sum, const Job& job) { return sum + static_cast<double>(job.allowance); };
+    const double all_work = std::accumulate(jobs.begin(), jobs.end(), 0.0, work_of);
+    double work_done = 0;
+    for (const Job& job : jobs) {
+      options_.on_progress(work_done / all_work);
+      if (const Result<void> done = work_on(job); !done) return done.error();
+      work_done = work_of(work_done, job);
     }
     for (const GuardPin& pin : findings_.pins) {
       model::Engine engine = fresh_.clone();
@@ -60,37 +56,6 @@ class Auditor {
   }
 
  private:
-  /// Hauls come last, since an item with a loop at home needs none.
-  void list_jobs() {
-    const std::vector<Indexes> sets = catalog_.alike_items();
-    for (const Indexes& alike : sets) {
-      std::set<Indexes> rule_sets;
-      for (const std::size_t market : catalog_.distinct_markets()) {
-        if (proofs_.resale_is_safe(alike[0], market)) continue;
-        // Markets that differ only in rules for other items may still offer other pumps.
-        const Indexes rules = catalog_.rules_on(alike[0], market);
-        const bool shares = std::any_of(rules.begin(), rules.end(), [&](std::size_t rule) {
-          return catalog_.config().rules[rule].scope != model::Scope::item;
-        });
-        if (rule_sets.insert(rules).second || shares)
-          jobs_.push_back({resale(alike[0], market, market), alike});
-      }
-    }
-    for (const std::size_t market : catalog_.distinct_markets()) {
-      options_.on_progress(0);
-      for (Deal& deal : crafting_deals(market, catalog_, proofs_, fresh_)) jobs_.push_back({std::move(deal)});
-    }
-    if (catalog_.config().markets.size() == 1) return;
-    for (const Indexes& alike : sets) {
-      options_.on_progress(0);
-      for (Deal& deal : hauls_of(alike[0], catalog_, proofs_, fresh_))
-        jobs_.push_back({std::move(deal), alike});
-    }
-    for (Deal& deal : crafting_deals(std::nullopt, catalog_, proofs_, fresh_)) {
-      if (deal.is_haul()) jobs_.push_back({std::move(deal)});
-    }
-  }
-
   /// The items whose sale could be the source of a gain.
   Indexes suspects(const Job& job) const {
     if (!job.alike.empty()) return job.alike;
@@ -110,21 +75,41 @@ class Auditor {
     if (items.empty() || breached_.contains(subject)) return {};
     const Excerpt excerpt = excerpts_.of(job.deal);
     const Scene scene(excerpt, options_);
-    if (!haul && !crafts && catalog_.item(items[0]).resale_window > 0) look_for_pin(scene);
-    const std::optional<Plan> plan = find_loop(scene, allowance_, options_.budget);
-    if (!plan) return {};
+    const bool has_window = catalog_.item(items[0]).resale_window > 0;
+    if (!haul && !crafts && has_window && (job.leads || job.allowance >= least_pin_work))
+      look_for_pin(scene, job);
 
-    const Trial trial = try_plan(scene, *plan, Keep::witness);
-    Exploit exploit{.methods = methods_of(scene, *plan),
+    const std::array hint_keys{std::pair(job.kind, catalog_.item(items[0]).family),
+                               std::pair(job.kind, std::string())};
+    std::vector<Plan> hints;
+    for (const auto& key : hint_keys) {
+      if (!job.leads && hints_.contains(key)) hints.push_back(hints_.at(key));
+    }
+    const LoopSearch search = find_loop(scene, job.allowance, options_.budget, hints);
+    if (!search.plan) {
+      for (const std::size_t item : items) cut_short_[item] = cut_short_[item] || (search.cut_short && !haul);
+      return {};
+    }
+    for (const auto& key : hint_keys) hints_[key] = *search.plan;
+    breached_.insert(subject);
+    return report(job, excerpt, scene, *search.plan);
+  }
+
+  Result<void> report(const Job& job, const Excerpt& excerpt, const Scene& scene, const Plan& plan) {
+    const bool haul = job.deal.is_haul();
+    const bool crafts = !job.deal.crafts.empty();
+    const Indexes items = suspects(job);
+    const Trial trial = try_plan(scene, plan, Keep::witness);
+    Exploit exploit{.methods = methods_of(scene, plan),
                     .loop = trial.loop,
                     .needs_fortune = trial.exposure > modest_stake(scene)};
     start_the_clock(exploit.loop);
     Breach breach{excerpt,
-                  *plan,
+                  plan,
                   exploit.loop,
                   trial.takings - trial.outlay,
-                  {job.deal.crafted, job.deal.fee * plan->batches}};
-    for (auto& [name, units] : breach.crafting.net) units *= plan->batches;
+                  {job.deal.crafted, job.deal.fee * plan.batches}};
+    for (auto& [name, units] : breach.crafting.net) units *= plan.batches;
     for (const std::size_t item : items) breach.items.push_back(catalog_.item(item).name);
     // A copy of the whole engine for every alike item would take time by the square of the catalog.
     for (const std::size_t twin : std::set<std::size_t>{0, crafts ? 0 : items.size() - 1}) {
@@ -134,11 +119,10 @@ class Auditor {
         return unconfirmed("loop", breach.items[twin]);
     }
     const bool may_search = crafts || findings_.exploits.size() + findings_.hauls.size() < searched_fixes;
-    std::optional<Fix> fix = find_fix(breach, catalog_, options_, may_search ? allowance_ : 0);
+    std::optional<Fix> fix = find_fix(breach, catalog_, options_, may_search ? job.allowance : 0);
     if (!fix) return unconfirmed("fix", breach.items[0]);
     exploit.fix = std::move(*fix);
     exploit.items = breach.items;
-    breached_.insert(subject);
     for (const std::size_t item : items) {
       if (!haul && exploit_of_[item].empty()) exploit_of_[item] = summary(exploit.loop);
     }
@@ -146,10 +130,10 @@ class Auditor {
     return {};
   }
 
-  void look_for_pin(const Scene& scene) {
+  void look_for_pin(const Scene& scene, const Job& job) {
     std::vector<GuardPin>& pins = findings_.pins;
     if (pins.size() == pins_kept && pins.back().loop.profit >= 0) return;  // none can be cheaper
-    std::optional<GuardPin> pin = find_pin(scene, allowance_ / 4, options_.budget);
+    std::optional<GuardPin> pin = find_pin(scene, job.allowance / 4, options_.budget);
     if (!pin) return;
     start_the_clock(pin->loop);
     const auto dearer = std::find_if(pins.begin(), pins.end(),
@@ -191,9 +175,10 @@ class Auditor {
       } else if (std::optional<std::string> reason = proofs_.reason(item)) {
         verdict.verdict = Verdict::proven_safe;
         verdict.reason = std::move(*reason);
+      } else if (cut_short_[item]) {
+        verdict.reason = "its bounds allow a loop, and the search was cut short; more effort would finish it";
       } else {
-        verdict.reason =
-            "its bounds let a shop pay more than it can cost, but no way to get both prices was found";
+        verdict.reason = "its bounds allow a loop, but no way to get both prices was found";
       }
     }
   }
@@ -210,9 +195,10 @@ class Auditor {
   Catalog catalog_;
   Proofs proofs_;
   Excerpts excerpts_;
-  std::vector<Job> jobs_;
-  std::int64_t allowance_ = 0;
+  /// The latest plan that gained, by kind of job and family, and by kind alone.
+  std::map<std::pair<std::size_t, std::string>, Plan> hints_;
   std::vector<std::string> exploit_of_;  ///< by item: a summary, if it has one
+  std::vector<bool> cut_short_;
   /// Recipes (true) and resold items (false) that have a loop. One for each is enough.
   std::set<std::pair<bool, std::size_t>> breached_;
   Findings findings_;

@@ -38,7 +38,7 @@ class Catalog {
   std::vector<Indexes> alike_items() const;
 
  private:
-  std::string likeness(std::size_t item) const;
+  std::string likeness(std::size_t index) const;
 
   const model::Config& config_;
   std::unordered_map<std::string_view, std::size_t> item_named_;

@@ -8,6 +8,7 @@ namespace ducat::lab::audit {
 namespace {
 
 constexpr int longest_chain = 12;
+constexpr int longest_detour = 3;  // recipes added to a workable chain without making it better
 constexpr std::size_t chains_followed = 6;
 constexpr std::size_t chains_kept = 2;
 constexpr std::int64_t most_crafts = 10'000;
@@ -131,15 +132,20 @@ class ChainFinder {
     std::vector<Chain> best;
     std::set<Chain> chains;
     if (auto first = extended({}, 1, recipe, 1)) chains.insert(std::move(*first));
-    for (int length = 1; length <= longest_chain && !chains.empty(); ++length) {
-      std::set<Chain> next;
+    int last_length = longest_chain;
+    for (int length = 1; length <= last_length && !chains.empty(); ++length) {
       for (const Chain& chain : chains) {
         const double to_beat = best.empty() ? 0 : best.front().ratio * (1 + 1e-6);
-        if (chain.missing == 0 && chain.ratio > to_beat) best.insert(best.begin(), chain);
-        add_extensions(chain, next);
+        if (chain.missing > 0 || chain.ratio <= to_beat) continue;
+        best.insert(best.begin(), chain);
+        last_length = std::min(length + longest_detour, longest_chain);
       }
       // Once a chain pays, a longer one would only make the story harder to follow.
       if (!best.empty() && best.front().ratio > 1.05) break;
+      std::set<Chain> next;
+      for (const Chain& chain : chains) {
+        if (length < last_length) add_extensions(chain, next);
+      }
       chains = std::move(next);
     }
     best.resize(std::min(best.size(), chains_kept));
@@ -172,7 +178,7 @@ class ChainFinder {
   }
 
   Deal deal_of(const Chain& chain) const {
-    Deal deal{.crafted = chain.net, .fee = static_cast<Money>(chain.fee)};
+    Deal deal{.crafted = chain.net, .fee = static_cast<Money>(chain.fee), .promise = chain.ratio};
     model::Yield bought;
     for (const auto& [name, units] : chain.net) {
       const Outlet* outlet = outlet_for(name, units);

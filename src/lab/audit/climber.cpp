@@ -122,6 +122,8 @@ Rated Climber::pull(Plan plan, Side side, std::size_t lever) {
       } while (improve(here, plan));
     }
     if (here.score == -model::infinity) break;
+    // A push that helped and now changes nothing has met a bound.
+    if (here.score == previous.score && hump.score == here.score) break;
     plan.batches = here.plan.batches;
     if (push > 1 && here.score > previous.score) hump = better(std::move(hump), here);
     best = better(std::move(best), here);

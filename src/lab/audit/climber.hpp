@@ -43,7 +43,9 @@ class Climber {
   Measure measure_;
 };
 
-/// One batch, dealt at the dates that suit a stranger best.
+/// One batch, with the shortest wait that outlasts the guard.
+Plan quickest_plan(const Scene& scene, Side first);
+/// The same at the dates that suit a stranger best.
 Plan opening_plan(const Scene& scene, Side first);
 
 inline Rated better(Rated one, Rated other) {

@@ -20,6 +20,7 @@ struct Deal {
   model::Yield crafted;                                      ///< what they make less what they use
   model::Yield needs;  ///< tools and seed goods, which serve every batch
   Money fee = 0;
+  double promise = 0;  ///< with crafts: takings over outlay, at opening prices
 
   const std::vector<Parcel>& on(Side side) const { return parcels[model::index_of(side)]; }
   /// Bought, then sold.

@@ -78,26 +78,27 @@ std::optional<std::size_t> Excerpts::neighbour_of(const Parcel& parcel) const {
 }
 
 std::vector<Parcel> Excerpts::pumps_for(const Deal& deal) {
-  const std::vector<Parcel> parcels = deal.all();
+  std::vector<Parcel> parcels = deal.all();
+  std::reverse(parcels.begin(), parcels.end());  // what is sold matters most
   std::vector<Parcel> pumps;
   const auto is_dealt = [&](std::size_t item, std::size_t market) {
     return std::any_of(parcels.begin(), parcels.end(),
                        [&](const Parcel& parcel) { return parcel.item == item && parcel.market == market; });
   };
-  for (auto parcel = parcels.rbegin(); parcel != parcels.rend(); ++parcel) {
-    for (const std::size_t rule : catalog_.rules_on(parcel->item, parcel->market)) {
+  for (const Parcel& parcel : parcels) {
+    for (const std::size_t rule : catalog_.rules_on(parcel.item, parcel.market)) {
       const model::RuleDef& def = catalog_.config().rules[rule];
       if (!answers_trades(def)) continue;
-      Indexes markets{parcel->market};
+      Indexes markets{parcel.market};
       // A trade in another market leaves no mark on this one's guard, so there the item can pump itself.
-      const auto neighbour = def.global || def.spill > 0 ? neighbour_of(*parcel) : std::nullopt;
-      if (neighbour && !is_dealt(parcel->item, *neighbour)) {
+      const auto neighbour = def.global || def.spill > 0 ? neighbour_of(parcel) : std::nullopt;
+      if (neighbour && !is_dealt(parcel.item, *neighbour)) {
         markets.push_back(*neighbour);
-        place_in(pumps, {parcel->item, *neighbour});
+        place_in(pumps, {parcel.item, *neighbour});
       }
       if (def.scope == model::Scope::item) continue;
       for (const std::size_t market : markets) {
-        for (const Indexes& best : ranked_pumps(rule, parcel->item, market)) {
+        for (const Indexes& best : ranked_pumps(rule, parcel.item, market)) {
           const auto pump = std::find_if(best.begin(), best.end(),
                                          [&](std::size_t item) { return !is_dealt(item, market); });
           if (pump != best.end()) place_in(pumps, {*pump, market});

@@ -165,8 +165,8 @@ std::optional<Fix> find_fix(const Breach& breach, const Catalog& whole, const Op
     if (!proven && allowance == 0) continue;
     const Scene changed(remedy.excerpt, options);
     if (still_pays(changed, breach, remedy)) continue;
-    if (proven || !find_loop(changed, allowance, options.budget))
-      return Fix{std::move(remedy.changes), proven};
+    const LoopSearch search = proven ? LoopSearch{} : find_loop(changed, allowance, options.budget);
+    if (!search.plan && !search.cut_short) return Fix{std::move(remedy.changes), proven};
   }
   return std::nullopt;
 }

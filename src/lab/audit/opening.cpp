@@ -5,7 +5,7 @@
 
 namespace ducat::lab::audit {
 
-Plan opening_plan(const Scene& scene, Side first) {
+Plan quickest_plan(const Scene& scene, Side first) {
   const Parcel& traded = scene.deal.on(Side::sell)[0];
   const model::Time start = scene.engine.start();
   Plan plan{.first = first, .begin = start, .end = start};
@@ -17,7 +17,12 @@ Plan opening_plan(const Scene& scene, Side first) {
   // The shortest wait for the guard, in which least decays, begins at the very end of a window.
   const model::Span window = scene.config->items[traded.item].resale_window;
   if (window > 0) plan.begin = period_after(scene.config->settings, window, start, 1) - 1;
+  return plan;
+}
 
+Plan opening_plan(const Scene& scene, Side first) {
+  Plan plan = quickest_plan(scene, first);
+  const Parcel& traded = scene.deal.on(Side::sell)[0];
   model::Engine engine = scene.engine.clone();
   std::vector<std::array<double, 2>> gains;  // by instant and side, as logarithms
   for (const model::Time time : scene.instants) {

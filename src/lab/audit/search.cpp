@@ -11,9 +11,9 @@ constexpr std::int64_t large_crew = 16;
 constexpr std::int64_t many_rounds = 8;
 
 /// Climbs toward more takings for the outlay, and ends at the first gain with a modest stake.
-class LoopSearch {
+class LoopFinder {
  public:
-  LoopSearch(const Scene& scene, std::int64_t allowance, std::optional<Money> budget)
+  LoopFinder(const Scene& scene, std::int64_t allowance, std::optional<Money> budget)
       : scene_(scene),
         allowance_(allowance),
         budget_(budget ? static_cast<double>(*budget) : model::infinity),
@@ -21,21 +21,38 @@ class LoopSearch {
         climber_(scene, allowance,
                  [this](const Plan& plan, const Trial& trial) { return weigh(plan, trial); }) {}
 
-  std::optional<Plan> run() {
+  LoopSearch run(const std::vector<Plan>& hints) {
+    for (const Plan& hint : hints) {
+      if (fits(hint)) climber_.refine(climber_.rate(hint));
+    }
+    if (!climber_.stopped()) explore();
+    if (found_) return {polished(*found_)};
+    return {std::nullopt, climber_.stopped()};
+  }
+
+ private:
+  bool fits(const Plan& plan) const {
+    return std::all_of(both_sides.begin(), both_sides.end(), [&](Side side) {
+      return plan.on(side).push == 0 || plan.on(side).lever < scene_.levers[model::index_of(side)].size();
+    });
+  }
+
+  void explore() {
     std::vector<Rated> bases{plain(Side::buy)};
     pull_levers(bases[0], false);
     go_flat(bases[0]);
+    const double best_pull = pulled_ ? pulled_->score : 0;
+    if (pulled_) go_flat(*pulled_);
     // What needs goods to start with comes last, since a loop that needs none is the worse news.
-    if (!found_ && scene_.deal.crafts.empty()) bases.push_back(plain(Side::sell));
+    if (found_ || climber_.stopped()) return;
+    if (scene_.deal.crafts.empty()) bases.push_back(plain(Side::sell));
     for (const Rated& base : bases) {
       if (!found_) pull_levers(base, true);
     }
     if (!found_ && bases.size() > 1) go_flat(bases[1]);
-    if (!found_ && pulled_) go_flat(*pulled_);
-    return found_ ? std::optional(polished(*found_)) : std::nullopt;
+    if (!found_ && pulled_ && pulled_->score > best_pull) go_flat(*pulled_);
   }
 
- private:
   double weigh(const Plan& plan, const Trial& trial) {
     // Once a loop is known, only one with a modest stake would be better news.
     if (trial.exposure > (found_ ? modest_ : budget_)) return -model::infinity;
@@ -55,7 +72,11 @@ class LoopSearch {
 
   /// Ways to trade more units at the same price. They look no better for one batch, so ties go to them.
   Rated plain(Side first) {
-    Rated best = tuned(opening_plan(scene_, first));
+    const Plan dated = opening_plan(scene_, first);
+    Rated best = tuned(dated);
+    // Waiting for a good date lets the counters forget the first leg.
+    const Plan quick = quickest_plan(scene_, first);
+    if (scene_.has_counters && quick != dated) best = better(std::move(best), tuned(quick));
     const auto consider = [&](auto change) {
       Plan plan = best.plan;
       change(plan);
@@ -135,8 +156,9 @@ double modest_stake(const Scene& scene) {
                                     scene.batch_price(scene.engine, Side::sell), 1.0});
 }
 
-std::optional<Plan> find_loop(const Scene& scene, std::int64_t allowance, std::optional<Money> budget) {
-  return LoopSearch(scene, allowance, budget).run();
+LoopSearch find_loop(const Scene& scene, std::int64_t allowance, std::optional<Money> budget,
+                     const std::vector<Plan>& hints) {
+  return LoopFinder(scene, allowance, budget).run(hints);
 }
 
 std::vector<std::string> methods_of(const Scene& scene, const Plan& plan) {

@@ -8,8 +8,15 @@ namespace ducat::lab::audit {
 /// A stake, in coins and goods, that many players could raise.
 double modest_stake(const Scene& scene);
 
-/// A plan that gains, made as plain as it can be and then as profitable as a modest stake allows.
-std::optional<Plan> find_loop(const Scene& scene, std::int64_t allowance, std::optional<Money> budget);
+struct LoopSearch {
+  /// One that gains, made as plain as it can be and then as profitable as a modest stake allows.
+  std::optional<Plan> plan;
+  bool cut_short = false;  ///< the allowance ran out first
+};
+
+/// `hints` are tried first. They must come from scenes with the same rules.
+LoopSearch find_loop(const Scene& scene, std::int64_t allowance, std::optional<Money> budget,
+                     const std::vector<Plan>& hints = {});
 
 /// How far the guard must hold a price from where it would be, to count as a pin.
 constexpr double least_pin_shift = 0.1;
