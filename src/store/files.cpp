@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "model/hash.hpp"
 #include "store/failure.hpp"
 
 namespace ducat::store {
@@ -18,6 +19,28 @@ struct flock whole_file(short type) {
   range.l_type = type;
   range.l_whence = SEEK_SET;
   return range;
+}
+
+std::string name_in_folder(const std::string& path) { return std::filesystem::path(path).filename(); }
+
+int open_folder_of(const std::string& path) {
+  return open(std::filesystem::path(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
+/// The byte of its folder that stands for a database.
+struct flock byte_for(const std::string& name, short type) {
+  struct flock range = whole_file(type);
+  range.l_start = static_cast<off_t>(model::Hash::of(std::string_view(name)) >> 2);
+  range.l_len = 1;
+  return range;
+}
+
+bool is_locked_by_another(const Descriptor& file, struct flock range) {
+  return file && fcntl(file.number(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+[[noreturn]] void fail_in_use() {
+  fail(Code::database_in_use, "the database is in use: another economy has it open");
 }
 
 }  // namespace
@@ -52,30 +75,55 @@ Descriptor::~Descriptor() {
 }
 
 // A flock cannot be tested without taking it, which could turn away an owner that is starting. So the owner
-// also holds a shared record lock, which can be.
+// also holds a shared record lock, which can be. It holds another on the folder, because people delete lock
+// files that they take to be stale.
 Ownership::Ownership(const std::string& resolved_path)
-    : file_(open((resolved_path + "-lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644)) {
+    : name_(name_in_folder(resolved_path)),
+      folder_(open_folder_of(resolved_path)),
+      file_(open((resolved_path + "-lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644)) {
   if (!file_) fail_system("cannot make its lock file", errno);
   if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK)
-      fail(Code::database_in_use, "the database is in use: another economy has it open");
+    if (errno == EWOULDBLOCK) fail_in_use();
     fail_system("cannot lock the database", errno);
   }
   struct flock sign = whole_file(F_RDLCK);
   if (fcntl(file_.number(), F_OFD_SETLK, &sign) != 0) fail_system("cannot lock the database", errno);
+  sign = byte_for(name_, F_RDLCK);
+  fcntl(folder_.number(), F_OFD_SETLK, &sign);
+  if (is_locked_by_another(folder_, byte_for(name_, F_WRLCK))) fail_in_use();
 }
 
 // Closing alone would leave the locks with a child that the host has forked.
 Ownership::~Ownership() {
   struct flock sign = whole_file(F_UNLCK);
+  fcntl(folder_.number(), F_OFD_SETLK, &sign);
   fcntl(file_.number(), F_OFD_SETLK, &sign);
   flock(file_.number(), LOCK_UN);
 }
 
 bool Ownership::is_taken(const std::string& resolved_path) {
   const Descriptor file(open((resolved_path + "-lock").c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct flock sign = whole_file(F_WRLCK);
-  return file && fcntl(file.number(), F_OFD_GETLK, &sign) == 0 && sign.l_type != F_UNLCK;
+  return is_locked_by_another(file, whole_file(F_WRLCK)) ||
+         is_locked_by_another(Descriptor(open_folder_of(resolved_path)),
+                              byte_for(name_in_folder(resolved_path), F_WRLCK));
+}
+
+std::optional<std::uint64_t> Ownership::inode_of(const std::string& name) const {
+  struct stat facts {};
+  return fstatat(folder_.number(), name.c_str(), &facts, 0) == 0 ? std::optional(facts.st_ino) : std::nullopt;
+}
+
+void Ownership::note_files() {
+  for (const std::string& name : {name_, name_ + "-wal"}) {
+    if (const std::optional<std::uint64_t> inode = inode_of(name)) inodes_[name] = *inode;
+  }
+}
+
+std::optional<std::string> Ownership::lost_file() const {
+  for (const auto& [name, inode] : inodes_) {
+    if (inode_of(name) != inode) return name;
+  }
+  return std::nullopt;
 }
 
 }  // namespace ducat::store

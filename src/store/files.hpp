@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -36,8 +37,18 @@ class Ownership {
 
   static bool is_taken(const std::string& resolved_path);
 
+  /// Notes which files the database and its WAL are, once SQLite has them open.
+  void note_files();
+  /// The name of one that has since been deleted, moved or replaced. Moving their whole folder is harmless.
+  std::optional<std::string> lost_file() const;
+
  private:
+  std::optional<std::uint64_t> inode_of(const std::string& name) const;
+
+  std::string name_;
+  Descriptor folder_;  ///< none if this user may not list it
   Descriptor file_;
+  std::map<std::string, std::uint64_t> inodes_;
 };
 
 }  // namespace ducat::store

@@ -62,12 +62,21 @@ struct Store::Parts {
     if (load == Load::failed) fail(Code::io_error, "an earlier write of this load failed");
   }
 
+  /// SQLite would go on committing to a file that the next owner cannot find.
+  void refuse_lost_file() {
+    const std::optional<std::string> lost = ownership.lost_file();
+    if (!lost) return;
+    db.empty_wal(false);  // so that the main file, wherever it is, has every acknowledged event
+    fail(Code::io_error, *lost, " was deleted, moved or replaced while in use: put it back, or restart");
+  }
+
   /// Runs `work` in a transaction. A failure leaves its outcome unknown, so the next one first reads again
   /// all that is kept in memory.
   template <class Work>
   Result<void> write(const Work& work) {
     return guarded(path, [&] {
       refuse_failed_load();
+      refuse_lost_file();
       const bool loading = load == Load::open;
       if (loading) load = Load::failed;
       const bool was_stale = std::exchange(stale, true);
@@ -156,6 +165,7 @@ Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Option
     auto parts = std::make_unique<Parts>(path, resolved, options.vfs);
     prepare_for_writing(parts->db);
     parts->reload();
+    parts->ownership.note_files();
     return std::unique_ptr<Store>(new Store(std::move(parts)));
   });
 }

@@ -66,6 +66,50 @@ TEST_CASE_FIXTURE(Story, "a second owner is refused, by any name") {
   CHECK(store::Store::open(link, {}));
 }
 
+TEST_CASE_FIXTURE(Story, "deleting the lock file lets in no second owner") {
+  Owner owner(path);
+  fs::remove(path + "-lock");
+  CHECK(store::has_owner(path));
+  CHECK(store::Store::open(path, {}).code() == Code::database_in_use);
+  CHECK(store::Store::open(scratch.path("neighbour.db"), {}));
+  owner.close();
+  CHECK(!store::has_owner(path));
+}
+
+TEST_CASE_FIXTURE(Place, "nothing is committed to a file that has lost its name") {
+  Owner owner(path, plain_economy);
+  owner.play(R"({"type":"buy","player":"ann","item":"potion"})");
+  owner.commit();
+  std::string lost = path;
+  SUBCASE("the database") {}
+  SUBCASE("its WAL") { lost += "-wal"; }
+  fs::rename(lost, scratch.path("aside"));
+  owner.play(R"({"type":"buy","player":"bob","item":"potion"})");
+  model::Batch batch;
+  owner.engine.take_batch(batch);
+  const Result<void> refused = owner.store->commit(batch);
+  REQUIRE(!refused);
+  CHECK(says(refused.error().message(), "deleted, moved or replaced"));
+  CHECK(fs::file_size(lost == path ? path + "-wal" : scratch.path("aside")) == 0);
+  fs::rename(scratch.path("aside"), lost);
+  must(owner.store->commit(batch));
+  CHECK(events_of(path).size() == 3);
+}
+
+TEST_CASE_FIXTURE(Story, "a backup is not mixed with the WAL of the database that it replaced") {
+  const std::string copy = scratch.path("copy");
+  must(reader_of(path).backup(copy));
+  Owner owner(path);
+  owner.play(R"({"type":"buy","player":"ann","item":"potion"})");
+  owner.commit();
+  fs::copy_file(path + "-wal", copy + "-wal");
+  const auto mixed = store::Store::open(copy, {});
+  REQUIRE(mixed.code() == Code::bad_database);
+  CHECK(says(mixed.error().message(), "move that file aside"));
+  fs::remove(copy + "-wal");
+  CHECK(Owner(copy).engine.last_event() == 24);
+}
+
 TEST_CASE_FIXTURE(Story, "verify finds planted damage") {
   const store::Verdict verdict = must(reader_of(path).verify());
   CHECK(verdict.sound());
