@@ -58,9 +58,11 @@ Json comparison_json(const Comparison& comparison, std::size_t top) {
       .set("players", tallies_json("player", comparison.players, top));
 }
 
-void print_tallies(const char* noun, const Tallies& tallies, std::size_t top) {
+void print_tallies(std::string_view noun, Tallies tallies, std::size_t top) {
+  std::erase_if(tallies, [&](const auto& row) { return !noun.empty() && !row.second.changed(); });
   if (tallies.empty()) return;
-  Table table({noun, ">spent", ">would spend", ">", ">earned", ">would earn", ">", ">better off by", ""});
+  Table table({std::string(noun), ">spent", ">would spend", ">", ">earned", ">would earn", ">",
+               ">better off by", ""});
   for (const auto* row : most_changed(tallies, top)) {
     std::vector<std::string> cells{row->first.first.empty() ? "everyone" : row->first.first};
     for (const ThenAndNow& coins : {row->second.spent, row->second.earned}) {

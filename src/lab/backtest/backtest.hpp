@@ -16,6 +16,7 @@ struct Tally {
   ThenAndNow spent;
   ThenAndNow earned;
 
+  bool changed() const { return spent.actual != spent.repriced || earned.actual != earned.repriced; }
   /// How much better off the players would be.
   double gain() const { return (earned.repriced - earned.actual) - (spent.repriced - spent.actual); }
 };

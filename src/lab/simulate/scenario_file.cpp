@@ -18,7 +18,7 @@ constexpr double most_coins = 1e15;
 /// Each roll, mission and batch is played one by one.
 constexpr Range steps_an_hour{0, 10'000};
 constexpr Range multiplier{0, 1000};
-constexpr Range share{0, 1};
+constexpr Range zero_to_one{0, 1};
 
 std::optional<std::int64_t> whole_days(const Field& field, model::Span least) {
   const std::optional<model::Span> span = field.duration(least);
@@ -117,7 +117,7 @@ class ScenarioReader {
     assign(kind.days_per_week, table["days_per_week"].number({0, 7}));
     assign(kind.session, table["session"].duration());
     if (kind.session > model::day) table["session"].error("must be at most 24h");
-    assign(kind.variation, table["variation"].number(share));
+    assign(kind.variation, table["variation"].number(zero_to_one));
     assign(kind.becomes, kinds_.read(table["becomes"]));
     assign(kind.becomes_after,
            (table["becomes"] ? table.need("becomes_after") : table["becomes_after"]).duration());
@@ -179,7 +179,7 @@ class ScenarioReader {
     shock.goods = goods_.read_selector(table);
     if (shock.goods != model::Selector() && !table["wants"])
       table.self().error("names goods, which needs 'wants'");
-    assign(shock.leave, table["leave"].number(share));
+    assign(shock.leave, table["leave"].number(zero_to_one));
     assign(shock.arrive, table["arrive"].whole(0, max_players));
     shock.grant = read_coins(table["grant"], true);
     return shock;

@@ -1,0 +1,39 @@
+// The money supply, and where it comes from and goes.
+/* global SOURCES, make, distinct, heading, plot, plotsOnOneScale, coloredTraces */
+/* exported CURRENCIES, moneySection */
+"use strict";
+
+/** The one that moves the most comes first. */
+const CURRENCIES = distinct(SOURCES.flatMap((source) => [...source.about("sinks"), ...source.about("faucets")]
+  .sort((a, b) => source.total(b) - source.total(a)).concat(source.about("supply")).map(({ place }) => place)));
+
+/**
+ * @param {Source} source
+ * @param {string} currency
+ * @returns {Trace[]}
+ */
+function flowTraces(source, currency) {
+  return [...source.about("faucet"), ...source.about("sink")].filter(({ place }) => place === currency).map((flow) => {
+    const faucet = flow.topic === "faucet";
+    const shopLabel = `${faucet ? "selling" : "buying"} ${flow.part || "other items"}`;
+    const otherLabel = flow.subject === "elsewhere" ? `${faucet ? "earned" : "spent"} elsewhere` : flow.subject;
+    return { ...source.trace(undefined, flow.subject === "shops" ? shopLabel : otherLabel), shape: "bars",
+      values: source.perDay(flow).map((coins) => (faucet ? coins : -coins)) };
+  });
+}
+
+/** @param {string} currency */
+function moneyCharts(currency) {
+  const supplies = SOURCES.map((source) => source.find("supply", "", currency));
+  const supply = make("div", "card", heading("Money supply", `${currency} in players' wallets`), supplies.some(Boolean)
+    ? plot(SOURCES.map((source, i) => source.trace(supplies[i])), { fromZero: true })
+    : make("p", "note", "The journal has no wallets, so only the shops' side is known. If the game reports " +
+      "wallets as a stat, name it with --wallet-stat."));
+  const flows = plotsOnOneScale(coloredTraces(SOURCES.map((source) => flowTraces(source, currency))));
+  return make("div", "stack", make("div", "row", supply, ...flows.map((chart, i) => make("div", "card",
+    heading("Faucets and sinks", `${currency} a day, in above the line and out below`, SOURCES[i]), chart))));
+}
+
+function moneySection() {
+  return CURRENCIES.length > 0 ? CURRENCIES.map(moneyCharts) : [make("p", "note", "No money moved.")];
+}

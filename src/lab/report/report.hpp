@@ -1,0 +1,20 @@
+// One HTML page that needs nothing else.
+#pragma once
+
+#include "lab/audit/audit.hpp"
+#include "lab/simulate/study.hpp"
+
+namespace ducat::lab::report {
+
+struct Source {
+  std::string name;
+  std::string detail;
+  bool dated = false;  ///< its times are real ones
+  simulate::Study study;
+  std::optional<audit::Findings> findings;
+};
+
+/// Of one source, or two side by side.
+std::string write_page(const std::string& title, const std::vector<Source>& sources);
+
+}  // namespace ducat::lab::report

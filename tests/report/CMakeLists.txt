@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(report test_command ducat_format)
+endif()
