@@ -3,6 +3,7 @@ project(ducat VERSION 0.1.0 DESCRIPTION "Live NPC shop prices for game servers" 
 
 option(DUCAT_COMMAND "Build the ducat command and its design tools" ${PROJECT_IS_TOP_LEVEL})
 option(DUCAT_LUA "Build the Lua module for LuaJIT and Lua 5.4, where their headers are found" ${PROJECT_IS_TOP_LEVEL})
+option(DUCAT_CLUSTER "Let several processes share an economy through NATS JetStream; needs libnats" OFF)
 option(DUCAT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(DUCAT_TESTS "Build the tests, the benchmark and the demo" ${PROJECT_IS_TOP_LEVEL})
 option(DUCAT_WERROR "Treat warnings as errors" OFF)

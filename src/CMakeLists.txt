@@ -25,6 +25,7 @@ ducat_layer(store ducat_format SQLite::SQLite3)
 include(store/sources.cmake)
 ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog Threads::Threads)
 set_source_files_properties(runtime/api/economy.cpp PROPERTIES COMPILE_DEFINITIONS DUCAT_RELEASE="${ducat_VERSION}")
+include(cluster/sources.cmake)
 ducat_layer(c_api ducat_runtime)
 
 include(libraries.cmake)

@@ -100,6 +100,24 @@ typedef struct ducat_alert {
 /* Zero is every field's default. Callbacks run on ducat's threads or inside a tick, an open or a close, and
  * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
  * tick or a wait for the disk. */
+/* One economy across several processes, on NATS JetStream. Only `servers` must be set. */
+typedef struct ducat_cluster_options {
+  size_t size;
+  const char* servers; /* URLs between commas */
+  const char* realm;   /* default: "main" */
+  const char* node;    /* default: the host's name and the database's */
+  const char* credentials_file;
+  const char* ca_file;
+  const char* certificate_file;
+  const char* key_file;
+  int64_t replicas;         /* default: 3 */
+  int64_t timeout_ms;       /* default: 5000 */
+  int64_t join_timeout_ms;  /* default: 30000 */
+  int64_t node_timeout_ms;  /* default: 30000 */
+  int64_t hash_interval_ms; /* default: 600000 */
+  int64_t snapshot_bytes;   /* default: 64 MiB */
+} ducat_cluster_options;
+
 typedef struct ducat_options {
   size_t size;
   const char* economy_file;  /* NULL: the database's own copy */
@@ -115,6 +133,7 @@ typedef struct ducat_options {
   void (*on_log)(void* user, int32_t level, const char* line); /* default: standard error */
   void (*on_alert)(void* user, const ducat_alert* alert);
   void (*on_durable)(void* user, int64_t event); /* all events up to this one are on disk */
+  const ducat_cluster_options* cluster;          /* NULL: none */
 } ducat_options;
 
 /* At most 4,096 economies are open at once. */
@@ -301,6 +320,23 @@ DUCAT_C_API ducat_code ducat_take(ducat_economy economy, ducat_offer offer, cons
  * operators: a refund that players can trigger makes moving prices free. */
 DUCAT_C_API ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units,
                                     const ducat_reason* reason, ducat_receipt* receipt);
+/* The receipt of the accepted order with this id, or DUCAT_UNKNOWN_ORDER. It settles a DUCAT_TIMED_OUT. */
+DUCAT_C_API ducat_code ducat_find_receipt(ducat_economy economy, const char* id, ducat_receipt* receipt);
+
+/* Hears what became of an order: a receipt, or else NULL and a message. Both last only for the call. */
+typedef void (*ducat_on_receipt)(void* user, ducat_code code, const ducat_receipt* receipt,
+                                 const char* message);
+/* Trades without waiting for a cluster. If these return DUCAT_OK, `done` is called exactly once, on ducat's
+ * thread or inside ducat_close. */
+DUCAT_C_API ducat_code ducat_buy_async(ducat_economy economy, ducat_player player, const ducat_line* cart,
+                                       size_t count, const ducat_terms* terms, ducat_on_receipt done,
+                                       void* user);
+DUCAT_C_API ducat_code ducat_sell_async(ducat_economy economy, ducat_player player, const ducat_line* cart,
+                                        size_t count, const ducat_terms* terms, ducat_on_receipt done,
+                                        void* user);
+DUCAT_C_API ducat_code ducat_take_async(ducat_economy economy, ducat_offer offer, const ducat_line* cart,
+                                        size_t count, const ducat_terms* terms, ducat_on_receipt done,
+                                        void* user);
 
 /* ---- What players do ---- */
 

@@ -50,6 +50,9 @@ struct PriceWatch {
   double modifier = 1;
 };
 
+/// Hears what became of an order. The rules for the callbacks in Options hold for it.
+using OnReceipt = std::function<void(Result<Receipt>)>;
+
 /// One economy. Any thread may call anything. Copies share the economy, which closes with the last of them.
 ///
 /// Calls are stamped with the economy's clock, which ticks move. A call that records an event returns before
@@ -113,6 +116,17 @@ class DUCAT_API Economy {
   /// that players can trigger makes moving prices free.
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units = {},
                          const Reason& reason = {});
+  /// The receipt of the accepted order with this id, or `unknown_order`. In a cluster it waits for all that
+  /// this node has sent, so it settles an order that has timed out.
+  Result<Receipt> receipt(std::string_view id);
+
+  // The same trades without waiting for a cluster. Unless the call itself fails, `done` is called exactly
+  // once, on ducat's thread or inside `close`. Orders from one thread are carried out in their order.
+
+  Result<void> buy_async(Player player, const std::vector<Line>& cart, const Terms& terms, OnReceipt done);
+  Result<void> sell_async(Player player, const std::vector<Line>& cart, const Terms& terms, OnReceipt done);
+  Result<void> take_async(const Offer& offer, const std::vector<Line>& cart, const Terms& terms,
+                          OnReceipt done);
 
   // What players do.
 

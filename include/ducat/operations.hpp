@@ -29,6 +29,25 @@ struct Pin {
   std::optional<double> sell;
 };
 
+/// A member of a cluster, by its latest message.
+struct NodeStatus {
+  std::string name;
+  std::int64_t lag = 0;     ///< messages that it had yet to apply
+  Duration silence{0};      ///< since that message, by the stream's clock
+  std::int64_t online = 0;  ///< players who logged in through it
+  bool agrees = true;       ///< its hash is this node's
+};
+
+struct ClusterStatus {
+  std::string realm;  ///< empty: the economy is in no cluster
+  std::string node;
+  std::int64_t position = 0;  ///< the latest message applied
+  Duration staleness{0};      ///< quotes reflect all that happened anywhere up to this long ago
+  std::string hash;           ///< of the whole state, as it was at `hash_position`
+  std::int64_t hash_position = 0;
+  std::vector<NodeStatus> nodes;  ///< the longest-standing first
+};
+
 struct Status {
   Instant now;                    ///< the economy's clock
   EventNumber last_event = 0;     ///< the latest accepted
@@ -42,6 +61,7 @@ struct Status {
   bool available = true;             ///< false: trades are refused as `unavailable`
   std::string problem;               ///< why, in that case
   Duration held_leap{0};             ///< how far the clock is held back until Economy::confirm_leap
+  ClusterStatus cluster;
 };
 
 /// A player from before ducat, for Economy::import_players.

@@ -24,6 +24,9 @@ enum class AlertKind : std::uint8_t {
   clock_leap,      ///< the clock leapt past `max_leap` and is held back
   storage_failed,  ///< trades are refused as `unavailable`
   storage_recovered,
+  cluster_lost,  ///< this node is cut off: it quotes, and refuses trades as `unavailable`
+  cluster_regained,
+  cluster_halted,  ///< this node cannot follow the cluster, and trades no more until it is opened again
 };
 
 /// The kind as logs and JSON spell it, such as "payout_spike". The text is static.
@@ -34,6 +37,34 @@ struct Alert {
   Instant at;
   std::string subject;  ///< the item or the currency, if it is about one
   std::string message;
+};
+
+/// One economy across several processes, on NATS JetStream. Only `servers` must be set.
+struct ClusterOptions {
+  /// URLs between commas, such as "nats://a:4222,tls://user:password@b:4222". Empty: no cluster.
+  std::string servers;
+  /// Which economy on those servers: up to 64 letters, digits, `-` and `_`.
+  std::string realm = "main";
+  /// This process's name, the same after a restart and no other's. Empty: the host's name and the database's.
+  std::string node;
+  /// How many servers keep the streams. Read only when they are created.
+  int replicas = 3;
+
+  std::string credentials_file;  ///< a NATS `.creds` file
+  std::string ca_file;           ///< for TLS. Empty: the system's authorities.
+  std::string certificate_file;  ///< with `key_file`, for servers that verify their clients
+  std::string key_file;
+
+  /// How long a call waits for the stream, and how stale this node may be before it refuses trades.
+  Duration timeout{5000};
+  /// How long `open` waits without progress.
+  Duration join_timeout{30000};
+  /// After this long a silence, the others log this node's players out.
+  Duration node_timeout{30000};
+  /// How often the whole state is hashed. The founding node's value holds for all.
+  Duration hash_interval{600000};
+  /// A snapshot is due when the stream has grown by this much, and by the size of the last snapshot.
+  std::int64_t snapshot_bytes = std::int64_t{64} << 20;
 };
 
 /// Callbacks run on ducat's thread or inside `open`, `tick` and `close`, with no lock held, so two may run at
@@ -69,6 +100,9 @@ struct Options {
   bool admin_channel = true;
   /// The name of a registered SQLite VFS. Empty: the default.
   std::string sqlite_vfs;
+
+  /// Needs a build with DUCAT_CLUSTER, and a `database_file` of this node's own.
+  ClusterOptions cluster;
 };
 
 }  // namespace ducat

@@ -43,7 +43,7 @@ enum class Code : std::uint8_t {
   io_error = 21,
   permission_denied = 22,
   closed = 23,
-  timed_out = 24,
+  timed_out = 24,  ///< the outcome is not known yet: it may still happen
   malformed = 25,  ///< a line of an events file
   internal = 26,   ///< out of memory, or a bug in ducat
 };

@@ -1,22 +1,11 @@
 // Opening, closing, time and durability.
+#include "c_api/callbacks.hpp"
 #include "c_api/values.hpp"
 
 using namespace ducat;
 using namespace ducat::c_api;
 
 namespace {
-
-/// Closing waits for ducat's threads and for calls in flight, so from a callback it would wait for itself.
-thread_local int callback_depth = 0;
-
-template <class Function, class... Arguments>
-auto call_host(Function function, Arguments... arguments) {
-  struct Depth {
-    Depth() { ++callback_depth; }
-    ~Depth() { --callback_depth; }
-  } const depth;
-  return function(arguments...);
-}
 
 void set_callbacks(Options& options, const ducat_options& host) {
   if (host.clock != nullptr) {
@@ -39,6 +28,25 @@ void set_callbacks(Options& options, const ducat_options& host) {
   }
 }
 
+ClusterOptions to_cluster(const ducat_cluster_options& host) {
+  ClusterOptions cluster;
+  cluster.servers = text_or_empty(host.servers);
+  if (host.realm != nullptr) cluster.realm = host.realm;
+  cluster.node = text_or_empty(host.node);
+  cluster.credentials_file = text_or_empty(host.credentials_file);
+  cluster.ca_file = text_or_empty(host.ca_file);
+  cluster.certificate_file = text_or_empty(host.certificate_file);
+  cluster.key_file = text_or_empty(host.key_file);
+  if (host.replicas != 0)
+    cluster.replicas = static_cast<int>(std::clamp<int64_t>(host.replicas, -1, INT32_MAX));
+  if (host.timeout_ms != 0) cluster.timeout = Duration(host.timeout_ms);
+  if (host.join_timeout_ms != 0) cluster.join_timeout = Duration(host.join_timeout_ms);
+  if (host.node_timeout_ms != 0) cluster.node_timeout = Duration(host.node_timeout_ms);
+  if (host.hash_interval_ms != 0) cluster.hash_interval = Duration(host.hash_interval_ms);
+  if (host.snapshot_bytes != 0) cluster.snapshot_bytes = host.snapshot_bytes;
+  return cluster;
+}
+
 Options to_options(const ducat_options& host) {
   if (host.flags > (DUCAT_MANUAL_TICKS | DUCAT_NO_ADMIN_CHANNEL))
     wrong_argument("options has an unknown flag");
@@ -57,6 +65,7 @@ Options to_options(const ducat_options& host) {
   if (host.tick_interval_ms != 0) options.tick_interval = Duration(host.tick_interval_ms);
   if (host.stall_timeout_ms != 0) options.stall_timeout = Duration(host.stall_timeout_ms);
   if (host.queue_limit != 0) options.queue_limit = static_cast<std::size_t>(host.queue_limit);
+  if (host.cluster != nullptr) options.cluster = to_cluster(Structs(host.cluster, "cluster").read());
   set_callbacks(options, host);
   return options;
 }

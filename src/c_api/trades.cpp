@@ -1,4 +1,5 @@
 // Trades, offers and refunds.
+#include "c_api/callbacks.hpp"
 #include "c_api/values.hpp"
 
 using namespace ducat;
@@ -14,6 +15,17 @@ ducat_code with_receipt(ducat_economy economy, ducat_receipt* receipt, Trade tra
       out.write({.total = done.total, .event = done.event, .duplicate = done.duplicate});
     });
   });
+}
+
+OnReceipt to_callback(ducat_on_receipt done, void* user) {
+  return [tell = required(done, "done"), user](const Result<Receipt>& outcome) {
+    if (!outcome) return call_host(tell, user, to_code(outcome.code()), nullptr, outcome.error().message());
+    const ducat_receipt receipt{.size = sizeof receipt,
+                                .total = outcome->total,
+                                .event = outcome->event,
+                                .duplicate = outcome->duplicate};
+    call_host(tell, user, to_code(Code::ok), &receipt, "");
+  };
 }
 
 }  // namespace
@@ -81,5 +93,33 @@ ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units, co
                         ducat_receipt* receipt) {
   return with_receipt(economy, receipt, [&](Economy& open) {
     return open.refund(required(id, "id"), unless_none(units), to_reason(reason));
+  });
+}
+
+ducat_code ducat_find_receipt(ducat_economy economy, const char* id, ducat_receipt* receipt) {
+  return with_receipt(economy, receipt, [&](Economy& open) { return open.receipt(required(id, "id")); });
+}
+
+ducat_code ducat_buy_async(ducat_economy economy, ducat_player player, const ducat_line* cart, size_t count,
+                           const ducat_terms* terms, ducat_on_receipt done, void* user) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(
+        open.buy_async(Player{player.bits}, to_cart(cart, count), to_terms(terms), to_callback(done, user)));
+  });
+}
+
+ducat_code ducat_sell_async(ducat_economy economy, ducat_player player, const ducat_line* cart, size_t count,
+                            const ducat_terms* terms, ducat_on_receipt done, void* user) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(
+        open.sell_async(Player{player.bits}, to_cart(cart, count), to_terms(terms), to_callback(done, user)));
+  });
+}
+
+ducat_code ducat_take_async(ducat_economy economy, ducat_offer offer, const ducat_line* cart, size_t count,
+                            const ducat_terms* terms, ducat_on_receipt done, void* user) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.take_async(Offer{.number = offer.bits}, to_cart(cart, count), to_terms(terms),
+                                  to_callback(done, user)));
   });
 }

@@ -24,10 +24,34 @@ static int32_t read_log_level(Call* call, int table) {
   return luaL_error(call->lua, "ducat: log_level must be debug, info, warning, error or off, not %s", name);
 }
 
-static void read_options(Call* call, ducat_options* options) {
+static void read_cluster(Call* call, int table, ducat_cluster_options* cluster) {
+  expect_options(call, table, "cluster",
+                 " servers realm node replicas credentials_file ca_file certificate_file key_file timeout"
+                 " join_timeout node_timeout hash_interval snapshot_bytes ");
+  cluster->servers = text_field(call, table, "servers");
+  cluster->realm = text_field(call, table, "realm");
+  cluster->node = text_field(call, table, "node");
+  cluster->credentials_file = text_field(call, table, "credentials_file");
+  cluster->ca_file = text_field(call, table, "ca_file");
+  cluster->certificate_file = text_field(call, table, "certificate_file");
+  cluster->key_file = text_field(call, table, "key_file");
+  cluster->replicas = whole_field(call, table, "replicas", 0);
+  cluster->timeout_ms = seconds_field_as_ms(call, table, "timeout");
+  cluster->join_timeout_ms = seconds_field_as_ms(call, table, "join_timeout");
+  cluster->node_timeout_ms = seconds_field_as_ms(call, table, "node_timeout");
+  cluster->hash_interval_ms = seconds_field_as_ms(call, table, "hash_interval");
+  cluster->snapshot_bytes = whole_field(call, table, "snapshot_bytes", 0);
+}
+
+static void read_options(Call* call, ducat_options* options, ducat_cluster_options* cluster) {
   expect_options(call, 2, "the options",
                  " economy database manual_ticks now tick_interval stall_timeout queue_limit admin_channel"
-                 " log_level collect_log ");
+                 " log_level collect_log cluster ");
+  if (push_field(call, 2, "cluster")) {
+    luaL_checkstack(call->lua, 32, NULL);
+    read_cluster(call, lua_gettop(call->lua), cluster);
+    options->cluster = cluster;
+  }
   options->economy_file = text_field(call, 2, "economy");
   options->database_file = text_field(call, 2, "database");
   options->tick_interval_ms = seconds_field_as_ms(call, 2, "tick_interval");
@@ -48,8 +72,9 @@ static void read_options(Call* call, ducat_options* options) {
 
 int open_economy(Call* call) {
   ducat_options options = {.size = sizeof options, .user = call->self, .on_alert = receive_alert};
+  ducat_cluster_options cluster = {.size = sizeof cluster};
   if (lua_istable(call->lua, 2)) {
-    read_options(call, &options);
+    read_options(call, &options, &cluster);
   } else {
     options.economy_file = read_text(call, 2, "the economy file");
     if (!lua_isnil(call->lua, 3)) options.database_file = read_text(call, 3, "the database file");

@@ -85,5 +85,13 @@ static int refund_method(Call* call) {
   return push_receipt(call, &receipt);
 }
 
+static int receipt_method(Call* call) {
+  const char* id = read_text(call, 2, "id");
+  ducat_receipt receipt = {.size = sizeof receipt};
+  ASK(call, ducat_find_receipt(call->economy, id, &receipt));
+  return push_receipt(call, &receipt);
+}
+
 const Method trade_methods[] = {{"buy", buy_method},   {"sell", sell_method},     {"offer", offer_method},
-                                {"take", take_method}, {"refund", refund_method}, {NULL, NULL}};
+                                {"take", take_method}, {"refund", refund_method}, {"receipt", receipt_method},
+                                {NULL, NULL}};

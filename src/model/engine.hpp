@@ -163,6 +163,8 @@ class Engine {
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units, const Reason& reason = {});
   /// Whether an order with this id is still remembered.
   bool knows_order(std::string_view id) const;
+  /// That order's first result, or `unknown_order`.
+  Result<Receipt> receipt(std::string_view id) const;
   /// Any event but an order, a refund or a config, as EventRow lays it out. Fills in number, time and chain.
   Result<Receipt> record(std::span<EventRow> rows);
   /// Logs out everyone who is online, one event each.

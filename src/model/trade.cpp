@@ -279,6 +279,12 @@ Result<void> restore_order(State& state, const Order& order, StoredOrder& stored
   return {};
 }
 
+Result<Receipt> Engine::receipt(std::string_view id) const {
+  if (const LoggedOrder* const order = state_->orders.find(id, now()))
+    return Receipt{order->total, order->event};
+  return refusal(Code::unknown_order, "no accepted order has the id ", id);
+}
+
 bool Engine::knows_order(std::string_view id) const { return state_->orders.find(id, now()) != nullptr; }
 
 }  // namespace ducat::model

@@ -35,6 +35,7 @@ Result<void> Core::close() {
     if (loop_.is_this_thread())
       return model::refusal(Code::bad_argument, "a callback may not close the economy");
     const std::lock_guard one_at_a_time(closing_);
+    if (cluster_) cluster_->leave();
     {
       const std::lock_guard lock(lock_);
       if (closed_) return closed_error();
@@ -45,6 +46,7 @@ Result<void> Core::close() {
     channel_.reset();
     const Result<void> stored = recorder_ ? recorder_->close() : Result<void>();
     loop_.stop();
+    completions_.end();
     report();
     if (gate_.wait_for_readers()) {
       const model::Engine freed = std::move(engine_);

@@ -9,6 +9,8 @@
 #include <ducat/ducat.hpp>
 
 #include "runtime/admin.hpp"
+#include "runtime/cluster_link.hpp"
+#include "runtime/completions.hpp"
 #include "runtime/guarded.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/leap_guard.hpp"
@@ -75,9 +77,18 @@ class Core {
       return work(engine_);
     });
     if (!result) [[unlikely]]
-      ++refusals_[static_cast<std::size_t>(result.code())];
+      count_refusal(result.code());
     return result;
   }
+
+  /// If so, only the stream may `record`: callers use the three below.
+  bool in_cluster() const { return cluster_ != nullptr; }
+  // requests.cpp
+  Result<Receipt> run(const model::Command& command) noexcept;
+  Result<Receipt> run_in_cluster(const Request& request) noexcept;
+  /// As ClusterLink::submit.
+  void submit_to_cluster(const Request& request, OnReceipt done);
+  Completions& completions() { return completions_; }
 
   /// Only within `inspect` or `record`.
   OfferBook& offers() { return offers_; }
@@ -119,12 +130,14 @@ class Core {
   Result<void> start();
   Result<void> load();
   Result<void> resume(const std::shared_ptr<const model::Config>& file, model::Time now);
+  Result<void> join_cluster(const std::shared_ptr<const model::Config>& file);
   void start_threads();
 
   bool may_record() const {
     return !closed_.load(std::memory_order_relaxed) && (!recorder_ || recorder_->has_room());
   }
   Result<void> admit(std::unique_lock<WriterLock>& lock, std::string_view order_id);
+  void count_refusal(Code code) { ++refusals_[static_cast<std::size_t>(code)]; }
   void do_chores() noexcept;
   void free_remains();
   void report() noexcept;
@@ -141,6 +154,7 @@ class Core {
   alignas(64) model::Engine engine_;
   Handles handles_;
   std::atomic<bool> closed_{false};
+  std::unique_ptr<ClusterLink> cluster_;  ///< null outside a cluster
   ReadGate gate_;
 
   WriterLock lock_;
@@ -161,6 +175,7 @@ class Core {
   const Role role_;
   Reporter reporter_;
   Loop loop_;
+  Completions completions_{loop_, reporter_};
   std::unique_ptr<Recorder> recorder_;  ///< null without a database
   std::unique_ptr<ChannelServer> channel_;
 };

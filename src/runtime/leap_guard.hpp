@@ -11,7 +11,7 @@ namespace ducat::runtime {
 /// While a leap is held, the economy's clock runs on at the host's rate, that far behind it.
 class LeapGuard {
  public:
-  explicit LeapGuard(model::Time now = 0) : goal_(now) {}
+  explicit LeapGuard(model::Time now = 0, model::Span held = 0) : goal_(now), held_(held) {}
 
   /// Returns whether this reading is a new leap.
   bool follow(model::Time reading, model::Span max_leap) {
@@ -33,7 +33,7 @@ class LeapGuard {
 
  private:
   model::Time goal_;
-  model::Span held_ = 0;
+  model::Span held_;
 };
 
 }  // namespace ducat::runtime

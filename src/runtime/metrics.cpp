@@ -57,6 +57,13 @@ void add_status(MetricsPage& page, const Status& status) {
   page.single("players", status.players, "Known players.");
   page.single("players_online", status.online, "Players who are logged in.");
   page.single("player_counters", status.player_counters, "Per-player counters in memory.");
+  if (status.cluster.realm.empty()) return;
+  page.single("cluster_position", status.cluster.position, "The latest message applied from the stream.");
+  page.single("cluster_staleness_seconds", in_seconds(status.cluster.staleness),
+              "How old this node's prices may be.");
+  page.family("cluster_lag_messages", "gauge", "What each node had yet to apply at its latest message.");
+  for (const NodeStatus& node : status.cluster.nodes)
+    page.sample(MetricsPage::label("node", node.name), node.lag);
 }
 
 void add_activity(MetricsPage& page, const model::Activity& activity) {
@@ -84,6 +91,7 @@ Status Core::status_of(const model::Engine& engine) const {
                 .queue_depth = static_cast<std::int64_t>(engine.pending_rows()),
                 .held_leap = Duration(leap_.held())};
   if (recorder_) recorder_->durability().describe(status);
+  if (cluster_) cluster_->describe(status);
   return status;
 }
 

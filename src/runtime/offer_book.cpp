@@ -68,27 +68,39 @@ void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker,
 
 Result<Receipt> OfferBook::take(model::Engine& engine, std::uint64_t number, model::Order order,
                                 std::span<model::OrderLine> lines) {
+  const Result<void> reserved = reserve(engine, number, order, lines);
+  // Once the offer is gone, the engine tells a retry from a conflict by the lines alone.
+  if (!reserved && (order.id.empty() || !engine.knows_order(order.id))) return reserved.error();
+  Result<Receipt> receipt = engine.trade(order);
+  if (reserved && (!receipt || receipt->duplicate)) release(number, lines);
+  return receipt;
+}
+
+Result<void> OfferBook::reserve(const model::Engine& engine, std::uint64_t number, model::Order& order,
+                                std::span<model::OrderLine> lines) {
   order.flat = order.offered = true;
   order.lines = lines;
   const auto found = open_.find(number);
   if (found != open_.end()) order.player = found->second.asker.player;
-  // Once the offer is gone, the engine tells a retry from a conflict by the lines alone.
-  if (!order.id.empty() && engine.knows_order(order.id)) return engine.trade(order);
-
   if (found == open_.end() || engine.now() >= found->second.expires) {
     return model::refusal(Code::offer_expired, "the offer has expired, or a newer one has replaced it");
   }
   Open& open = found->second;
-  if (const Result<void> priced = open.price(engine, lines); !priced) return priced.error();
+  if (Result<void> priced = open.price(engine, lines); !priced) return priced;
   order.side = open.side;
   order.market = open.asker.market;
   order.modifier = open.asker.modifier;
   order.bound = open.asker.bound;
-  Result<Receipt> receipt = engine.trade(order);
-  if (!receipt) return receipt;
   for (const model::OrderLine& line : lines)
     open.find(line.item)->left -= static_cast<std::int32_t>(line.quantity);
-  return receipt;
+  return {};
+}
+
+void OfferBook::release(std::uint64_t number, std::span<const model::OrderLine> lines) {
+  const auto found = open_.find(number);
+  if (found == open_.end()) return;
+  for (const model::OrderLine& line : lines)
+    found->second.find(line.item)->left += static_cast<std::int32_t>(line.quantity);
 }
 
 void OfferBook::sweep(model::Time now) {

@@ -22,6 +22,12 @@ class OfferBook {
   /// Completes an order that has only its limit and id, and trades it.
   Result<Receipt> take(model::Engine& engine, std::uint64_t number, model::Order order,
                        std::span<model::OrderLine> lines);
+  /// The two halves of `take`, for a cluster, where the trade comes later. The first completes the order and
+  /// takes its units off the offer; if it refuses, the order still has what a retry needs.
+  Result<void> reserve(const model::Engine& engine, std::uint64_t number, model::Order& order,
+                       std::span<model::OrderLine> lines);
+  /// Puts back units that were not traded after all.
+  void release(std::uint64_t number, std::span<const model::OrderLine> lines);
   /// Frees a bounded number of offers that are over, or that are too many.
   void sweep(model::Time now);
 

@@ -56,6 +56,7 @@ Result<void> Core::start() {
   }
   const Result<model::Time> now = read_clock();
   if (!now) return now.error();
+  if (!options_.cluster.servers.empty()) return join_cluster(file);
   if (Result<void> loaded = load(); !loaded) return loaded;
 
   if (engine_.config()) {
@@ -76,6 +77,37 @@ Result<void> Core::start() {
   }
   reporter_.post(LogLevel::info, model::text("opened at ", format::write_instant(engine_.now()),
                                              ", after event ", engine_.last_event()));
+  if (recorder_) recorder_->start();
+  start_threads();
+  return {};
+}
+
+Result<void> Core::join_cluster(const std::shared_ptr<const model::Config>& file) {
+  auto link = ClusterLink::prepare(options_, file);
+  if (!link) return link.error();
+  cluster_ = std::move(*link);
+  if (Result<void> loaded = load(); !loaded) return loaded;
+  const Result<store::ClusterRows> rows = recorder_->store().cluster_rows();
+  if (!rows) return rows.error();
+  if (Result<void> stored = recorder_->store_now(); !stored) return stored;
+  recorder_->start();
+  const auto follow = [this](model::Time stamp) {
+    std::vector<Alert> alerts;
+    follow_clock(stamp, alerts);
+    for (Alert& alert : alerts) reporter_.post(std::move(alert));
+  };
+  if (Result<void> joined = cluster_->join({engine_, lock_, leap_, *recorder_, reporter_, follow}, *rows);
+      !joined)
+    return joined;
+  // A node that restarts with an old file must not undo what the cluster has applied since.
+  if (file) {
+    const Result<AdminReply> compared = carry_out({.type = model::EventType::config, .config = file}, true);
+    if (!compared || !compared->change.differences.empty()) {
+      reporter_.post(LogLevel::warning,
+                     options_.economy_file +
+                         " differs from the cluster's economy, which stays in force until `ducat apply`");
+    }
+  }
   start_threads();
   return {};
 }
@@ -85,12 +117,20 @@ Result<void> Core::load() {
   auto store = store::Store::open(options_.database_file,
                                   {.create = !options_.economy_file.empty(), .vfs = options_.sqlite_vfs});
   if (!store) return store.error();
+  const Result<store::ClusterRows> rows = (*store)->cluster_rows();
+  if (!rows) return rows.error();
+  if (!cluster_ && !rows->empty()) {
+    return model::failure(Code::bad_database, options_.database_file,
+                          ": it belongs to a cluster, so only a running node may change it");
+  }
   if (Result<void> loaded = (*store)->load(engine_); !loaded) return loaded;
   const auto on_stored = [this] {
     if (options_.on_durable) loop_.post([this] { report(); });
   };
-  recorder_ = std::make_unique<Recorder>(std::move(*store),
-                                         Recorder::Links{engine_, lock_, reporter_, options_, on_stored});
+  Recorder::Links links{engine_, lock_, reporter_, options_, on_stored};
+  if (cluster_)
+    links.take_cluster_rows = [this](store::ClusterRows& changed) { cluster_->take_rows(changed); };
+  recorder_ = std::make_unique<Recorder>(std::move(*store), std::move(links));
   return {};
 }
 
@@ -117,7 +157,6 @@ Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, mode
 }
 
 void Core::start_threads() {
-  if (recorder_) recorder_->start();
   if (recorder_ && options_.admin_channel) {
     Result<std::unique_ptr<ChannelServer>> channel = serve_channel(*this, options_.database_file);
     if (channel) {

@@ -90,10 +90,11 @@ Result<void> Recorder::round(bool closing) {
   const bool must_commit = holds_batch_ || durability_.is_troubled();
   if (!holds_batch_) take(closing);
   const std::span<const model::CheckpointPart> parts(parts_.data(), held_parts_);
-  const bool clock_is_due =
-      batch_.clock != stored_clock_ && (closing || Steady::now() >= clock_due_ || durability_.is_awaited());
+  const bool clock_is_due = (batch_.clock != stored_clock_ || !cluster_rows_.empty()) &&
+                            (closing || Steady::now() >= clock_due_ || durability_.is_awaited());
   if (must_commit || batch_.rows() > 0 || !parts.empty() || clock_is_due) {
-    if (Result<void> stored = store_->commit(batch_, parts); !stored) return stored;
+    if (Result<void> stored = store_->commit(batch_, parts, cluster_rows_); !stored) return stored;
+    cluster_rows_.clear();
     stored_clock_ = batch_.clock;
     clock_due_ = Steady::now() + clock_interval;
   }
@@ -122,6 +123,7 @@ void Recorder::take(bool closing) {
   batch_.clear();  // frees its strings outside the lock
   const std::lock_guard lock(links_.lock);
   periods_wait_ = engine.report_periods(slice);
+  if (links_.take_cluster_rows) links_.take_cluster_rows(cluster_rows_);
   engine.take_batch(batch_);
   holds_batch_ = true;
   room_ = (batch_limit_ + 1) / 2;

@@ -21,6 +21,8 @@ class Recorder {
     Reporter& reporter;
     const Options& options;
     std::function<void()> on_stored;  ///< called on the store's thread when more events are durable
+    /// In a cluster: adds what has changed since the last batch, with the lock under which this one is taken.
+    std::function<void(store::ClusterRows&)> take_cluster_rows;
   };
 
   Recorder(std::unique_ptr<store::Store> store, Links links);
@@ -62,7 +64,8 @@ class Recorder {
   model::Batch batch_;
   std::array<model::CheckpointPart, 16> parts_;
   std::size_t held_parts_ = 0;
-  bool holds_batch_ = false;  ///< taken and not yet stored
+  store::ClusterRows cluster_rows_;  ///< they wait for the next commit, since the stream can give them again
+  bool holds_batch_ = false;         ///< taken and not yet stored
   bool checkpointing_ = false;
   bool periods_wait_ = false;
   bool began_last_checkpoint_ = false;

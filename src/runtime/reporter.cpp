@@ -8,8 +8,9 @@
 namespace ducat {
 
 const char* to_string(AlertKind kind) noexcept {
-  static constexpr std::array names{"price_at_bound", "payout_spike", "clock_leap", "storage_failed",
-                                    "storage_recovered"};
+  static constexpr std::array names{"price_at_bound",   "payout_spike",      "clock_leap",
+                                    "storage_failed",   "storage_recovered", "cluster_lost",
+                                    "cluster_regained", "cluster_halted"};
   const auto index = static_cast<std::size_t>(kind);
   return index < names.size() ? names[index] : "unknown";
 }

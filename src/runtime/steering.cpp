@@ -27,11 +27,10 @@ Result<AdminReply> Core::carry_out(model::Command command, bool dry_run) noexcep
     command.at.reset();
     const bool is_config = command.type == model::EventType::config;
     if (dry_run && !is_config) return Error(Code::bad_argument, "only a config has a dry run");
-    Result<AdminReply> reply =
-        is_config ? apply(command, dry_run)
-        : command.type == model::EventType::confirm_leap
-            ? reply_with(confirm_leap(command))
-            : reply_with(record([&](model::Engine& engine) { return engine.run(command); }));
+    Result<AdminReply> reply = is_config ? apply(command, dry_run)
+                               : command.type == model::EventType::confirm_leap && !cluster_
+                                   ? reply_with(confirm_leap(command))
+                                   : reply_with(run(command));
     if (reply && reply->receipt.event != 0 && !reply->receipt.duplicate &&
         command.type >= model::EventType::config) {
       const Reason& reason = command.reason;
@@ -62,12 +61,9 @@ Result<AdminReply> Core::apply(const model::Command& command, bool dry_run) {
   reply.change.prices = std::move(*prices);
   if (dry_run) return reply;
 
-  const Result<void> applied = record([&](model::Engine& engine) {
-    Result<void> configured = engine.configure(command.config, engine.now(), command.reason);
-    reply.receipt.event = engine.last_event();
-    return configured;
-  });
+  const Result<Receipt> applied = run(command);
   if (!applied) return applied.error();
+  reply.receipt = *applied;
   return reply;
 }
 
@@ -106,7 +102,7 @@ Result<AdminReply> Core::import_players(const std::vector<ImportedPlayer>& playe
     for (std::size_t index = 0; index < players.size(); ++index) {
       model::Command command = import_command(players[index]);
       command.reason = reason;
-      const Result<Receipt> receipt = record([&](model::Engine& engine) { return engine.run(command); });
+      const Result<Receipt> receipt = run(command);
       if (!receipt) {
         return model::failure(receipt.code(), "the import stopped after ", index,
                               " players, and can safely be repeated: ", receipt.error().message());

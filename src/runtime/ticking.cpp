@@ -41,10 +41,10 @@ Result<void> Core::tick(Instant now) noexcept {
     if (!reading) return reading.error();
     lookout_.look(engine, engine.config()->settings, alerts);
     offers_.sweep(engine.now());
-    follow_clock(*reading, alerts);
+    if (!cluster_) follow_clock(*reading, alerts);
     return {};
   });
-  if (ticked) ticked = catch_up();
+  if (ticked && !cluster_) ticked = catch_up();
   if (ticked) {
     const Steady::duration took = Steady::now() - started;
     const std::lock_guard lock(lock_);

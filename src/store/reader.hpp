@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/engine.hpp"
+#include "store/cluster_rows.hpp"
 #include "store/records.hpp"
 
 namespace ducat::store {
@@ -25,6 +26,7 @@ class Reader {
   ~Reader();
 
   Result<Facts> facts();
+  Result<ClusterRows> cluster_rows();
 
   enum class PlayerNames : std::uint8_t { skip, load };
   /// The economy at the stored clock. Without players' names, use `find_player` and the calls that take ids.

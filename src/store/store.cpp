@@ -183,16 +183,22 @@ Result<void> Store::load(model::Engine& engine) {
   });
 }
 
+Result<ClusterRows> Store::cluster_rows() {
+  return guarded(parts_->path, [&] { return read_cluster_rows(parts_->db); });
+}
+
 Result<void> Store::commit(const model::Batch& batch, const model::CheckpointPart* part) {
   return commit(batch, std::span(part, part == nullptr ? 0 : 1));
 }
 
-Result<void> Store::commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint) {
+Result<void> Store::commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint,
+                           const ClusterRows& cluster) {
   Parts& parts = *parts_;
   Result<void> result = parts.write([&] {
     if (parts.failed_commit == sign_of(parts.head.commits, batch, checkpoint)) return;  // it had gone through
     parts.failed_commit = sign_of(++parts.head.commits, batch, checkpoint);
     parts.append(batch);
+    write_cluster_rows(parts.db, cluster);
     parts.checkpoints.count_rows(static_cast<std::int64_t>(batch.rows()));
     for (const model::CheckpointPart& part : checkpoint) {
       if (part.event > parts.head.last_event) fail(Code::internal, "a checkpoint is ahead of the journal");

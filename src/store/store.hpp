@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/engine.hpp"
+#include "store/cluster_rows.hpp"
 
 namespace ducat::store {
 
@@ -32,8 +33,10 @@ class Store {
   /// reach at least to the part's event. After a failure, call it again with the same arguments: they are
   /// stored once even if the failed call had in fact gone through.
   Result<void> commit(const model::Batch& batch, const model::CheckpointPart* part = nullptr);
-  /// The same with any number of parts, in order.
-  Result<void> commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint);
+  /// The same with any number of parts, in order, and with a cluster node's place in its stream.
+  Result<void> commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint,
+                      const ClusterRows& cluster = {});
+  Result<ClusterRows> cluster_rows();
 
   /// Makes all commits up to `end_load` one transaction, which is dropped if the Store is destroyed first.
   Result<void> begin_load();

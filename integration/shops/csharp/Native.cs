@@ -22,7 +22,7 @@ namespace Ducat
         public uint Flags;
         public int LogLevel;
         public long TickIntervalMs, StallTimeoutMs, QueueLimit;
-        public IntPtr User, Clock, OnLog, OnAlert, OnDurable;
+        public IntPtr User, Clock, OnLog, OnAlert, OnDurable, Cluster;
     }
 
     [StructLayout(LayoutKind.Sequential)]

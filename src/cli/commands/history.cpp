@@ -39,7 +39,7 @@ Json candle_json(const store::Candle& candle) {
   return json.set("refunded_gold", candle.refunded_gold);
 }
 
-void print_series(const std::vector<store::Candle>& series, model::Span interval) {
+void print_candles(const std::vector<store::Candle>& series, model::Span interval) {
   std::vector<ChartPoint> closes;
   Table table({"from (UTC)", ">open", ">high", ">low", ">close", ">trades", ">units", ">gold", ">refunded"});
   for (const store::Candle& candle : series) {
@@ -63,7 +63,7 @@ void print_history(const store::CandleFilter& filter, const std::vector<store::C
     print_line(filter.item, key.second == Side::buy ? ", bought" : ", sold", " by players",
                key.first == "main" ? "" : " in " + key.first, ": unit prices every ",
                format::write_duration(filter.interval));
-    print_series(series, filter.interval);
+    print_candles(series, filter.interval);
   }
 }
 

@@ -13,6 +13,26 @@ struct StatusReport {
   Json json = Json::object();
 };
 
+Json add_cluster(StatusReport& report, const ClusterStatus& cluster) {
+  if (cluster.realm.empty()) return {};
+  report.table.add(
+      {"cluster", model::text("realm ", cluster.realm, ", as ", cluster.node, ", at message ",
+                              cluster.position, ", at most ", cluster.staleness.count(), " ms stale")});
+  report.table.add({"hash", model::text(cluster.hash, " at message ", cluster.hash_position)});
+  Json nodes = Json::array();
+  for (const NodeStatus& node : cluster.nodes) {
+    Json json = Json::object().set("name", node.name).set("lag", node.lag);
+    nodes.push(
+        json.set("silence_ms", node.silence.count()).set("online", node.online).set("agrees", node.agrees));
+    report.table.add({"node", model::text(node.name, ": ", counted(node.lag, "message"), " behind, heard ",
+                                          node.silence.count(), " ms ago, ", grouped(node.online), " online",
+                                          node.agrees ? "" : ", its hash differs")});
+  }
+  Json json = Json::object().set("realm", cluster.realm).set("node", cluster.node);
+  json.set("position", cluster.position).set("staleness_ms", cluster.staleness.count());
+  return json.set("hash", cluster.hash).set("hash_position", cluster.hash_position).set("nodes", nodes);
+}
+
 void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
   const Status& status = owner.status;
   report.json.set("running", owner.running);
@@ -27,12 +47,12 @@ void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
   server.set("clock", format::write_instant(model::to_time(status.now))).set("last_event", status.last_event);
   server.set("durable_event", status.durable_event).set("queue_depth", status.queue_depth);
   server.set("commit_lag_ms", status.commit_lag.count()).set("held_leap_ms", status.held_leap.count());
-  report.json.set("server", server);
   report.table.add(
       {"server", status.available ? "running" : "running, but trades are unavailable: " + status.problem});
   report.table.add(
       {"queue", model::text(counted(status.queue_depth, "row"), " waiting for the disk, the oldest for ",
                             status.commit_lag.count(), " ms")});
+  report.json.set("server", server.set("cluster", add_cluster(report, status.cluster)));
   if (status.held_leap.count() == 0) return;
   const double days = static_cast<double>(status.held_leap.count()) / model::day;
   report.table.add(

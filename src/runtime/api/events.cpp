@@ -7,17 +7,56 @@ namespace {
 using model::EventRow;
 using model::EventType;
 
+Result<model::Command> command_of(const runtime::Core& core, const model::Engine& engine,
+                                  std::span<const EventRow> rows) {
+  const EventRow& row = rows.front();
+  const Player player = row.player != 0 ? core.handles().make<Player>(row.player) : Player{};
+  const Result<void> party = check_party(core.handles(), engine, player, {}, runtime::Stranger::allowed);
+  if (!party) return party.error();
+  model::Command command{.type = row.type,
+                         .player = std::string(engine.name(model::Kind::player, row.player)),
+                         .market = std::string(engine.name(model::Kind::market, row.market)),
+                         .value = row.value};
+  if (row.type == EventType::mission) command.mission = engine.name(model::Kind::mission, row.subject);
+  if (row.type == EventType::join || row.type == EventType::influence)
+    command.group = engine.name(model::Kind::group, row.subject);
+  for (const EventRow& each : rows) {
+    if (each.action == model::Action::none) continue;
+    command.stats.push_back({std::string(engine.name(model::Kind::stat, each.subject)), each.value,
+                             each.action == model::Action::add});
+  }
+  return command;
+}
+
+/// Records the event whose rows `fill(engine)` has checked and completed.
+template <class Fill>
+Result<void> record_rows(runtime::Core& core, std::span<EventRow> rows, const Fill& fill) {
+  if (!core.in_cluster()) {
+    return core.record([&](model::Engine& engine) {
+      const Result<void> filled = fill(engine);
+      return filled ? runtime::outcome_of(engine.record(rows)) : filled;
+    });
+  }
+  return runtime::guarded([&]() -> Result<void> {
+    const auto command = core.inspect([&](const model::Engine& engine) -> Result<model::Command> {
+      if (const Result<void> filled = fill(engine); !filled) return filled.error();
+      return command_of(core, engine, rows);
+    });
+    return command ? runtime::outcome_of(core.run(*command)) : command.error();
+  });
+}
+
 /// `subject` may be empty only where that has a meaning.
 template <class Tag>
 Result<void> record_for_player(runtime::Core& core, EventType type, Player player, Handle<Tag> subject,
                                const char* noun) {
-  return core.record([&](model::Engine& engine) -> Result<void> {
+  EventRow row{.type = type, .player = runtime::id_of(player), .subject = runtime::id_of(subject)};
+  return record_rows(core, {&row, 1}, [&](const model::Engine&) -> Result<void> {
     if (!core.handles().owns(player)) return runtime::bad_handle("player", player);
     if (!core.handles().owns(subject) && (subject || type == EventType::mission)) {
       return runtime::bad_handle(noun, subject);
     }
-    EventRow row{.type = type, .player = runtime::id_of(player), .subject = runtime::id_of(subject)};
-    return runtime::outcome_of(engine.record({&row, 1}));
+    return {};
   });
 }
 
@@ -28,7 +67,7 @@ Result<void> record_for_player(runtime::Core& core, EventType type, Player playe
 /// `rows` has room for every change, and at least one.
 Result<void> record_stats(runtime::Core& core, Player player, std::span<const StatChange> changes,
                           std::span<EventRow> rows) {
-  return core.record([&](model::Engine& engine) -> Result<void> {
+  return record_rows(core, rows, [&](const model::Engine&) -> Result<void> {
     if (!core.handles().owns(player)) return runtime::bad_handle("player", player);
     for (std::size_t index = 0; index < rows.size(); ++index) {
       EventRow& row = rows[index];
@@ -41,7 +80,7 @@ Result<void> record_stats(runtime::Core& core, Player player, std::span<const St
       row.subject = runtime::id_of(change.stat);
       row.value = change.value;
     }
-    return runtime::outcome_of(engine.record(rows));
+    return {};
   });
 }
 
@@ -80,22 +119,20 @@ Result<void> Economy::change_stats(Player player, const std::vector<StatChange>&
 }
 
 Result<void> Economy::report_population(std::string_view segment, std::int64_t count) {
-  return core_->record([&](model::Engine& engine) {
-    return runtime::outcome_of(engine.run({.type = EventType::population,
+  return runtime::guarded([&] {
+    return runtime::outcome_of(core_->run({.type = EventType::population,
                                            .segment = std::string(segment),
                                            .value = static_cast<double>(count)}));
   });
 }
 
 Result<void> Economy::add_influence(Group group, double points, Market market) {
-  return core_->record([&](model::Engine& engine) -> Result<void> {
+  EventRow row{.type = EventType::influence, .subject = runtime::id_of(group), .value = points};
+  return record_rows(*core_, {&row, 1}, [&](const model::Engine& engine) -> Result<void> {
     if (!core_->handles().owns(group)) return runtime::bad_handle("group", group);
     if (!core_->handles().owns_or_empty(market)) return runtime::bad_handle("market", market);
-    EventRow row{.type = EventType::influence,
-                 .market = market ? runtime::id_of(market) : engine.markets().front(),
-                 .subject = runtime::id_of(group),
-                 .value = points};
-    return runtime::outcome_of(engine.record({&row, 1}));
+    row.market = market ? runtime::id_of(market) : engine.markets().front();
+    return {};
   });
 }
 

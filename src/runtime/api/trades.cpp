@@ -1,5 +1,6 @@
 // Orders, offers and refunds.
 #include "runtime/api/arguments.hpp"
+#include "runtime/api/cluster_order.hpp"
 
 namespace ducat {
 namespace {
@@ -17,6 +18,8 @@ Result<Receipt> place_order(const runtime::Handles& handles, model::Engine& engi
 
 Result<Receipt> trade_line(runtime::Core& core, Side side, Player player, Item item, std::int64_t quantity,
                            const Terms& terms) {
+  if (core.in_cluster()) [[unlikely]]
+    return runtime::trade_in_cluster(core, side, player, item, quantity, terms);
   const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
     if (!core.handles().owns(item)) [[unlikely]]
       return runtime::bad_handle("item", item);
@@ -28,12 +31,41 @@ Result<Receipt> trade_line(runtime::Core& core, Side side, Player player, Item i
 
 Result<Receipt> trade_cart(runtime::Core& core, Side side, Player player, const std::vector<Line>& cart,
                            const Terms& terms) {
+  if (core.in_cluster()) return runtime::trade_in_cluster(core, {cart, terms, side, player});
   const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
     const auto lines = lines_of(core.handles(), cart, terms.quality);
     if (!lines) return lines.error();
     return place_order(core.handles(), engine, side, player, *lines, terms);
   };
   return core.record(trade, terms.id);
+}
+
+Result<Receipt> take_offer(runtime::Core& core, const Offer& offer, const std::vector<Line>& cart,
+                           const Terms& terms) {
+  if (core.in_cluster())
+    return runtime::trade_in_cluster(core, {.cart = cart, .terms = terms, .offer = &offer});
+  const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
+    auto lines = lines_of(core.handles(), cart, terms.quality);
+    if (!lines) return lines.error();
+    return core.offers().take(engine, offer.number, {.limit = terms.limit, .id = terms.id}, *lines);
+  };
+  return core.record(trade, terms.id);
+}
+
+Result<void> trade_async(runtime::Core& core, const runtime::HostOrder& order, OnReceipt done) {
+  return runtime::guarded([&]() -> Result<void> {
+    if (core.is_closed()) return runtime::closed_error();
+    if (!done) return Error(Code::bad_argument, "the callback is empty");
+    if (core.in_cluster()) {
+      runtime::submit_order(core, order, std::move(done));
+    } else {
+      core.completions().post(std::move(done),
+                              order.offer != nullptr
+                                  ? take_offer(core, *order.offer, order.cart, order.terms)
+                                  : trade_cart(core, order.side, order.player, order.cart, order.terms));
+    }
+    return {};
+  });
 }
 
 }  // namespace
@@ -78,17 +110,38 @@ Result<Offer> Economy::offer(Side side, Player player, const std::vector<Item>& 
 }
 
 Result<Receipt> Economy::take(const Offer& offer, const std::vector<Line>& cart, const Terms& terms) {
-  const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
-    auto lines = lines_of(core_->handles(), cart, terms.quality);
-    if (!lines) return lines.error();
-    return core_->offers().take(engine, offer.number, {.limit = terms.limit, .id = terms.id}, *lines);
-  };
-  return core_->record(trade, terms.id);
+  return take_offer(*core_, offer, cart, terms);
+}
+
+Result<void> Economy::buy_async(Player player, const std::vector<Line>& cart, const Terms& terms,
+                                OnReceipt done) {
+  return trade_async(*core_, {cart, terms, Side::buy, player}, std::move(done));
+}
+
+Result<void> Economy::sell_async(Player player, const std::vector<Line>& cart, const Terms& terms,
+                                 OnReceipt done) {
+  return trade_async(*core_, {cart, terms, Side::sell, player}, std::move(done));
+}
+
+Result<void> Economy::take_async(const Offer& offer, const std::vector<Line>& cart, const Terms& terms,
+                                 OnReceipt done) {
+  return trade_async(*core_, {.cart = cart, .terms = terms, .offer = &offer}, std::move(done));
 }
 
 Result<Receipt> Economy::refund(std::string_view id, std::optional<std::int64_t> units,
                                 const Reason& reason) {
-  return core_->record([&](model::Engine& engine) { return engine.refund(id, units, reason); });
+  return runtime::guarded([&] {
+    return core_->run(
+        {.type = model::EventType::refund, .id = std::string(id), .units = units, .reason = reason});
+  });
+}
+
+Result<Receipt> Economy::receipt(std::string_view id) {
+  Result<Receipt> known = core_->inspect([&](const model::Engine& engine) { return engine.receipt(id); });
+  if (known.code() != Code::unknown_order || !core_->in_cluster()) return known;
+  return runtime::guarded([&] {
+    return core_->run_in_cluster({{.id = std::string(id)}, runtime::Request::Kind::receipt});
+  });
 }
 
 }  // namespace ducat

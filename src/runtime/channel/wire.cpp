@@ -24,8 +24,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, total, event, duplicate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Price, code, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PriceChange, item, market, side, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConfigChange, differences, prices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeStatus, name, lag, silence, online, agrees)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClusterStatus, realm, node, position, staleness, hash, hash_position,
+                                   nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, now, last_event, durable_event, players, online, player_counters,
-                                   checkpoints, queue_depth, commit_lag, available, problem, held_leap)
+                                   checkpoints, queue_depth, commit_lag, available, problem, held_leap,
+                                   cluster)
 
 namespace runtime {
 

@@ -53,6 +53,10 @@ Result<Reader> Reader::open(const std::string& path) {
   return guarded(path, [&] { return Reader(std::make_unique<Source>(path)); });
 }
 
+Result<ClusterRows> Reader::cluster_rows() {
+  return guarded(source_->path(), [&] { return read_cluster_rows(source_->refreshed_db()); });
+}
+
 Result<Facts> Reader::facts() {
   return guarded(source_->path(), [&] {
     const Snapshot snapshot(*source_);

@@ -1,0 +1,177 @@
+#include "cluster/node.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "runtime/guarded.hpp"
+
+namespace ducat::cluster {
+namespace {
+
+constexpr Duration poll_interval{5};
+/// How long a newcomer waits to compare hashes with every member, and a leaver to see itself go.
+constexpr Duration courtesy{1000};
+
+}  // namespace
+
+Node::Node(ClusterOptions options, const Options& host_options, std::unique_ptr<Streams> streams)
+    : options_(std::move(options)),
+      database_(host_options.database_file),
+      queue_limit_(host_options.queue_limit),
+      streams_(std::move(streams)) {}
+
+Result<void> Node::join(Host host, const store::ClusterRows& rows) {
+  const Result<Roster> roster = read_roster(rows);
+  if (!roster) return roster.error();
+  {
+    const std::lock_guard lock(host.lock);
+    replica_.emplace(host_.emplace(std::move(host)), *roster, rows);
+  }
+  outbox_.emplace(Header{.kind = Header::Kind::join,
+                         .lineage = roster->lineage,
+                         .number = process_,
+                         .node = options_.node,
+                         .timeout = options_.node_timeout.count()},
+                  Outbox::Limits{options_.timeout, queue_limit_, streams_->largest_message()});
+  outbox_->advanced(roster->position, roster->mark);
+  threads_.reserve(3);
+  threads_.push_back(keep_doing("ducat-follow", &Node::follow));
+  threads_.push_back(keep_doing("ducat-send", &Node::send));
+  threads_.push_back(keep_doing("ducat-snapshot", &Node::keep));
+  return await_welcome();
+}
+
+Result<void> Node::await_welcome() {
+  const Result<Streams::Extent> log = streams_->extent();
+  Position reached = 0;
+  Steady::time_point deadline = Steady::now() + options_.join_timeout;
+  std::optional<Steady::time_point> in_touch_since;
+  for (;; std::this_thread::sleep_for(poll_interval)) {
+    const std::lock_guard lock(host_->lock);
+    const Outbox::Standing standing = outbox_->standing();
+    const Roster& roster = replica_->roster();
+    if (halted_) return model::failure(Code::bad_database, database_, ": ", standing.problem);
+    const Steady::time_point now = Steady::now();
+    if (standing.problem.empty()) {
+      if (!in_touch_since) in_touch_since = now;
+      const auto has_compared = [&](const Member& member) {
+        return member.applied >= standing.session && !member.differs;
+      };
+      if (std::all_of(roster.members.begin(), roster.members.end(), has_compared) ||
+          now - *in_touch_since > courtesy)
+        return {};
+    } else if (now > deadline) {
+      return model::failure(Code::unavailable, "the stream has not let this node join within ",
+                            options_.join_timeout.count(), " ms");
+    }
+    // Only catching up is progress: others' messages go on for ever.
+    if (std::exchange(reached, roster.position) != roster.position && (!log || reached <= log->last))
+      deadline = now + options_.join_timeout;
+  }
+}
+
+void Node::leave() {
+  if (threads_.empty()) return;
+  outbox_->drain();
+  const bool is_in_touch = outbox_->standing().problem.empty();
+  if (const std::string farewell = outbox_->close(runtime::closed_error()); !farewell.empty())
+    streams_->append(farewell);
+  const Steady::time_point deadline = Steady::now() + courtesy;
+  while (is_in_touch && outbox_->standing().session != 0 && Steady::now() < deadline)
+    std::this_thread::sleep_for(poll_interval);
+  stopping_ = true;
+  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
+}
+
+std::thread Node::keep_doing(const char* name, void (Node::*step)()) {
+  return runtime::start_thread(name, [this, step] {
+    const Result<void> ended = runtime::guarded([&]() -> Result<void> {
+      while (!stopping_ && !halted_) (this->*step)();
+      return {};
+    });
+    static_cast<void>(runtime::guarded([&]() -> Result<void> {
+      if (!ended) halt(ended.error().message());
+      return {};
+    }));
+  });
+}
+
+void Node::halt(const std::string& cause) {
+  const Error reason(Code::unavailable, "this node has stopped trading: " + cause);
+  const std::string farewell = outbox_->close(reason);
+  if (!farewell.empty()) streams_->append(farewell);
+  halted_ = true;
+  host_->reporter.post(Alert{AlertKind::cluster_halted, now(), options_.node, reason.message()});
+}
+
+Instant Node::now() const {
+  const std::lock_guard lock(host_->lock);
+  return model::to_instant(host_->engine.now());
+}
+
+void Node::send() {
+  outbox_->expire();
+  if (const std::string message = outbox_->next_message(); !message.empty()) streams_->append(message);
+  const Outbox::Standing standing = outbox_->standing();
+  if (standing.is_closed) return std::this_thread::sleep_for(poll_interval);
+  const bool is_in_touch = standing.problem.empty();
+  if (is_in_touch == std::exchange(was_in_touch_, is_in_touch)) return;
+  if (!is_in_touch) {
+    was_lost_ = true;
+    host_->reporter.post(
+        Alert{AlertKind::cluster_lost, now(), options_.node, "trades are refused: " + standing.problem});
+  } else if (was_lost_) {
+    host_->reporter.post(Alert{AlertKind::cluster_regained, now(), options_.node,
+                               "this node has caught up, and trading goes on"});
+  }
+}
+
+void Node::submit(const runtime::Request& request, OnReceipt done) {
+  const std::string& id = request.command.id;
+  if (!id.empty()) {
+    std::unique_lock lock(host_->lock);
+    // Once stopping, the engine may be gone; once halted, its answers may be wrong.
+    auto answer = stopping_ || halted_ ? std::nullopt : replica_->answer_retry(request);
+    lock.unlock();
+    if (answer) return done(std::move(*answer));
+  }
+  outbox_->add({encode(request), id, std::move(done)});
+}
+
+Result<Receipt> Node::run(const runtime::Request& request) {
+  const auto promise = std::make_shared<std::promise<Result<Receipt>>>();
+  std::future<Result<Receipt>> outcome = promise->get_future();
+  submit(request, [promise](Result<Receipt> result) { promise->set_value(std::move(result)); });
+  if (outcome.wait_for(options_.timeout) == std::future_status::ready) return outcome.get();
+  outbox_->expire();
+  if (outcome.wait_for(Duration(0)) == std::future_status::ready) return outcome.get();
+  return model::failure(Code::timed_out,
+                        "it was sent, and may still be carried out: the cluster has not answered in ",
+                        options_.timeout.count(), " ms");
+}
+
+void Node::take_rows(store::ClusterRows& rows) {
+  // A journal that is ahead of its place in the stream must never reach the disk.
+  if (half_applied_) throw std::runtime_error("a message of the cluster's could not be applied");
+  if (replica_) replica_->take_rows(rows);
+}
+
+void Node::describe(Status& status) const {
+  const Outbox::Standing standing = outbox_->standing();
+  const Roster& roster = replica_->roster();
+  if (!standing.problem.empty() && status.available) {
+    status.available = false;
+    status.problem = standing.problem;
+  }
+  std::array<char, 17> hash{};
+  std::to_chars(hash.data(), &hash.back(), roster.hash, 16);
+  status.cluster = {options_.realm,     options_.node, static_cast<std::int64_t>(roster.position),
+                    standing.staleness, hash.data(),   static_cast<std::int64_t>(roster.hash_position)};
+  for (const Member& member : roster.members) {
+    status.cluster.nodes.push_back(
+        {member.name, member.lag, Duration(roster.uptime - member.heard), member.online, !member.differs});
+  }
+}
+
+}  // namespace ducat::cluster

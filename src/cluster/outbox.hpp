@@ -1,0 +1,85 @@
+// A node's requests, from their callers to their outcomes.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+
+#include "cluster/wire.hpp"
+
+namespace ducat::cluster {
+
+using runtime::Steady;
+
+/// One message is under way at a time, and is sent again until it is read back. Its number makes the copies
+/// harmless, and requests that come meanwhile share the next. Any thread may call anything, but only the
+/// calls that tell nobody an outcome, `standing` and `advanced`, with the writer's lock.
+class Outbox {
+ public:
+  struct Pending {
+    std::string bytes;
+    std::string order_id;
+    OnReceipt done;
+    Steady::time_point deadline = Steady::time_point::max();  ///< for being sent
+  };
+  struct Standing {
+    Position session = 0;
+    Duration staleness{0};
+    std::string problem;  ///< empty: requests are taken
+    bool is_closed = false;
+  };
+  struct Limits {
+    Duration timeout;
+    std::size_t requests = 0;
+    std::size_t message_bytes = 0;
+  };
+
+  Outbox(Header join, Limits limits) : join_(std::move(join)), limits_(limits) {}
+
+  void add(Pending pending);
+  /// Refuses what has waited too long to be sent.
+  void expire();
+  /// Waits a short while for something to send. Empty if there is nothing.
+  std::string next_message();
+  Standing standing() const;
+
+  // From the reader.
+  void advanced(Position position, std::uint64_t mark);
+  void joined(Position session);
+  void came_back(std::vector<Result<Receipt>> outcomes);
+  /// The session has ended, so what was under way never happened. These go first in the next.
+  void dismissed(std::vector<Pending> first);
+
+  /// Waits for the outcomes of all requests, unless the node is cut off.
+  void drain();
+  /// Settles everything and takes no more. Returns the message that ends the session, if there is one.
+  std::string close(const Error& reason);
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  bool is_in_touch(Steady::time_point now) const;
+  Error obstacle(Steady::time_point now) const;
+  Error refusal_of(const Pending& pending, Error reason) const;
+  Header header(Header::Kind kind) const;
+
+  const Header join_;
+  const Limits limits_;
+  mutable std::mutex mutex_;
+  std::condition_variable work_;
+  std::condition_variable settled_;
+  std::deque<Pending> queued_;
+  std::vector<Pending> sent_;
+  bool under_way_ = false;
+  Position session_ = 0;
+  std::uint64_t number_ = 0;
+  Position applied_ = 0;
+  std::uint64_t mark_ = 0;
+  Steady::time_point first_sent_;
+  Steady::time_point last_sent_;
+  /// When the latest message that came back was sent: all that was in the stream by then has been applied.
+  std::optional<Steady::time_point> fresh_at_;
+  std::optional<Error> closed_;
+};
+
+}  // namespace ducat::cluster

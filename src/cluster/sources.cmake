@@ -1,0 +1,13 @@
+# The cluster and the runtime call each other, so they are one library.
+set(absent ${CMAKE_CURRENT_LIST_DIR}/absent/absent.cpp)
+if(DUCAT_CLUSTER)
+  find_library(DUCAT_NATS_LIBRARY nats REQUIRED)
+  find_path(DUCAT_NATS_HEADERS nats/nats.h REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
+  target_sources(ducat_runtime PRIVATE ${sources})
+  target_include_directories(ducat_runtime SYSTEM PUBLIC ${DUCAT_NATS_HEADERS})
+  target_link_libraries(ducat_runtime PUBLIC ${DUCAT_NATS_LIBRARY})
+  list(APPEND ducat_dependencies ${DUCAT_NATS_LIBRARY})
+else()
+  target_sources(ducat_runtime PRIVATE ${absent})
+endif()

@@ -1,0 +1,22 @@
+if(NOT DUCAT_CLUSTER OR NOT DUCAT_COMMAND)
+  return()
+endif()
+
+add_executable(cluster_trader trader/main.cpp)
+ducat_target(cluster_trader)
+target_link_libraries(cluster_trader PRIVATE ducat_runtime)
+
+# The benchmark starts servers too.
+add_library(test_nats STATIC servers/servers.cpp)
+ducat_target(test_nats)
+target_include_directories(test_nats PUBLIC ..)
+target_link_libraries(test_nats PUBLIC ducat_runtime)
+find_program(DUCAT_NATS_SERVER nats-server PATHS /usr/sbin)
+target_compile_definitions(test_nats PRIVATE DUCAT_NATS_SERVER="${DUCAT_NATS_SERVER}")
+
+ducat_suite(cluster test_nats test_command)
+target_compile_definitions(cluster_tests PRIVATE DUCAT_TRADER_FILE="$<TARGET_FILE:cluster_trader>")
+add_dependencies(cluster_tests cluster_trader)
+# The fault test is skipped unless it is asked for.
+add_test(NAME cluster_faults COMMAND cluster_tests --no-skip --test-suite=faults)
+set_tests_properties(cluster_faults PROPERTIES LABELS cluster TIMEOUT 600)
