@@ -55,7 +55,7 @@ enum {
   DUCAT_IO_ERROR = 21,
   DUCAT_PERMISSION_DENIED = 22,
   DUCAT_CLOSED = 23,
-  DUCAT_TIMED_OUT = 24,
+  DUCAT_TIMED_OUT = 24, /* the outcome is not known yet: it may still happen */
   DUCAT_MALFORMED = 25,
   DUCAT_INTERNAL = 26 /* out of memory, or a bug in ducat */
 };
@@ -97,9 +97,6 @@ typedef struct ducat_alert {
   const char* message;
 } ducat_alert;
 
-/* Zero is every field's default. Callbacks run on ducat's threads or inside a tick, an open or a close, and
- * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
- * tick or a wait for the disk. */
 /* One economy across several processes, on NATS JetStream. Only `servers` must be set. */
 typedef struct ducat_cluster_options {
   size_t size;
@@ -118,6 +115,9 @@ typedef struct ducat_cluster_options {
   int64_t snapshot_bytes;   /* default: 64 MiB */
 } ducat_cluster_options;
 
+/* Zero is every field's default. Callbacks run on ducat's threads or inside a tick, an open or a close, and
+ * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
+ * tick or a wait for the disk. */
 typedef struct ducat_options {
   size_t size;
   const char* economy_file;  /* NULL: the database's own copy */
@@ -423,6 +423,28 @@ typedef struct ducat_config_change {
   size_t price_count;
 } ducat_config_change;
 
+/* A member of a cluster, by its latest message. */
+typedef struct ducat_node_status {
+  size_t size;
+  const char* name;
+  int64_t lag;        /* messages that it had yet to apply */
+  int64_t silence_ms; /* since that message */
+  int64_t online;     /* players who logged in through it */
+  int64_t agrees;     /* 1: its hash is this node's */
+} ducat_node_status;
+
+typedef struct ducat_cluster_status {
+  size_t size;
+  const char* realm;
+  const char* node;
+  int64_t position;     /* the latest message applied */
+  int64_t staleness_ms; /* quotes reflect all that happened anywhere up to this long ago */
+  const char* hash;     /* of the whole state, as it was at `hash_position` */
+  int64_t hash_position;
+  const ducat_node_status* const* nodes; /* the longest-standing first */
+  size_t node_count;
+} ducat_cluster_status;
+
 typedef struct ducat_status {
   size_t size;
   int64_t now_ms;
@@ -431,12 +453,13 @@ typedef struct ducat_status {
   int64_t players; /* known */
   int64_t online;
   int64_t player_counters;
-  int64_t checkpoints;   /* finished since open */
-  int64_t queue_depth;   /* rows that wait for the disk */
-  int64_t commit_lag_ms; /* how long the oldest of them has waited */
-  int64_t held_leap_ms;  /* how far the clock is held back until ducat_confirm_leap */
-  int64_t available;     /* 0: trades are refused as DUCAT_UNAVAILABLE */
-  const char* problem;   /* why, in that case */
+  int64_t checkpoints;                 /* finished since open */
+  int64_t queue_depth;                 /* rows that wait for the disk */
+  int64_t commit_lag_ms;               /* how long the oldest of them has waited */
+  int64_t held_leap_ms;                /* how far the clock is held back until ducat_confirm_leap */
+  int64_t available;                   /* 0: trades are refused as DUCAT_UNAVAILABLE */
+  const char* problem;                 /* why, in that case */
+  const ducat_cluster_status* cluster; /* NULL outside a cluster */
 } ducat_status;
 
 /* Switches to a changed economy file, or rejects it whole. `change` may be NULL. */

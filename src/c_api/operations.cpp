@@ -23,6 +23,34 @@ std::optional<double> unless_null(const double* price) {
   return price == nullptr ? std::nullopt : std::optional(*price);
 }
 
+struct KeptStatus {
+  Status source;
+  ducat_cluster_status cluster{};
+  PointedTo<ducat_node_status> nodes;
+};
+
+const ducat_cluster_status* flatten_cluster(KeptStatus& kept) {
+  const ClusterStatus& source = kept.source.cluster;
+  if (source.realm.empty()) return nullptr;
+  for (const NodeStatus& node : source.nodes) {
+    kept.nodes.elements.push_back({.name = node.name.c_str(),
+                                   .lag = node.lag,
+                                   .silence_ms = node.silence.count(),
+                                   .online = node.online,
+                                   .agrees = node.agrees});
+  }
+  kept.cluster = {.size = sizeof kept.cluster,
+                  .realm = source.realm.c_str(),
+                  .node = source.node.c_str(),
+                  .position = source.position,
+                  .staleness_ms = source.staleness.count(),
+                  .hash = source.hash.c_str(),
+                  .hash_position = source.hash_position,
+                  .nodes = kept.nodes.publish(),
+                  .node_count = source.nodes.size()};
+  return &kept.cluster;
+}
+
 struct KeptChange {
   ConfigChange source;
   std::vector<const char*> differences;
@@ -116,7 +144,9 @@ ducat_code ducat_confirm_leap(ducat_economy economy, const ducat_reason* reason)
 ducat_code ducat_get_status(ducat_economy economy, ducat_status* status) {
   return with_economy(economy, [&](Economy& open) {
     const Structs out(status, "status");
-    return report(open.status(), [&](Status& source) {
+    return report(open.status(), [&](Status& status_now) {
+      KeptStatus& kept = keep<ducat_get_status>(KeptStatus{std::move(status_now)});
+      const Status& source = kept.source;
       out.write({.now_ms = to_ms(source.now),
                  .last_event = source.last_event,
                  .durable_event = source.durable_event,
@@ -128,7 +158,8 @@ ducat_code ducat_get_status(ducat_economy economy, ducat_status* status) {
                  .commit_lag_ms = source.commit_lag.count(),
                  .held_leap_ms = source.held_leap.count(),
                  .available = source.available,
-                 .problem = keep<ducat_get_status>(std::move(source.problem)).c_str()});
+                 .problem = source.problem.c_str(),
+                 .cluster = flatten_cluster(kept)});
     });
   });
 }

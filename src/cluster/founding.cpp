@@ -29,7 +29,7 @@ void write_first_state(const std::string& path, const std::shared_ptr<const mode
   engine.take_batch(batch);
   store::ClusterRows rows;
   write_roster(roster, rows);
-  must(store->commit(batch, nullptr, rows));
+  must(store->commit(batch, {}, rows));
 }
 
 }  // namespace

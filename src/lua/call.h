@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "lua/inbox.h"
+#include "lua/outcomes.h"
 
 #if LUA_VERSION_NUM == 501
 #define lua_rawlen lua_objlen
@@ -22,6 +23,7 @@ typedef struct Economy {
   int64_t now_ms; /* the clock, if the script keeps it */
   Inbox alerts;
   Inbox log;
+  Outcomes outcomes;
 } Economy;
 
 /* Every method sees the economy at index 1, its arguments padded with nils, and then the anchor. */

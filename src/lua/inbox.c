@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void copy_whole_characters(char* to, size_t room, const char* from) {
+void copy_whole_characters(char* to, size_t room, const char* from) {
   size_t length = strlen(from);
   if (length >= room) length = room - 1;
   while (length > 0 && (from[length] & 0xC0) == 0x80) --length;

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { inbox_capacity = 64 };
@@ -22,5 +23,7 @@ typedef struct Inbox {
   Letter letters[inbox_capacity];
 } Inbox;
 
+/* Cuts UTF-8 to fit. */
+void copy_whole_characters(char* to, size_t room, const char* from);
 void inbox_put(Inbox* inbox, const char* kind, int64_t at_ms, const char* subject, const char* message);
 bool inbox_take(Inbox* inbox, Letter* letter);

@@ -32,16 +32,23 @@ static int dispatch(lua_State* lua) {
 
 static int open_function(lua_State* lua) {
   Economy* self = memset(lua_newuserdata(lua, sizeof *self), 0, sizeof *self);
-  self->alerts.lock = self->log.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  self->alerts.lock = self->log.lock = self->outcomes.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
   luaL_getmetatable(lua, economy_type);
   lua_setmetatable(lua, -2);
   lua_insert(lua, 1);
   return run_method(lua, self, open_economy);
 }
 
+static int leave_scope(lua_State* lua) {
+  ducat_close(((Economy*)luaL_checkudata(lua, 1, economy_type))->handle);
+  return 0;
+}
+
 /* Joins ducat's threads, which write to the userdata, before it is freed. */
 static int finalize(lua_State* lua) {
-  ducat_close(((Economy*)luaL_checkudata(lua, 1, economy_type))->handle);
+  Economy* self = luaL_checkudata(lua, 1, economy_type);
+  ducat_close(self->handle);
+  for (Outcome unread; outcomes_take(&self->outcomes, &unread);) continue;
   return 0;
 }
 
@@ -64,7 +71,7 @@ DUCAT_C_API int luaopen_ducat(lua_State* lua) {
   }
   lua_setfield(lua, -2, "__index");
   set_function(lua, "__gc", finalize);
-  set_function(lua, "__close", finalize);
+  set_function(lua, "__close", leave_scope);
   set_text(lua, "__metatable", economy_type);
 
   lua_newtable(lua);

@@ -111,6 +111,28 @@ static int confirm_leap_method(Call* call) {
   return 0;
 }
 
+static void push_cluster(lua_State* lua, const ducat_cluster_status* cluster) {
+  lua_newtable(lua);
+  set_text(lua, "realm", cluster->realm);
+  set_text(lua, "node", cluster->node);
+  set_whole(lua, "position", cluster->position);
+  set_seconds(lua, "staleness", cluster->staleness_ms);
+  set_text(lua, "hash", cluster->hash);
+  set_whole(lua, "hash_position", cluster->hash_position);
+  lua_newtable(lua);
+  for (size_t at = 0; at < cluster->node_count; ++at) {
+    const ducat_node_status* node = cluster->nodes[at];
+    lua_newtable(lua);
+    set_text(lua, "name", node->name);
+    set_whole(lua, "lag", node->lag);
+    set_seconds(lua, "silence", node->silence_ms);
+    set_whole(lua, "online", node->online);
+    set_flag(lua, "agrees", node->agrees);
+    append(lua);
+  }
+  lua_setfield(lua, -2, "nodes");
+}
+
 static int build_status(lua_State* lua) {
   const ducat_status* status = lua_touserdata(lua, 1);
   lua_newtable(lua);
@@ -126,6 +148,10 @@ static int build_status(lua_State* lua) {
   set_seconds(lua, "held_leap", status->held_leap_ms);
   set_flag(lua, "available", status->available);
   if (!status->available) set_text(lua, "problem", status->problem);
+  if (status->cluster != NULL) {
+    push_cluster(lua, status->cluster);
+    lua_setfield(lua, -2, "cluster");
+  }
   return 1;
 }
 

@@ -64,16 +64,77 @@ static int offer_method(Call* call) {
   return 1;
 }
 
+static ducat_offer read_offer(Call* call, int index) {
+  expect_table(call, index, "an offer");
+  const char* number = text_field(call, index, "number");
+  luaL_argcheck(call->lua, number != NULL, index, "not an offer");
+  return (ducat_offer){strtoull(number, NULL, 10)};
+}
+
+static const ducat_line* lines_of(const Order* order) {
+  return order->cart != NULL ? order->cart : &order->single;
+}
+
 static int take_method(Call* call) {
-  expect_table(call, 2, "an offer");
-  const char* number = text_field(call, 2, "number");
-  luaL_argcheck(call->lua, number != NULL, 2, "not an offer");
-  const ducat_offer offer = {strtoull(number, NULL, 10)};
+  const ducat_offer offer = read_offer(call, 2);
   const Order order = read_order(call, 3);
-  const ducat_line* cart = order.cart != NULL ? order.cart : &order.single;
   ducat_receipt receipt = {.size = sizeof receipt};
-  ASK(call, ducat_take(call->economy, offer, cart, order.count, &order.terms, &receipt));
+  ASK(call, ducat_take(call->economy, offer, lines_of(&order), order.count, &order.terms, &receipt));
   return push_receipt(call, &receipt);
+}
+
+/* Takes `offer` if there is one, and else trades on that side. Pushes the ticket. */
+static int send_order(Call* call, const ducat_offer* offer, ducat_side side, ducat_player player) {
+  const Order order = read_order(call, 3);
+  Outcome* outcome = outcome_expect(&call->self->outcomes);
+  if (outcome == NULL) return luaL_error(call->lua, "ducat: out of memory");
+  const int64_t ticket = outcome->ticket;
+  if (offer != NULL) {
+    ASK(call, ducat_take_async(call->economy, *offer, lines_of(&order), order.count, &order.terms,
+                               outcome_arrive, outcome));
+  } else {
+    ASK(call,
+        (side == DUCAT_BUY ? ducat_buy_async : ducat_sell_async)(
+            call->economy, player, lines_of(&order), order.count, &order.terms, outcome_arrive, outcome));
+  }
+  if (call->code != DUCAT_OK) free(outcome);
+  push_whole(call->lua, ticket);
+  return 1;
+}
+
+static int trade_async(Call* call, ducat_side side) {
+  const ducat_player player = read_player(call, 2);
+  /* A cached handle that has gone stale must show now, while the call can be repeated with a fresh one. */
+  ASK(call, ducat_prices(call->economy, player, NULL, 0, NULL));
+  return send_order(call, NULL, side, player);
+}
+
+static int buy_async_method(Call* call) { return trade_async(call, DUCAT_BUY); }
+
+static int sell_async_method(Call* call) { return trade_async(call, DUCAT_SELL); }
+
+static int take_async_method(Call* call) {
+  const ducat_offer offer = read_offer(call, 2);
+  return send_order(call, &offer, DUCAT_BUY, (ducat_player){0});
+}
+
+static int next_outcome_method(Call* call) {
+  lua_State* lua = call->lua;
+  Outcome outcome;
+  if (!outcomes_take(&call->self->outcomes, &outcome)) {
+    lua_pushnil(lua);
+    return 1;
+  }
+  lua_newtable(lua);
+  set_whole(lua, "ticket", outcome.ticket);
+  if (outcome.code == DUCAT_OK) {
+    push_receipt(call, &outcome.receipt);
+    lua_setfield(lua, -2, "receipt");
+  } else {
+    set_text(lua, "message", outcome.message);
+    set_text(lua, "code", ducat_code_name(outcome.code));
+  }
+  return 1;
 }
 
 static int refund_method(Call* call) {
@@ -92,6 +153,14 @@ static int receipt_method(Call* call) {
   return push_receipt(call, &receipt);
 }
 
-const Method trade_methods[] = {{"buy", buy_method},   {"sell", sell_method},     {"offer", offer_method},
-                                {"take", take_method}, {"refund", refund_method}, {"receipt", receipt_method},
+const Method trade_methods[] = {{"buy", buy_method},
+                                {"sell", sell_method},
+                                {"offer", offer_method},
+                                {"take", take_method},
+                                {"refund", refund_method},
+                                {"receipt", receipt_method},
+                                {"buy_async", buy_async_method},
+                                {"sell_async", sell_async_method},
+                                {"take_async", take_async_method},
+                                {"next_outcome", next_outcome_method},
                                 {NULL, NULL}};

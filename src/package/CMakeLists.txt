@@ -10,7 +10,13 @@ set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/ducat)
 install(EXPORT ducat-shared NAMESPACE ducat:: DESTINATION ${cmake_files})
 install(EXPORT ducat-static NAMESPACE ducat:: DESTINATION ${cmake_files})
 write_basic_package_version_file(ducat-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ducat-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/ducat-config-version.cmake DESTINATION ${cmake_files})
+if(DUCAT_CLUSTER)
+  set(cluster_library nats)
+  set(cluster_flag " -lnats")
+endif()
+configure_file(ducat-config.cmake.in ducat-config.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ducat-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/ducat-config-version.cmake
+        DESTINATION ${cmake_files})
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE prefix_from_pc)

@@ -81,11 +81,13 @@ class Core {
     return result;
   }
 
-  /// If so, only the stream may `record`: callers use the three below.
+  /// If so, only the stream may `record`: callers use the four below.
   bool in_cluster() const { return cluster_ != nullptr; }
   // requests.cpp
   Result<Receipt> run(const model::Command& command) noexcept;
   Result<Receipt> run_in_cluster(const Request& request) noexcept;
+  /// In order, and in a cluster without a round trip for each. The total is how many recorded an event.
+  Result<Receipt> run_all(std::span<const model::Command> commands);
   /// As ClusterLink::submit.
   void submit_to_cluster(const Request& request, OnReceipt done);
   Completions& completions() { return completions_; }

@@ -5,6 +5,8 @@
 namespace ducat::runtime {
 namespace {
 
+constexpr std::size_t imports_at_once = 512;
+
 Result<AdminReply> reply_with(const Result<Receipt>& receipt) {
   if (!receipt) return receipt.error();
   return AdminReply{.receipt = *receipt};
@@ -99,15 +101,17 @@ Result<AdminReply> Core::import_players(const std::vector<ImportedPlayer>& playe
                             "): ", checked.error().message());
     }
     AdminReply reply;
-    for (std::size_t index = 0; index < players.size(); ++index) {
-      model::Command command = import_command(players[index]);
-      command.reason = reason;
-      const Result<Receipt> receipt = run(command);
+    const std::size_t at_once = cluster_ ? std::min(imports_at_once, options_.queue_limit) : 1;
+    for (std::size_t first = 0; first < players.size(); first += at_once) {
+      std::vector<model::Command> commands;
+      for (std::size_t index = first; index < std::min(first + at_once, players.size()); ++index)
+        commands.emplace_back(import_command(players[index])).reason = reason;
+      const Result<Receipt> receipt = run_all(commands);
       if (!receipt) {
-        return model::failure(receipt.code(), "the import stopped after ", index,
+        return model::failure(receipt.code(), "the import stopped after ", first,
                               " players, and can safely be repeated: ", receipt.error().message());
       }
-      if (receipt->event != 0) reply.receipt = {reply.receipt.total + 1, receipt->event};
+      if (receipt->event != 0) reply.receipt = {reply.receipt.total + receipt->total, receipt->event};
     }
     return reply;
   });

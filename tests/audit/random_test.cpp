@@ -90,7 +90,8 @@ std::string random_economy(Dice& dice, const std::string& item_keys) {
                   .words;
   }
   for (int number = dice.below(3); number >= 0; --number) {
-    tables += Line{"[rules.r", number,
+    tables += Line{"[rules.r",
+                   number,
                    "]; families = ['f0', 'f1']; type = ",
                    random_rule(dice),
                    "; min = ",
@@ -123,7 +124,7 @@ std::string planted_loop(Dice& dice, int kind) {
                   "; factor = 1.01; min = 1; max = ", margin / ratio);
     case 2:
       return plant + text("'fixed'; from = 2026-06-01T00:00:00Z; until = 2026-06-01T00:10:00Z; factor = ",
-                         ratio / margin);
+                          ratio / margin);
     case 3: return plant + text("'player'; stat = 'haggling'; factor = 0.99; min = ", ratio / margin);
     case 4: return plant + text("'standing'; awards = [", 100 * (1 - ratio / margin), ", 1]; slope = -0.01");
     default:

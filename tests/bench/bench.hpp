@@ -24,7 +24,8 @@ struct Setting {
 };
 
 using Part = Figures(const Setting&);
-Part quotes, personal_quotes, contention, trades, durability, large_economy, many_markets, soak;
+Part quotes, personal_quotes, contention, trades, durability, large_economy, many_markets, soak,
+    cluster_trades;
 
 /// Runs the work in a child, which is then killed with all that the work left open.
 Figures in_child(const std::function<Figures()>& work);

@@ -15,29 +15,33 @@ struct NamedPart {
   std::string_view name;
   Part* run;
 };
-constexpr std::array<NamedPart, 8> parts{{{"quotes", quotes},
-                                          {"personal", personal_quotes},
-                                          {"contention", contention},
-                                          {"trades", trades},
-                                          {"durability", durability},
-                                          {"large", large_economy},
-                                          {"markets", many_markets},
-                                          {"soak", soak}}};
+const std::vector<NamedPart> parts{
+    {"quotes", quotes},          {"personal", personal_quotes},
+    {"contention", contention},  {"trades", trades},
+    {"durability", durability},  {"large", large_economy},
+    {"markets", many_markets},   {"soak", soak},
+#ifdef DUCAT_BENCH_CLUSTER
+    {"cluster", cluster_trades},
+#endif
+};
 
 struct Goal {
   const char* key;
   double bound;
   bool at_least = false;
+  bool in_json = true;  ///< the object has the same keys in every build
 };
-constexpr std::array<Goal, 9> goals{{{"quote_vs_floor", 4},
-                                     {"personal_quote_vs_floor", 8},
-                                     {"bulk_vs_single", 6},
-                                     {"contended_vs_alone", 3},
-                                     {"trade_vs_floor", 25},
-                                     {"durable_vs_sqlite", 0.7, true},
-                                     {"tick_large_vs_standard", 2},
-                                     {"reopen_10x", 1.5},
-                                     {"bytes_per_player", 200}}};
+constexpr std::array<Goal, 11> goals{{{"quote_vs_floor", 4},
+                                      {"personal_quote_vs_floor", 8},
+                                      {"bulk_vs_single", 6},
+                                      {"contended_vs_alone", 3},
+                                      {"trade_vs_floor", 25},
+                                      {"durable_vs_sqlite", 0.7, true},
+                                      {"tick_large_vs_standard", 2},
+                                      {"reopen_10x", 1.5},
+                                      {"bytes_per_player", 200},
+                                      {"cluster_rate_vs_publish", 0.5, true, false},
+                                      {"cluster_latency_vs_publish", 2, false, false}}};
 
 const Goal* goal_of(const Figure& measured) {
   const auto* const found =
@@ -62,7 +66,7 @@ void print_json(const Figures& figures) {
   const char* separator = "";
   std::printf("{");
   for (const Figure& each : figures) {
-    if (goal_of(each) != nullptr)
+    if (const Goal* const goal = goal_of(each); goal != nullptr && goal->in_json)
       std::printf("%s\"%s\":%.4g", std::exchange(separator, ","), each.key.c_str(), each.value);
   }
   std::printf("}\n");

@@ -14,7 +14,9 @@ target_link_libraries(test_nats PUBLIC ducat_runtime)
 find_program(DUCAT_NATS_SERVER nats-server PATHS /usr/sbin)
 target_compile_definitions(test_nats PRIVATE DUCAT_NATS_SERVER="${DUCAT_NATS_SERVER}")
 
-ducat_suite(cluster test_nats test_command)
+ducat_doc_samples(cluster.md cpp cluster.inc)
+ducat_suite(cluster test_nats test_command ducat_c_api)
+target_include_directories(cluster_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(cluster_tests PRIVATE DUCAT_TRADER_FILE="$<TARGET_FILE:cluster_trader>")
 add_dependencies(cluster_tests cluster_trader)
 # The fault test is skipped unless it is asked for.

@@ -25,6 +25,19 @@ TEST_CASE("a single server's database founds a cluster, and then belongs to it")
   CHECK(contains(realm.refusal("east"), "no realm mian"));
 }
 
+TEST_CASE("a realm is founded again from one node's database") {
+  Realm realm;
+  Economy before = realm.open("east");
+  CHECK(buy(before, "potion", 1, "old"));
+  before.close().value();
+  store::Connection(realm.scratch.path("east.db"), store::Access::write).execute("DELETE FROM cluster");
+  realm.cluster.realm = "again";
+  Economy east = realm.open("east"), west = realm.open("west");
+  CHECK(buy(west, "potion", 1, "old")->duplicate);
+  CHECK(buy(west, "potion")->total == 101);
+  CHECK(hashes_agree(east, west));
+}
+
 TEST_CASE("new and long-absent nodes catch up from a snapshot, once the stream is trimmed") {
   Realm realm;
   realm.cluster.snapshot_bytes = 1;

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <future>
 
+#include "c_api/shop.hpp"
 #include "cluster/realm.hpp"
 
 namespace ducat::test {
@@ -72,6 +73,42 @@ TEST_CASE("every kind of event reaches the other node, whatever its clock says")
   CHECK(status.exit_code == 0);
   CHECK(contains(status.out, "west: "));
   CHECK(contains(status.out, "behind"));
+}
+
+TEST_CASE("an import of many players reaches the other node, once") {
+  Realm realm;
+  Economy east = realm.open("east"), west = realm.open("west");
+  std::vector<ImportedPlayer> players(1300);
+  for (std::size_t index = 0; index < players.size(); ++index) players[index].name = std::to_string(index);
+  CHECK(east.import_players(players));
+  CHECK(east.status()->players == 1300);
+  CHECK(west.import_players(players));
+  CHECK(west.status()->last_event == 1 + 1300);
+}
+
+TEST_CASE("a C host joins, trades by callback and sees the nodes") {
+  Realm realm;
+  Economy east = realm.open("east");
+  CHECK(buy(east, "potion"));
+  const std::string database = realm.scratch.path("west.db");
+  const ducat_cluster_options cluster{
+      .size = sizeof cluster, .servers = realm.cluster.servers.c_str(), .node = "west", .timeout_ms = 60'000};
+  const ducat_options options{.size = sizeof options, .database_file = database.c_str(), .cluster = &cluster};
+  CShop west(options);
+  const ducat_line line = ducat_make_line(west.potion, 1);
+  west.terms.id = "c";
+  std::atomic<Money> paid = 0;
+  const auto done = [](void* user, ducat_code, const ducat_receipt* receipt, const char*) {
+    *static_cast<std::atomic<Money>*>(user) = receipt != nullptr ? receipt->total : -1;
+  };
+  CHECK_OK(ducat_buy_async(west.economy, west.alice, &line, 1, &west.terms, done, &paid));
+  CHECK_OK(ducat_find_receipt(west.economy, "c", &west.receipt));
+  CHECK(west.receipt.total == 101);
+  const ducat_cluster_status* const seen = west.status().cluster;
+  REQUIRE((seen != nullptr && seen->node_count == 2));
+  CHECK(std::string(seen->nodes[0]->name) == "east");
+  CHECK_OK(ducat_close(west.economy));
+  CHECK(paid == 101);
 }
 
 TEST_CASE("a node that is cut off quotes, refuses trades, and settles the order that timed out") {

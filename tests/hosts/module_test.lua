@@ -147,6 +147,34 @@ test("the collector closes an economy, and its prices are kept", function()
   for _, suffix in ipairs({"", "-wal", "-shm", "-lock"}) do os.remove(database .. suffix) end
 end)
 
+test("orders sent without waiting are all answered, in order, by close at the latest", function(shop)
+  assert(shop:login("alice"))
+  local offer = assert(shop:offer("buy", "bob", {"potion"}))
+  local tickets = {
+    assert(shop:buy_async("alice", "potion", 5, {id = "first"})),
+    assert(shop:buy_async("alice", "potion", 1, {limit = 1})),
+    assert(shop:take_async(offer, "potion", 2)),
+  }
+  same(shop:receipt("first").total, 511)
+  refused("unknown_order", shop:receipt("second"))
+  refused("unknown_item", shop:buy_async("alice", "unicorn"))
+  assert(shop:forget("alice"))
+  for _ = 1, 200 do tickets[#tickets + 1] = assert(shop:sell_async("alice", {{item = "pelt"}})) end
+  assert(shop:close())
+  local totals = {511, false, 200}
+  for index, ticket in ipairs(tickets) do
+    local outcome = shop:next_outcome()
+    same(outcome.ticket, ticket)
+    if index == 2 then
+      refused("price_changed", outcome.receipt, outcome.message, outcome.code)
+    else
+      same(outcome.receipt.total, totals[index] or 25)
+    end
+  end
+  same(shop:next_outcome(), nil)
+  refused("closed", shop:buy_async("alice", "potion"))
+end)
+
 test("wrong use", function(shop)
   raises("ducat.economy expected", shop.buy, "alice", "potion")
   raises("ducat.economy expected", shop.close, io.stdout)
@@ -183,7 +211,7 @@ test("any arguments give a result, a refusal or an error, open or closed", funct
   for round = 1, 40000 do
     local name = methods[round % #methods + 1]
     local fine, result, message, code = pcall(shop[name], shop, any(), any(), any(), any(), any())
-    assert(not fine or result ~= nil or (message and code ~= "internal"), name)
+    assert(not fine or result ~= nil or name == "next_outcome" or (message and code ~= "internal"), name)
     if round == 30000 then assert(shop:close()) end
   end
 end)

@@ -1,0 +1,29 @@
+/* What became of orders that were sent without waiting. They stay here until the script asks, and none is
+ * dropped. */
+#pragma once
+
+#include <ducat/ducat.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+typedef struct Outcome {
+  struct Outcomes* owner;
+  struct Outcome* next;
+  int64_t ticket;
+  ducat_code code;
+  ducat_receipt receipt;
+  char message[256];
+} Outcome;
+
+typedef struct Outcomes {
+  pthread_mutex_t lock;
+  Outcome* first;
+  Outcome* last;
+  int64_t tickets; /* issued so far */
+} Outcomes;
+
+/* Made before the order is sent, so that its arrival needs no memory. NULL if there is none. */
+Outcome* outcome_expect(Outcomes* outcomes);
+/* A ducat_on_receipt, whose user is the expected outcome. */
+void outcome_arrive(void* expected, ducat_code code, const ducat_receipt* receipt, const char* message);
+bool outcomes_take(Outcomes* outcomes, Outcome* oldest);
