@@ -104,6 +104,7 @@ int push_reply(Call* call, lua_CFunction build, void* reply);
 void forget_names(Call* call);
 ducat_item read_item(Call* call, int index);
 ducat_player read_player(Call* call, int index);
+ducat_player read_player_afresh(Call* call, int index);
 ducat_stat read_stat(Call* call, int index);
 ducat_mission read_mission(Call* call, int index);
 /* For these, nil is the empty handle. */

@@ -72,6 +72,10 @@ ducat_player read_player(Call* call, int index) {
   return (ducat_player){read_handle(call, player_kind, index)};
 }
 
+ducat_player read_player_afresh(Call* call, int index) {
+  return (ducat_player){resolve(call, player_kind, index)};
+}
+
 ducat_stat read_stat(Call* call, int index) { return (ducat_stat){read_handle(call, stat_kind, index)}; }
 
 ducat_mission read_mission(Call* call, int index) {

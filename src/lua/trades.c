@@ -103,10 +103,8 @@ static int send_order(Call* call, const ducat_offer* offer, ducat_side side, duc
 }
 
 static int trade_async(Call* call, ducat_side side) {
-  const ducat_player player = read_player(call, 2);
-  /* A cached handle that has gone stale must show now, while the call can be repeated with a fresh one. */
-  ASK(call, ducat_prices(call->economy, player, NULL, 0, NULL));
-  return send_order(call, NULL, side, player);
+  /* A cached handle that has gone stale would show only in the outcome, too late to repeat the call. */
+  return send_order(call, NULL, side, read_player_afresh(call, 2));
 }
 
 static int buy_async_method(Call* call) { return trade_async(call, DUCAT_BUY); }

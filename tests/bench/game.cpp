@@ -103,8 +103,8 @@ Game::Game(const Setting& setting, const Shape& shape)
       economy(ducat::Economy::open(prepare(*this, shape, skipped_)).value()),
       items(economy.items().value()) {}
 
-void Game::import(std::size_t first, std::size_t end,
-                  const std::function<ducat::Instant(std::size_t)>& last_seen) {
+void Game::import_players(std::size_t first, std::size_t end,
+                          const std::function<ducat::Instant(std::size_t)>& last_seen) {
   std::vector<ducat::ImportedPlayer> batch;
   for (std::size_t i = first; i < end; ++i) {
     const auto number = static_cast<double>(i % 9973 + 1);
@@ -123,9 +123,8 @@ void Game::import(std::size_t first, std::size_t end,
 }
 
 void Game::populate(std::size_t count) {
-  import(0, count, [now = economy.now()](std::size_t /*player*/) { return now;
-});
-for (std::size_t i = 0; i < count; ++i) players.push_back(economy.player(i).value());
+  import_players(0, count, [now = economy.now()](std::size_t /*player*/) { return now; });
+  for (std::size_t i = 0; i < count; ++i) players.push_back(economy.player(i).value());
 }  // namespace bench
 
 void Game::warm_up() {

@@ -28,8 +28,8 @@ class Game {
   Game(const Setting& setting, const Shape& shape);
 
   /// Players are named by their numbers, and have four stats. A third of them are new.
-  void import(std::size_t first, std::size_t end,
-              const std::function<ducat::Instant(std::size_t)>& last_seen);
+  void import_players(std::size_t first, std::size_t end,
+                      const std::function<ducat::Instant(std::size_t)>& last_seen);
   /// The same, all just seen, and keeps their handles.
   void populate(std::size_t count);
   /// Completes missions and trades for two days, which leaves every counter away from its start and its

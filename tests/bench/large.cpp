@@ -21,7 +21,7 @@ constexpr std::size_t due_each_tick = 1000;
 void import_lapsing(Game& game, std::size_t count) {
   constexpr std::size_t stride = 7919;  // a prime, so that every place comes once
   const ducat::Instant first = game.economy.now() + 10 * tick_length - 7 * one_day;
-  game.import(0, count, [&](std::size_t player) {
+  game.import_players(0, count, [&](std::size_t player) {
     return first + tick_length * static_cast<std::int64_t>(player * stride % count) / due_each_tick;
   });
 }
