@@ -88,8 +88,8 @@ double Census::sum(Tally tally, Time now) const {
   const Sum& total = sums_[tally.index];
   if (total.stat.is_hours_played) return static_cast<double>(total.whole + total.fraction * now) / hour;
   constexpr Wide one = Wide{1} << 63;
-  return static_cast<double>(total.whole + total.fraction / one) +
-         static_cast<double>(total.fraction % one) * 0x1p-63;
+  const Wide whole = total.whole + total.fraction / one;
+  return static_cast<double>(whole) + static_cast<double>(total.fraction % one) * 0x1p-63;
 }
 
 std::int64_t Census::members(const Segment& of) const { return count({index_of(&of), of.def().reported}); }

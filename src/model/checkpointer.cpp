@@ -74,16 +74,23 @@ void Checkpointer::begin(bool full) {
   under_way_ = true;
 }
 
-bool Checkpointer::settle_next() {
+bool Checkpointer::settle_next() { return head_.full ? settle_next_of_all() : settle_next_changed(); }
+
+bool Checkpointer::settle_next_of_all() {
   if (blocks_.next < blocks_.end) {
     settle(*state_.book().shelves.blocks()[blocks_.next++]);
   } else if (players_.next < players_.end) {
     settle(static_cast<PlayerId>(players_.next++));
   } else if (orders_.next < orders_.end) {
     settle(state_.orders.at(orders_.next++));
-  } else if (head_.full) {
+  } else {
     return false;
-  } else if (!owed_.blocks.empty()) {
+  }
+  return true;
+}
+
+bool Checkpointer::settle_next_changed() {
+  if (!owed_.blocks.empty()) {
     settle(*take_front(owed_.blocks));
   } else if (!owed_.players.empty()) {
     settle(take_front(owed_.players));

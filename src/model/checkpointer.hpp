@@ -69,6 +69,8 @@ class Checkpointer {
   void settle(PlayerId id);
   void settle(LoggedOrder* order);
   bool settle_next();
+  bool settle_next_of_all();
+  bool settle_next_changed();
   void clean_all(const Changed& changed);
 
   State& state_;

@@ -17,7 +17,7 @@ struct Reach {
   FamilyId family = 0;
   MarketId market = 0;
 
-  auto operator<=>(const Reach&) const = default;
+  auto operator<=>(const Reach&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };
 
 class Controls {

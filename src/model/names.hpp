@@ -14,14 +14,14 @@ namespace ducat::model {
 /// It grows in small pieces, so that no insertion stalls the writer. Names stay where they are.
 class NameTable {
  public:
-  Id find(std::string_view name) const;
-  Id intern(std::string_view name);
+  Id find(std::string_view wanted) const;
+  Id intern(std::string_view wanted);
   /// Empty for a number that has no name.
   std::string_view name(Id id) const;
   /// The highest number given out.
   Id last() const { return static_cast<Id>(places_.size()); }
 
-  void restore(Id id, std::string_view name);
+  void restore(Id id, std::string_view given);
   /// Makes sure that numbers up to `id` are never given out.
   void reserve(Id id);
   /// Wipes the name. Its number is not given out again.
@@ -40,7 +40,7 @@ class NameTable {
   static constexpr std::size_t chunk_bytes = 1 << 16;
 
   static void place(std::vector<Slot>& slots, Slot slot);
-  std::uint32_t store(std::string_view name);
+  std::uint32_t store(std::string_view given);
 
   std::vector<Shard> shards_;
   std::vector<std::string> chunks_;   ///< each name after two bytes of length
