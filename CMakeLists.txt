@@ -23,6 +23,8 @@ function(ducat_target name)
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                          -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                          $<$<BOOL:${DUCAT_WERROR}>:-Werror>)
+  # GCC pairs up a price's numbers through the stack, which is slower than leaving them apart.
+  target_compile_options(${name} PRIVATE -fno-tree-slp-vectorize)
   if(DUCAT_SANITIZE)
     target_compile_options(${name} PRIVATE -fsanitize=${DUCAT_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${name} PRIVATE -fsanitize=${DUCAT_SANITIZE})

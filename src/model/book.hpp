@@ -6,6 +6,7 @@
 
 #include "model/plans.hpp"
 #include "model/rules/sales_tally.hpp"
+#include "model/runs.hpp"
 #include "model/shelves.hpp"
 
 namespace ducat::model {
@@ -45,10 +46,9 @@ class Book {
   std::optional<std::size_t> slot(const CounterRule& of, Spot spot) const;
   /// Starts to fetch what a trade will write, while it is priced.
   void prefetch(Side side, ItemId id, MarketId market_id) const {
-    if (id >= worths_.size()) return;
+    if (!plans.knows(id)) return;
     __builtin_prefetch(&plans.listing(side, id));
-    const auto* const own = reinterpret_cast<const char*>(&stall(market_id).items[id]);
-    for (std::size_t offset = 0; offset < 192; offset += 64) __builtin_prefetch(own + offset, 1);
+    stall(market_id).items.prefetch(id);
   }
   Block& block(Spot spot) {
     Block* const found = shelves.find(spot);
@@ -59,7 +59,10 @@ class Book {
     return id == 0 ? first_stall_ : stalls_[id < stalls_.size() ? id : 0];
   }
   bool allows_modifier(double modifier) const { return modifier >= min_modifier && modifier <= max_modifier; }
-  double worth(ItemId id) const { return worths_[id]; }
+  /// What one unit adds to the rule's level.
+  double step(const CounterRule& of, Side side, ItemId id) const {
+    return of.weighs() ? of.weighed_step(side, worths_[id]) : of.step(side);
+  }
 
   /// Brings every rule up to `now`, once its state is loaded and the players are counted.
   void open(Time now);
@@ -81,6 +84,7 @@ class Book {
   const double min_modifier;
   const double max_modifier;
   const Money max_total;
+  const double usual_total;  ///< an amount below it needs no more checks
   Shelves shelves;
 
  private:

@@ -2,8 +2,9 @@
 
 namespace ducat::model {
 
-[[gnu::noinline]] double CounterRule::log_of_aged(Cell cell) const {
-  return log_at(math::at_least(aged(cell), floor_));
+[[gnu::noinline]] Count CounterRule::count_aged(Cell cell) const {
+  const double level = math::at_least(aged(cell), floor_);
+  return {level, log_at(level)};
 }
 
 void CounterRule::derive() {

@@ -36,6 +36,12 @@ struct Ramp {
   double high;
 };
 
+/// A counter, as a price needs it.
+struct Count {
+  double level;
+  double log;  ///< if the rule's pricing is linear
+};
+
 class CounterRule : public Rule {
  public:
   enum class Pricing : std::uint8_t {
@@ -54,22 +60,26 @@ class CounterRule : public Rule {
   // For readers too.
 
   double level(Cell cell) const {
-    if (cell.stamp == stamp_.get()) [[likely]] {
-      return math::at_least(cell.value * scale_.get() - origin_.get(), floor_);
-    }
+    if (cell.stamp == stamp_.get()) [[likely]]
+      return current_level(cell.value);
     return cell.stamp == 0 ? untouched_level_.get() : math::at_least(aged(cell), floor_);
   }
   /// `log_at(level(cell))` in fewer steps, so perhaps not to the last bit.
   [[gnu::always_inline]] double log_of(Cell cell) const {
     if (cell.stamp != stamp_.get()) [[unlikely]]
-      return cell.stamp == 0 ? untouched_log_.get() : log_of_aged(cell);
-    return math::clamp(cell.value * gain_.get() + bias_.get(), least_log_.get(), most_log_.get());
+      return cell.stamp == 0 ? untouched_log_.get() : count_aged(cell).log;
+    return current_log(cell.value);
   }
-  /// What one unit adds to the level.
-  double step(Side side, double worth) const {
-    const double per_unit = per_unit_[index_of(side)].get();
-    return per_value_ == 0 ? per_unit
-                           : math::clamp(per_unit * math::at_most(worth / per_value_, 1e100), -1e100, 1e100);
+  /// Both of those.
+  [[gnu::always_inline]] Count count(Cell cell) const {
+    if (cell.stamp != stamp_.get()) [[unlikely]]
+      return cell.stamp == 0 ? Count{untouched_level_.get(), untouched_log_.get()} : count_aged(cell);
+    return {current_level(cell.value), current_log(cell.value)};
+  }
+  /// What one unit adds to the level, unless the rule weighs.
+  double step(Side side) const { return per_unit_[index_of(side)].get(); }
+  double weighed_step(Side side, double worth) const {
+    return math::clamp(step(side) * math::at_most(worth / per_value_, 1e100), -1e100, 1e100);
   }
   double hold(double level) const { return math::clamp(level, floor_, ceiling_); }
   Cell cell_at(double level) const { return {(level + origin_.get()) * unscale_.get(), stamp_.get()}; }
@@ -82,8 +92,9 @@ class CounterRule : public Rule {
   virtual Effect effect_at(double level) const { return {pricing_ == Pricing::linear ? log_at(level) : 0}; }
   bool prices(Side side) const { return pricing_ != Pricing::none && includes(sides_, side); }
   bool limits(Side side) const { return limits_[index_of(side)]; }
+  bool moves(Side side) const { return step(side) != 0; }
   /// Whether a unit's step depends on its worth.
-  bool weighs() const { return per_value_ != 0; }
+  bool weighs() const { return weighs_; }
   /// How many more units it allows, if it limits that side.
   virtual double room(double /*level*/, Side /*side*/) const { return infinity; }
 
@@ -127,7 +138,13 @@ class CounterRule : public Rule {
   }
 
  private:
-  double log_of_aged(Cell cell) const;
+  double current_level(double value) const {
+    return math::at_least(value * scale_.get() - origin_.get(), floor_);
+  }
+  double current_log(double value) const {
+    return math::clamp(value * gain_.get() + bias_.get(), least_log_.get(), most_log_.get());
+  }
+  Count count_aged(Cell cell) const;
   void derive();
 
   // What `log_of` needs, worked out from the fields below.
@@ -157,6 +174,7 @@ class CounterRule : public Rule {
   Sides sides_ = def().side;
   std::array<bool, 2> limits_{};
   bool spills_ = def().spill > 0;
+  bool weighs_ = per_value_ != 0;
   bool is_tally_ = false;
 };
 

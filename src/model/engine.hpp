@@ -156,7 +156,12 @@ class Engine {
   Price price(Side side, ItemId item, const Asker& asker) const;                    ///< reader
   void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const;  ///< reader
   /// Reader. One unit on default terms, by the shortest way. Negative says only that `quote` must be asked.
-  Money plain_price(Side side, ItemId item, PlayerId player) const noexcept;
+  /// It is quicker without `others`, and then prices only under plain rules. See quick_price.hpp.
+  template <Side side, bool others>
+  inline Money plain_price(ItemId item, PlayerId player) const noexcept;
+  bool has_only_plain_rules() const;
+  /// Reader. The same for a line of several units that is not flat.
+  Money walked_price(Side side, ItemId item, std::int64_t quantity, const Asker& asker) const noexcept;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
   Holding hold(Side side, ItemId item, const Asker& asker) const;
   Result<Receipt> trade(const Order& order);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/state.hpp"
+#include "model/stretch.hpp"
 
 namespace ducat::model {
 
@@ -13,36 +14,32 @@ struct Verdict {
 };
 
 inline Cell read_cell(const Book& book, const Term& term, const Subject& subject) {
-  const Spot spot = term.spot(subject);
-  if (term.per_player) return subject.player->counter(CounterKey::of(term.rule->identity().edition, spot));
-  return book.shelves.view(spot).read(term.slot);
+  if (term.per_player) return subject.player->counter(term.key(subject));
+  return book.shelves.view(term.spot(subject)).read(term.slot);
 }
 
-/// A counter, as a price needs it.
-struct Count {
-  double level;
-  double log;  ///< if the rule's pricing is linear
-};
+/// Calls `visit(term, cell)` for the shared counters that act always and for everyone.
+template <class Visit>
+[[gnu::always_inline]] inline void each_plain_counter(const SidePlan& plan, const Block& own,
+                                                      const Block& family, const Visit& visit) {
+  for (const Term& term : plan.at_family) visit(term, family.read(term.slot));
+  for (const Term& term : plan.at_item) visit(term, own.read(term.slot));
+}
 
-inline Count count_of(const CounterRule& rule, Cell cell) { return {rule.level(cell), rule.log_of(cell)}; }
-
-/// Adds the counters that act always and for everyone. Each functor gives a term's logarithm.
-template <class AtItem, class AtFamily>
-void add_plain_counters(double& log, const SidePlan& plan, const AtItem& at_item, const AtFamily& at_family) {
-  for (const Term& term : plan.at_family) log += at_family(term);
-  for (const Term& term : plan.at_item) log += at_item(term);
+[[gnu::always_inline]] inline Effect plain_effect(const SidePlan& plan, const Block& own,
+                                                  const Block& family) {
+  Effect effect = plan.common->effect();
+  for (const Term& term : plan.at_family) effect.log += term.rule->log_of(family.read(term.slot));
+  for (const Term& term : plan.at_item) effect.log += term.rule->log_of(own.read(term.slot));
+  return effect;
 }
 
 /// Adds the rest. `steady` gains the effects that no trade moves.
-template <class CountOf>
-void add_others(Verdict& verdict, Effect& steady, const SidePlan& plan, const Subject& subject,
-                const CountOf& counted) {
-  for (const Rule* const rule : plan.other_rules) {
-    if (!rule->acts_for(subject)) continue;
-    const Effect effect = rule->effect(subject);
-    verdict.effect += effect;
-    steady += effect;
-  }
+template <class AtPlayer, class CountOf>
+[[gnu::always_inline]] inline void add_others(Verdict& verdict, Effect& steady, const SidePlan& plan,
+                                              const Subject& subject, const AtPlayer& at_player,
+                                              const CountOf& counted) {
+  for (const Term& term : plan.at_player) verdict.effect.log += at_player(term);
   for (const Term& term : plan.other_counters) {
     const CounterRule& rule = *term.rule;
     if (!rule.acts_for(subject)) continue;
@@ -56,6 +53,12 @@ void add_others(Verdict& verdict, Effect& steady, const SidePlan& plan, const Su
       verdict.room = room;
       verdict.tightest = &rule;
     }
+  }
+  for (const Rule* const rule : plan.other_rules) {
+    if (!rule->acts_for(subject)) continue;
+    const Effect effect = rule->effect(subject);
+    verdict.effect += effect;
+    steady += effect;
   }
 }
 
@@ -77,48 +80,50 @@ struct Finish {
   double modifier;
   double guard;
 
-  double after_rules(Effect effect) const { return math::times_exp(base, effect.log) + effect.add; }
+  [[gnu::always_inline]] double after_rules(Effect effect) const {
+    return math::times_exp(base, effect.log) + effect.add;
+  }
   double bounded(double raw) const { return math::clamp(raw, low, high); }
   double guarded(double price) const {
     return side == Side::buy ? math::at_least(price, guard) : math::at_most(price, guard);
   }
   double operator()(double raw) const { return guarded(bounded(raw) * modifier); }
+  Course course(double add) const {
+    return {base, add, modifier, guarded(math::at_most(low, high) * modifier), guarded(high * modifier)};
+  }
   Money least_total() const { return side == Side::buy && base > 0 && modifier > 0 ? 1 : 0; }
 };
 
 /// A reader's look at one item's family. What it read in between is good only if `whole` says so afterwards.
 class Glance {
  public:
-  Glance(const State& state, ItemId item)
-      : state_(state),
-        version_(state.version.get()),
-        book_(state.book()),
-        entry_(book_.plans.entry(item)),
-        stripe_(state.stripes[State::stripe_of(item, entry_.family)]),
-        stripe_version_(stripe_.get()) {}
+  explicit Glance(const State& state)
+      : state_(state), version_(state.version.settled()), book_(state.book()) {}
 
   const Book& book() const { return book_; }
-  Entry entry() const { return entry_; }
-  bool whole() const {
-    return (((version_ | stripe_version_) & 1) | (stripe_.get() ^ stripe_version_) |
-            (state_.version.get() ^ version_)) == 0;
+  /// Call it once, before any counter is read.
+  void turn_to(const Entry& entry) {
+    stripe_ = &state_.stripes[entry.stripe];
+    stripe_version_ = stripe_->settled();
   }
+  bool whole() const { return stripe_->get() == stripe_version_ && state_.version.get() == version_; }
 
  private:
   const State& state_;
   std::uint64_t version_;
   const Book& book_;
-  Entry entry_;
-  const Version& stripe_;
-  std::uint64_t stripe_version_;
+  const Version* stripe_ = nullptr;
+  std::uint64_t stripe_version_ = 0;
 };
 
 /// Runs `read` until it has seen one whole state. It may be handed a torn one first.
 template <class Read>
 void read_consistently(const State& state, ItemId item, const Read& read) {
   for (unsigned attempt = 0;; wait_for_writer(attempt++)) {
-    const Glance glance(state, item);
-    read(glance.book(), glance.entry());
+    Glance glance(state);
+    const Entry& entry = glance.book().plans.entry(item);
+    glance.turn_to(entry);
+    read(glance.book(), entry);
     if (glance.whole()) [[likely]]
       return;
   }

@@ -13,7 +13,7 @@ constexpr double ln2 = 0.6931471805599453094;
 constexpr double ln2_high = 0x1.62e42fee00000p-1;
 constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 
-constexpr int exp_table_bits = 7;
+constexpr int exp_table_bits = 8;
 constexpr int exp_table_size = 1 << exp_table_bits;
 /// 2^(i / exp_table_size)
 extern const std::array<double, exp_table_size> exp_table;
@@ -53,11 +53,10 @@ constexpr double exp_shifter = 0x1.8p52;
   const double steps = x * (exp_table_size / ln2);
   const double shifted = steps + exp_shifter;
   const double rest = steps - (shifted - exp_shifter);
-  const double square = rest * rest;
   constexpr double unit2 = unit * unit;
   return factor * power_of_steps(shifted) *
-         ((1 + rest * unit) + square * (unit2 / 2 + rest * (unit2 * unit / 6)) +
-          square * square * (unit2 * unit2 / 24 + rest * (unit2 * unit2 * unit / 120)));
+         (1 + rest * unit +
+          rest * rest * (unit2 / 2 + rest * (unit2 * unit / 6 + rest * (unit2 * unit2 / 24))));
 }
 
 /// exp(x) - 1, precise near 0.

@@ -11,6 +11,13 @@ Asker asker_of(const Order& order) {
   return {.player = order.player, .market = order.market, .modifier = order.modifier, .bound = order.bound};
 }
 
+/// As the cart's earlier lines would leave things. Only the writer prices carts.
+[[gnu::noinline]] void look_past(const Overlay& overlay, const State& state, const Order& order, ItemId item,
+                                 Sight& sight) {
+  const Book& book = state.book();
+  look_in(state, book, book.plans.entry(item), order.side, item, asker_of(order), sight, &overlay);
+}
+
 std::string_view item_name(const Sight& sight) { return sight.book->item(sight.subject.item)->name; }
 
 bool is_faulty(const Sight& sight, const OrderLine& line) {
@@ -70,19 +77,17 @@ void price_line(const Sight& sight, const Order& order, const OrderLine& line, P
                 std::vector<Run>* runs, Objections* objections) {
   const Finish& finish = sight.finish;
   priced.plan = sight.plan;
-  priced.family = sight.subject.family;
+  priced.entry = sight.entry;
   priced.billing = {order.side, order.flat || order.offered, finish.least_total(), line.quality};
   priced.pinned = sight.pinned;
-  Walk walked;
-  if (priced.billing.flat || line.quantity == 1) {
-    walked.first_raw = finish.after_rules(sight.first.effect);
-    walked.sum = walked.best = order.offered ? line.held : finish(walked.first_raw);
-    if (runs != nullptr) list_run(*runs, {1, walked.sum});
-  } else {
-    walked = walk(sight, line.quantity, runs);
-  }
-  const double raw = walked.first_raw;
+  const double raw = finish.after_rules(sight.first.effect);
   const double first = order.offered ? line.held : finish(raw);
+  Walk walked{first, first};
+  if (!priced.billing.flat && line.quantity > 1) {
+    walked = walk(sight, line.quantity, runs);
+  } else if (runs != nullptr) {
+    list_run(*runs, {1, first});
+  }
   priced.total = priced.billing.total(walked.sum, line.quantity);
   priced.mark = math::at_most(walked.best, 1e300);
   if (order.offered) {
@@ -96,7 +101,7 @@ void price_line(const Sight& sight, const Order& order, const OrderLine& line, P
   priced.guarded =
       first != finish.bounded(raw) * finish.modifier || (walked.best == finish.guard && walked.best != first);
   if (objections != nullptr && order.flat && line.quantity > 1 && objections->too_many == nullptr &&
-      slips(sight, first, static_cast<double>(line.quantity), walk(sight, line.quantity).sum)) {
+      slips(sight, first, static_cast<double>(line.quantity), walked_sum(sight, line.quantity))) {
     objections->too_many = sight.book->item(line.item);
     objections->most = most_flat(sight, line.quantity);
   }
@@ -111,7 +116,11 @@ void price_line(const Sight& sight, const Order& order, const OrderLine& line, P
   Sight sight;
   for (std::size_t i = 0; i < order.lines.size(); ++i) {
     const OrderLine& line = order.lines[i];
-    look(state, order.side, line.item, asker_of(order), sight, overlay);
+    if (overlay != nullptr) {
+      look_past(*overlay, state, order, line.item, sight);
+    } else {
+      look(state, order.side, line.item, asker_of(order), sight);
+    }
     if (is_faulty(sight, line)) return line_fault(sight, order);
     if (!pricing.settled && sight.frozen) return frozen_fault(sight);
     if (!pricing.settled && sight.first.room < static_cast<double>(line.quantity)) return limit_fault(sight);

@@ -5,8 +5,6 @@
 
 namespace ducat::model {
 
-constexpr bool valid_quality(double quality) { return quality > 0 && quality < infinity; }
-
 Price price_of_first(const Sight& sight, double quality);
 
 /// What no economy would take, whatever its state.

@@ -13,11 +13,12 @@ namespace {
 class Sorter {
  public:
   explicit Sorter(const Config& config) {
-    std::map<std::tuple<bool, Span, std::string_view>, std::uint32_t> sorts;
+    std::map<std::tuple<bool, bool, bool, Span, std::string_view>, std::uint32_t> sorts;
     for (const ItemDef& item : config.items) {
-      sort_of_.push_back(
-          sorts.try_emplace({item.family.empty(), item.resale_window, item.currency}, sorts.size() + 1)
-              .first->second);
+      const auto traits =
+          std::tuple(item.family.empty(), item.base(Side::buy).has_value(), item.base(Side::sell).has_value(),
+                     item.resale_window, std::string_view(item.currency));
+      sort_of_.push_back(sorts.try_emplace(traits, sorts.size() + 1).first->second);
     }
     count_ = static_cast<std::uint32_t>(sorts.size());
   }
@@ -56,11 +57,22 @@ std::vector<bool> rules_in_market(const Config& config, const MarketDef& market)
 
 void add_counter(SidePlan& plan, Side side, const Term& term) {
   const CounterRule& rule = *term.rule;
+  const bool nearby = !term.per_player && !term.global && term.scope != Scope::all;
+  if (rule.moves(side)) {
+    (!nearby || rule.spills() || rule.weighs() ? plan.moved_otherwise
+     : term.scope == Scope::item               ? plan.moved_at_item
+                                               : plan.moved_at_family)
+        .push_back(term);
+  }
   if (!rule.prices(side) && !rule.limits(side)) return;
-  const bool plain = rule.pricing() == CounterRule::Pricing::linear && !rule.limits(side) &&
-                     rule.unconditional() && !term.global && !term.per_player && term.scope != Scope::all;
-  (!plain ? plan.other_counters : term.scope == Scope::item ? plan.at_item : plan.at_family).push_back(term);
-  plan.has_others |= !plain;
+  const bool simple =
+      rule.pricing() == CounterRule::Pricing::linear && !rule.limits(side) && rule.unconditional();
+  if (simple && nearby) {
+    (term.scope == Scope::item ? plan.at_item : plan.at_family).push_back(term);
+  } else {
+    (simple && term.per_player ? plan.at_player : plan.other_counters).push_back(term);
+    plan.has_others = true;
+  }
 }
 
 }  // namespace
@@ -124,8 +136,10 @@ Plans::Plans(const World& world, std::span<const std::unique_ptr<Rule>> rules,
 void Plans::list_items(const World& world, std::span<const std::uint32_t> sort_of_item) {
   entries_.resize(item_end_);
   for (std::size_t i = 0; i < world.items.size(); ++i) {
-    entries_[world.items[i]] = {world.names[Kind::family].find(world.config.items[i].family),
-                                sort_of_item[i]};
+    static_assert(limits::items < 1 << 24);
+    const FamilyId family = world.names[Kind::family].find(world.config.items[i].family);
+    entries_[world.items[i]] = {family, sort_of_item[i] % (1 << 24),
+                                (family != 0 ? family : world.items[i]) % stripe_count};
   }
   for (const Side side : {Side::buy, Side::sell}) {
     const bool buying = side == Side::buy;
@@ -190,7 +204,7 @@ Term Plans::place(Plan& plan, CounterRule& rule, bool has_family) {
     return term;
   }
   Layout& slots = term.global ? plan.global_layout : plan.local_layout;
-  term.slot = static_cast<std::uint16_t>(slots.size());
+  term.slot = slots.size();
   slots.push_back(&rule);
   widest_layout_ = std::max(widest_layout_, slots.size());
   return term;
@@ -200,8 +214,6 @@ const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::ve
                              bool listed) {
   const ItemDef& def = draft.config.items[item];
   Plan& plan = plans_.emplace_back();
-  plan.listed = listed;
-  plan.plain = listed && draft.config.settings.min_modifier <= 1 && draft.config.settings.max_modifier >= 1;
   plan.window = def.resale_window;
   const auto currency = std::find(currencies_.begin(), currencies_.end(), def.currency);
   plan.currency = static_cast<std::uint32_t>(currency - currencies_.begin());
@@ -223,13 +235,21 @@ const Plan& Plans::make_plan(const Draft& draft, std::size_t item, const std::ve
     if (term.rule->pricing() == CounterRule::Pricing::walked) plan.max_quantity = limits::walked_quantity;
     for (const Side side : {Side::buy, Side::sell}) add_counter(plan.sides[index_of(side)], side, term);
   }
-  for (const Side side : {Side::buy, Side::sell})
-    add_steady_rules(plan.sides[index_of(side)], side, plan.rules);
   // Last, so that the cells which quotes read lie together.
   for (std::size_t i = 0; i < draft.tallies.size(); ++i) {
     if (!draft.tallies[i] || !has_slot(i)) continue;
     const Term term = place(plan, *draft.tallies[i], !def.family.empty());
-    if (applies[i]) plan.tallies.push_back(term);
+    if (!applies[i]) continue;
+    for (const Side side : {Side::buy, Side::sell}) add_counter(plan.sides[index_of(side)], side, term);
+  }
+  const Settings& settings = draft.config.settings;
+  for (const Side side : {Side::buy, Side::sell}) {
+    SidePlan& of_side = plan.sides[index_of(side)];
+    add_steady_rules(of_side, side, plan.rules);
+    of_side.traded = listed && def.base(side).has_value();
+    of_side.traded_plainly = of_side.traded && settings.min_modifier <= 1 && settings.max_modifier >= 1;
+    of_side.quickly_traded = of_side.traded && !of_side.has_others && of_side.moved_otherwise.empty();
+    any_has_others_ |= of_side.has_others;
   }
   if (plan.counters.size() > limits::counters_per_item && !fault_) {
     fault_ = failure(Code::bad_config, draft.config.source.file_name, ": ", plan.counters.size(),

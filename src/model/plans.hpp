@@ -12,10 +12,15 @@ namespace ducat::model {
 
 class SalesTally;
 
+constexpr std::uint32_t stripe_count = 128;
+
 /// An item's place among the others. It is apart from its prices, so that a quote need not wait for those.
 struct Entry {
   FamilyId family = 0;
-  std::uint32_t sort = 0;  ///< items of one sort share their plans; 0 is for items that are not in the file
+  /// Items of one sort share their plans. 0 is for items that are not in the file.
+  std::uint32_t sort : 24 = 0;
+  /// A trade of one line changes only what its own family reads, so it makes only those readers retry.
+  std::uint32_t stripe : 8 = 0;
 };
 
 /// One side of an item's prices.
@@ -29,11 +34,14 @@ struct alignas(32) Listing {
 /// A counter rule as it applies to an item.
 struct Term {
   CounterRule* rule;
-  std::uint16_t slot;  ///< among the cells at its spot, unless it is per player
-  Scope scope;         ///< `item` also for a family of one
+  Slot slot;    ///< unless it is per player
+  Scope scope;  ///< `item` also for a family of one
   bool global;
   bool per_player;
 
+  std::uint64_t key(const Subject& subject) const {
+    return CounterKey::of(rule->identity().edition, spot(subject));
+  }
   Spot spot(const Subject& subject) const {
     const Id index_in_scope = scope == Scope::item     ? subject.item
                               : scope == Scope::family ? subject.family
@@ -57,29 +65,33 @@ class Blend {
   std::vector<const Rule*> rules_;
 };
 
-/// What changes or refuses a price on one side. The first three act always and for everyone.
+/// What changes or refuses a price on one side, and what a trade on it moves.
 struct SidePlan {
+  bool traded = false;
+  bool traded_plainly = false;  ///< at a modifier of 1
+  bool quickly_traded = false;  ///< traded, with no others and nothing in `moved_otherwise`
+  bool has_others = false;      ///< than the next three, which act always and for everyone
+  const Blend* common = nullptr;
   std::vector<Term> at_item;  ///< linear, shared, of this market and not limiting
   std::vector<Term> at_family;
-  const Blend* common = nullptr;
-  bool has_others = false;
+  std::vector<Term> at_player;  ///< the same, but each player's own
   std::vector<Term> other_counters;
   std::vector<const Rule*> other_rules;
+  std::vector<Term> moved_at_item;  ///< shared, of this market alone and by the unit; tallies too
+  std::vector<Term> moved_at_family;
+  std::vector<Term> moved_otherwise;
 };
 
 /// The rules whose cells lie at a spot, by slot.
 using Layout = std::vector<CounterRule*>;
 
 struct Plan {
-  bool listed = false;  ///< the market trades the item
-  bool plain = false;   ///< so, and at a modifier of 1
-  bool wide = false;    ///< a trade moves counters that other families read
+  bool wide = false;  ///< a trade moves counters that other families read
   std::uint32_t currency = 0;
   Span window = 0;
   std::int64_t max_quantity = limits::quantity;
   std::array<SidePlan, 2> sides;
   std::vector<Term> counters;
-  std::vector<Term> tallies;
   std::vector<const Rule*> rules;  ///< in the file's order
   Layout local_layout;             ///< of the item's own spot
   Layout global_layout;
@@ -94,8 +106,10 @@ class Plans {
   /// Why this economy cannot be run, if it cannot.
   const std::optional<Error>& fault() const { return fault_; }
 
+  /// False for a number that was given out after these plans were made.
+  bool knows(ItemId item) const { return item < item_end_; }
   /// For any number.
-  Entry entry(ItemId item) const { return entries_[item < item_end_ ? item : 0]; }
+  const Entry& entry(ItemId item) const { return entries_[knows(item) ? item : 0]; }
   /// For an item of the file.
   const Listing& listing(Side side, ItemId item) const { return listings_[index_of(side)][item]; }
   /// The first market for 0, and 0 for one that is not in the file.
@@ -107,6 +121,7 @@ class Plans {
   const Layout& layout(Spot spot) const;
   /// Call when rules have published.
   void refresh_blends();
+  bool any_has_others() const { return any_has_others_; }
   std::size_t widest_layout() const { return widest_layout_; }
   const std::vector<std::string>& currencies() const { return currencies_; }
 
@@ -134,6 +149,7 @@ class Plans {
   std::array<std::array<Layout, 2>, 3> shared_layouts_;
   std::map<const CounterRule*, std::uint16_t> shared_slots_;
   std::size_t widest_layout_ = 0;
+  bool any_has_others_ = false;
   std::vector<std::string> currencies_;
   std::optional<Error> fault_;
 };

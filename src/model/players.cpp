@@ -124,7 +124,7 @@ void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values)
   }
   Published<Sieves>& sieves = page_of(id)->sieves;
   if (sieves.get() == nullptr) sieves.replace(std::make_unique<Sieves>(), graveyard_);
-  Shared<std::uint64_t>& word = (*sieves.get())[sieve_word(id, key)];
+  Shared<std::uint64_t>& word = (*sieves.get())[first_sieve_word(id) + sieve_word(key)];
   word.set(word.get() | sieve_bits(key));
   player.counters.get()->insert(key, cell);
   ++counter_count_;
@@ -142,10 +142,9 @@ void Players::replace_counters(PlayerRecord& player, std::unique_ptr<CounterTabl
 
 void Players::resieve(PlayerId id) {
   std::array<std::uint64_t, sieve_words> words{};
-  view(id).each_counter(
-      [&](std::uint64_t key, Cell /*cell*/) { words[sieve_word(0, key)] |= sieve_bits(key); });
+  view(id).each_counter([&](std::uint64_t key, Cell /*cell*/) { words[sieve_word(key)] |= sieve_bits(key); });
   Sieves& sieves = *page_of(id)->sieves.get();
-  for (std::size_t i = 0; i < sieve_words; ++i) sieves[id % page_size * sieve_words + i].set(words[i]);
+  for (std::size_t i = 0; i < sieve_words; ++i) sieves[first_sieve_word(id) + i].set(words[i]);
 }
 
 void Players::clear(PlayerRecord& player) {

@@ -169,12 +169,24 @@ class Players {
     const Page* const page = page_of(id);
     return page != nullptr ? page->records[id % page_size] : stranger_;
   }
-  /// For readers too. It is seldom true of a counter that is not there, which spares a quote two cache
-  /// misses.
-  bool may_have(PlayerId id, std::uint64_t key) const {
+  /// A player's record, with a sieve that spares a quote two cache misses for most counters that are not
+  /// there.
+  struct Seat {
+    const PlayerRecord* record;
+    const Shared<std::uint64_t>* sieve;  ///< null if they have no counters
+
+    Cell counter(std::uint64_t key) const {
+      const bool may_have =
+          sieve != nullptr && (sieve[sieve_word(key)].get() & sieve_bits(key)) == sieve_bits(key);
+      return may_have ? record->counter(key) : Cell{};
+    }
+  };
+  /// For readers too.
+  Seat seat(PlayerId id) const {
     const Page* const page = page_of(id);
-    const Sieves* const sieves = page != nullptr ? page->sieves.get() : nullptr;
-    return sieves != nullptr && ((*sieves)[sieve_word(id, key)].get() & sieve_bits(key)) == sieve_bits(key);
+    if (page == nullptr) return {&stranger_, nullptr};
+    const Sieves* const sieves = page->sieves.get();
+    return {&page->records[id % page_size], sieves != nullptr ? &(*sieves)[first_sieve_word(id)] : nullptr};
   }
   PlayerRecord& record(PlayerId id) {
     const PlayerRecord& found = view(id);
@@ -209,9 +221,8 @@ class Players {
   };
   using Directory = std::vector<Shared<Page*>>;
 
-  static std::size_t sieve_word(PlayerId id, std::uint64_t key) {
-    return id % page_size * sieve_words + (CounterTable::mix(key) >> 52) % sieve_words;
-  }
+  static std::size_t first_sieve_word(PlayerId id) { return id % page_size * sieve_words; }
+  static std::size_t sieve_word(std::uint64_t key) { return (CounterTable::mix(key) >> 52) % sieve_words; }
   static std::uint64_t sieve_bits(std::uint64_t key) {
     const std::uint64_t mixed = CounterTable::mix(key);
     return std::uint64_t{1} << (mixed >> 58) | std::uint64_t{1} << (mixed >> 46) % 64;

@@ -40,13 +40,20 @@ struct Run {
 /// More than any `max_total`, and small enough to add to itself.
 constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
 
+constexpr bool valid_quality(double quality) { return quality > 0 && quality < infinity; }
+
+constexpr double usual_amount = 1e10;
+/// `round_against_player` between 0 and `usual_amount`.
+inline Money round_usual_amount(Side side, double amount) {
+  return side == Side::sell ? static_cast<Money>(amount * (1 + 1e-12))
+                            : static_cast<Money>(amount * (1 - 1e-12)) + 1;
+}
+
 /// Rounds against the player. A value that is a whole number but for the error of arithmetic is that number.
 inline Money round_against_player(Side side, double amount) {
   // The allowance is one part in 10^12, up to a hundredth of a coin.
-  if (amount > 0 && amount < 1e10) [[likely]] {
-    return side == Side::sell ? static_cast<Money>(amount * (1 + 1e-12))
-                              : static_cast<Money>(amount * (1 - 1e-12)) + 1;
-  }
+  if (amount > 0 && amount < usual_amount) [[likely]]
+    return round_usual_amount(side, amount);
   if (amount <= 0) return 0;
   amount = math::at_most(amount, static_cast<double>(too_much));
   const auto whole = static_cast<Money>(amount);

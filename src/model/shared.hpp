@@ -49,6 +49,8 @@ class alignas(64) Version {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     return count;
   }
+  /// What `get` must still give after a read. During a change, it is a number that has passed.
+  std::uint64_t settled() const noexcept { return get() & ~std::uint64_t{1}; }
 
   class Change {
    public:
@@ -130,6 +132,13 @@ class SharedCell {
  private:
   Shared<double> value_;
   Shared<std::int64_t> stamp_;
+};
+
+/// A cell's place among those at its spot. It is kept in bytes, which spares each read some arithmetic.
+struct Slot {
+  constexpr Slot(std::size_t index) : offset(static_cast<std::uint32_t>(index * sizeof(SharedCell))) {}
+
+  std::uint32_t offset;
 };
 
 }  // namespace ducat::model

@@ -29,12 +29,17 @@ void Block::clear_marks() {
   markers = {};
 }
 
-Shelves::Shelves(const Names& names, std::size_t widest_layout)
-    : market_end_(names[Kind::market].last() + 1) {
+Shelves::Shelves(const Names& names, std::size_t widest_layout, MarketId racked_market)
+    : market_end_(names[Kind::market].last() + 1),
+      racked_market_(racked_market),
+      rack_lines_(lines_for(widest_layout)) {
   ends_ = {names[Kind::item].last() + std::size_t{1}, names[Kind::family].last() + std::size_t{1}, 1};
   offsets_[0] = 0;
   for (std::size_t i = 0; i < ends_.size(); ++i)
     offsets_[i + 1] = offsets_[i] + (ends_[i] + page_size - 1) / page_size;
+  constexpr std::size_t most_rack_lines = 4;
+  if (racked_market != 0 && rack_lines_ <= most_rack_lines)
+    rack_ = std::make_unique_for_overwrite<CacheLine[]>(ends_[0] * rack_lines_);
   untouched_ = allocate(widest_layout);
   pages_.emplace_back().fill(untouched_);
   directory_.assign(market_end_ * offsets_.back(), &pages_.front());
@@ -48,25 +53,32 @@ bool Shelves::holds(Spot spot) const {
 [[gnu::noinline]] Block& Shelves::create(Spot spot, std::size_t cells) {
   Shared<Page*>& page = directory_[first_page(spot.market, spot.scope) + spot.index / page_size];
   if (page.get() == &pages_.front()) page.set(&pages_.emplace_back(pages_.front()));
-  Block* const block = allocate(cells);
+  Block* const block = is_racked(spot) ? construct(&rack_[spot.index * rack_lines_], cells) : allocate(cells);
   block->spot = spot;
   blocks_.push_back(block);
   (*page.get())[spot.index % page_size].set(block);
   return *block;
 }
 
+std::size_t Shelves::lines_for(std::size_t cells) {
+  return (sizeof(Block) + cells * sizeof(SharedCell) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+}
+
+Block* Shelves::construct(CacheLine* place, std::size_t cells) {
+  auto* const block = new (place) Block;
+  std::uninitialized_value_construct_n(&block->cell(0), cells);
+  return block;
+}
+
 Block* Shelves::allocate(std::size_t cells) {
-  const std::size_t lines =
-      (sizeof(Block) + cells * sizeof(SharedCell) + sizeof(CacheLine) - 1) / sizeof(CacheLine);
+  const std::size_t lines = lines_for(cells);
   if (chunks_.empty() || chunks_.back().size() + lines > chunks_.back().capacity()) {
     const std::size_t capacity = std::max(lines, std::size_t{32} << std::min<std::size_t>(chunks_.size(), 7));
     chunks_.emplace_back().reserve(capacity);
   }
   std::vector<CacheLine>& chunk = chunks_.back();
   chunk.resize(chunk.size() + lines);
-  auto* const block = new (&chunk[chunk.size() - lines]) Block;
-  std::uninitialized_value_construct_n(&block->cell(0), cells);
-  return block;
+  return construct(&chunk[chunk.size() - lines], cells);
 }
 
 }  // namespace ducat::model

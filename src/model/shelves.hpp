@@ -38,8 +38,10 @@ struct Block {
   std::array<Mark, 2> marks;  ///< by the side that was traded
   std::uint8_t dirty = 0;     ///< see Checkpointer
 
-  SharedCell& cell(std::size_t slot) { return reinterpret_cast<SharedCell*>(this + 1)[slot]; }
-  Cell read(std::size_t slot) const { return reinterpret_cast<const SharedCell*>(this + 1)[slot].get(); }
+  SharedCell& cell(Slot slot) {
+    return *reinterpret_cast<SharedCell*>(reinterpret_cast<std::byte*>(this + 1) + slot.offset);
+  }
+  Cell read(Slot slot) const { return const_cast<Block*>(this)->cell(slot).get(); }
   void mark(Side side, double price, EventNumber event, Time now, Periods windows);
   /// The trade behind the mark that holds now.
   EventNumber marker(Side side, Time now) const {
@@ -58,22 +60,44 @@ class Shelves {
   /// The blocks of one scope in one market. A spot without a block reads as untouched. For readers too.
   class Aisle {
    public:
-    explicit Aisle(const Shared<Page*>* pages = nullptr) : pages_(pages) {}
+    Aisle() = default;
+    Aisle(const Shared<Page*>* pages, const std::byte* rack, std::size_t stride)
+        : pages_(pages), rack_(rack), stride_(stride) {}
+
     const Block& operator[](Id index) const {
       return *(*pages_[index / page_size].get())[index % page_size].get();
     }
+    /// For prefetching. In a rack it is known without waiting for memory.
+    const std::byte* likely_place(Id index) const {
+      return rack_ != nullptr ? rack_ + index * stride_ : reinterpret_cast<const std::byte*>(&(*this)[index]);
+    }
+    /// Starts to fetch what a trade will write, while it is priced.
+    void prefetch(Id index) const {
+      const std::byte* const place = likely_place(index);
+      for (std::size_t offset = 0; offset < 192; offset += 64) __builtin_prefetch(place + offset, 1);
+    }
 
    private:
-    const Shared<Page*>* pages_;
+    const Shared<Page*>* pages_ = nullptr;
+    const std::byte* rack_ = nullptr;
+    std::size_t stride_ = 0;
   };
 
-  Shelves(const Names& names, std::size_t widest_layout);
+  /// The items of `racked_market`, unless it is 0, lie in the order of their numbers, in memory that the
+  /// system gives only once it is written.
+  Shelves(const Names& names, std::size_t widest_layout, MarketId racked_market);
 
-  Aisle aisle(MarketId market, Scope scope) const { return Aisle(&directory_[first_page(market, scope)]); }
-  const Block& view(Spot spot) const { return aisle(spot.market, spot.scope)[spot.index]; }
-  Block* find(Spot spot) {
-    const Block& found = view(spot);
-    return &found != untouched_ ? const_cast<Block*>(&found) : nullptr;
+  Aisle aisle(MarketId market, Scope scope) const {
+    const bool racked = is_racked({0, static_cast<std::uint16_t>(market), scope});
+    return {&directory_[first_page(market, scope)], racked ? rack_[0].bytes.data() : nullptr,
+            rack_lines_ * sizeof(CacheLine)};
+  }
+  const Block& view(Spot spot) const {
+    return Aisle(&directory_[first_page(spot.market, spot.scope)], nullptr, 0)[spot.index];
+  }
+  Block* find(Spot spot) { return if_touched(view(spot)); }
+  Block* if_touched(const Block& viewed) {
+    return &viewed != untouched_ ? const_cast<Block*>(&viewed) : nullptr;
   }
   Block& create(Spot spot, std::size_t cells);
   /// Whether the spot's numbers were given out before these shelves were made.
@@ -89,6 +113,11 @@ class Shelves {
   std::size_t first_page(MarketId market, Scope scope) const {
     return market * offsets_.back() + offsets_[static_cast<std::size_t>(scope)];
   }
+  bool is_racked(Spot spot) const {
+    return rack_ && spot.market == racked_market_ && spot.scope == Scope::item;
+  }
+  static std::size_t lines_for(std::size_t cells);
+  static Block* construct(CacheLine* place, std::size_t cells);
   Block* allocate(std::size_t cells);
 
   std::array<std::size_t, 4> offsets_;  ///< in pages: of each scope within a market, and of the next market
@@ -96,6 +125,9 @@ class Shelves {
   Block* untouched_ = nullptr;
   std::array<std::size_t, 3> ends_;  ///< of each scope's numbers
   std::size_t market_end_;
+  MarketId racked_market_;
+  std::size_t rack_lines_;
+  std::unique_ptr<CacheLine[]> rack_;
   // Apart from what readers use, because trades write these.
   alignas(64) std::deque<Page> pages_;  ///< the first is all untouched
   std::deque<Block*> blocks_;

@@ -3,51 +3,47 @@
 namespace ducat::model {
 namespace {
 
-std::uint64_t key_of(const Term& term, const Subject& subject) {
-  return CounterKey::of(term.rule->identity().edition, term.spot(subject));
-}
-
 [[gnu::noinline]] Count overlaid(const Book& book, const Term& term, const Subject& subject,
                                  const Overlay& overlay) {
-  const auto found = overlay.find(key_of(term, subject));
-  if (found == overlay.end()) return count_of(*term.rule, read_cell(book, term, subject));
+  const auto found = overlay.find(term.key(subject));
+  if (found == overlay.end()) return term.rule->count(read_cell(book, term, subject));
   return {found->second, term.rule->log_at(found->second)};
 }
 
 /// Reads the rules, and notes how each counter that prices will move.
 void read_rules(Sight& sight, const Block& own, const Block& family, const Overlay* overlay) {
   const Book& book = *sight.book;
-  const Subject subject = sight.subject;
-  const SidePlan& plan = sight.plan->sides[index_of(subject.side)];
-  std::size_t ramps = 0;
-  std::size_t gauges = 0;
+  const Subject& subject = sight.subject;
+  const Side side = subject.side;
+  const SidePlan& plan = sight.plan->sides[index_of(side)];
+  Ramp* ramp = sight.ramps.data();
+  sight.gauge_count = 0;
   const auto follow = [&](const Term& term, Cell cell, bool linear) {
     const CounterRule& rule = *term.rule;
-    const Count count = overlay != nullptr ? overlaid(book, term, subject, *overlay) : count_of(rule, cell);
-    const double step = rule.step(subject.side, rule.weighs() ? book.worth(subject.item) : 0);
+    const Count count = overlay != nullptr ? overlaid(book, term, subject, *overlay) : rule.count(cell);
+    const double step = book.step(rule, side, subject.item);
     if (linear) {
-      sight.ramps[ramps++] = rule.ramp(count.level, step);
-    } else if (rule.prices(subject.side)) {
-      sight.gauges[gauges++] = {&rule, count.level, step};
+      *ramp++ = rule.ramp(count.level, step);
+    } else if (rule.prices(side)) {
+      sight.gauges[sight.gauge_count++] = {&rule, count.level, step};
     }
     return count;
   };
-  Effect steady = plan.common->effect();
-  Verdict first{steady};
-  add_plain_counters(
-      first.effect.log, plan, [&](const Term& term) { return follow(term, own.read(term.slot), true).log; },
-      [&](const Term& term) { return follow(term, family.read(term.slot), true).log; });
+  sight.steady = plan.common->effect();
+  Effect effect = sight.steady;
+  each_plain_counter(plan, own, family,
+                     [&](const Term& term, Cell cell) { effect.log += follow(term, cell, true).log; });
+  sight.first = {effect};
   if (plan.has_others) {
-    add_others(first, steady, plan, subject, [&](const Term& term) {
-      const bool linear =
-          term.rule->prices(subject.side) && term.rule->pricing() == CounterRule::Pricing::linear;
-      return follow(term, read_cell(book, term, subject), linear);
-    });
+    add_others(
+        sight.first, sight.steady, plan, subject,
+        [&](const Term& term) { return follow(term, read_cell(book, term, subject), true).log; },
+        [&](const Term& term) {
+          const bool linear = term.rule->prices(side) && term.rule->pricing() == CounterRule::Pricing::linear;
+          return follow(term, read_cell(book, term, subject), linear);
+        });
   }
-  sight.steady = steady;
-  sight.first = first;
-  sight.ramp_count = ramps;
-  sight.gauge_count = gauges;
+  sight.ramp_count = static_cast<std::size_t>(ramp - sight.ramps.data());
 }
 
 void hold_at_pin(Sight& sight, double pin, bool bound) {
@@ -73,8 +69,7 @@ Code admit(const Book& book, const Subject& subject, const Plan& plan, Entry ent
   if (!book.allows_modifier(modifier) && !(bound && modifier >= 0 && modifier < infinity))
     return Code::bad_modifier;
   if (entry.sort == 0) return Code::unknown_item;
-  const bool traded = plan.listed && book.plans.listing(subject.side, subject.item).base >= 0;
-  return traded ? Code::ok : Code::not_traded;
+  return plan.sides[index_of(subject.side)].traded ? Code::ok : Code::not_traded;
 }
 
 }  // namespace
@@ -84,6 +79,7 @@ void look_in(const State& state, const Book& book, Entry entry, Side side, ItemI
   const bool bound = asker.bound && side == Side::buy;
   const Stall& stall = book.stall(asker.market);
   sight.book = &book;
+  sight.entry = entry;
   sight.subject = {
       state.now.get(), &state.players.view(asker.player), item, entry.family, stall.market, side};
   sight.plan = stall.plans[entry.sort];
@@ -101,18 +97,19 @@ void look_in(const State& state, const Book& book, Entry entry, Side side, ItemI
 }
 
 [[gnu::flatten, gnu::noinline]] void look(const State& state, Side side, ItemId item, const Asker& asker,
-                                          Sight& sight, const Overlay* overlay) {
+                                          Sight& sight) {
+  state.book().prefetch(side, item, asker.market);
   read_consistently(state, item, [&](const Book& book, Entry entry) {
-    look_in(state, book, entry, side, item, asker, sight, overlay);
+    look_in(state, book, entry, side, item, asker, sight);
   });
 }
 
 [[gnu::noinline]] void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay) {
   const Subject& subject = sight.subject;
   for (const Term& term : sight.plan->counters) {
-    const double step = term.rule->step(subject.side, sight.book->worth(subject.item));
+    const double step = sight.book->step(*term.rule, subject.side, subject.item);
     const double level = overlaid(*sight.book, term, subject, overlay).level;
-    overlay[key_of(term, subject)] = term.rule->hold(level + static_cast<double>(quantity) * step);
+    overlay[term.key(subject)] = term.rule->hold(level + static_cast<double>(quantity) * step);
   }
 }
 

@@ -21,6 +21,7 @@ struct Sight {
 
   const Book* book;
   const Plan* plan;
+  Entry entry;
   Subject subject;
   Code refusal;  ///< unless it is ok, nothing below is filled in
   bool frozen;
@@ -37,8 +38,7 @@ struct Sight {
 };
 
 /// For readers too.
-void look(const State& state, Side side, ItemId item, const Asker& asker, Sight& sight,
-          const Overlay* overlay = nullptr);
+void look(const State& state, Side side, ItemId item, const Asker& asker, Sight& sight);
 /// The same in a book that need not be the published one, and with no care for a writer.
 void look_in(const State& state, const Book& book, Entry entry, Side side, ItemId item, const Asker& asker,
              Sight& sight, const Overlay* overlay = nullptr);
@@ -47,16 +47,17 @@ void overlay_line(const Sight& sight, std::int64_t quantity, Overlay& overlay);
 
 struct Walk {
   double sum = 0;
-  double first_raw = 0;  ///< the first unit, after the rules alone
-  double best = 0;       ///< the unit price that is best for the player
+  double best = 0;  ///< the unit price that is best for the player
 };
 
 /// Adds it to the end, where equal prices make one run.
 void list_run(std::vector<Run>& runs, Run run);
 /// Also lists the runs, if asked.
 Walk walk(const Sight& sight, std::int64_t quantity, std::vector<Run>* runs = nullptr);
+/// Only `walk(sight, quantity).sum`.
+double walked_sum(const Sight& sight, std::int64_t quantity);
 /// Whether walking is worse for the player than `flat_slippage` allows.
-bool slips(const Sight& sight, double first_price, double quantity, double walked_sum);
+bool slips(const Sight& sight, double first_price, double quantity, double sum);
 /// The most units, up to `quantity`, that a flat line may have.
 std::int64_t most_flat(const Sight& sight, std::int64_t quantity);
 

@@ -11,7 +11,7 @@ namespace ducat::model {
 /// A line of an order, once priced.
 struct PricedLine {
   const Plan* plan = nullptr;
-  FamilyId family = 0;
+  Entry entry;
   Money total = 0;
   double mark = 0;  ///< the best unit price for the player
   Billing billing;
@@ -21,16 +21,10 @@ struct PricedLine {
 };
 
 struct State {
-  static constexpr std::size_t stripe_count = 128;
-
   explicit State(Engine::Mode chosen)
       : mode(chosen), graveyard(chosen.readers), players(graveyard), checkpointer(*this) {}
 
   Book& book() const { return *published_book.get(); }
-  /// A trade of one line changes only what its own family reads, so it makes only those readers retry.
-  static std::size_t stripe_of(ItemId item, FamilyId family) {
-    return (family != 0 ? family : item) % stripe_count;
-  }
   Book::Surroundings surroundings() { return {names, society, graveyard, start, mode.journal}; }
   bool journaling() const { return mode.journal && !restoring; }
 

@@ -1,9 +1,7 @@
 // Carrying out an order that has been priced.
-#include <algorithm>
-
 #include "model/changes.hpp"
-#include "model/hash.hpp"
 #include "model/orders.hpp"
+#include "model/sale.hpp"
 #include "model/text.hpp"
 
 namespace ducat::model {
@@ -72,8 +70,7 @@ class Sale {
     const bool may_move = !player.known || book_.census.activity_may_move(player);
     const bool wide = may_move || lines_.size() > 1 || lines_[0].plan->wide || body_.group != 0;
     {
-      const Version::Change change(
-          wide ? state_.version : state_.stripes[State::stripe_of(order_.lines[0].item, lines_[0].family)]);
+      const Version::Change change(wide ? state_.version : state_.stripes[lines_[0].entry.stripe]);
       for (std::size_t i = 0; i < lines_.size(); ++i) move_line(i, player);
       if (may_move) {
         activate(player);
@@ -88,9 +85,7 @@ class Sale {
     if (state_.journaling()) journal(player.last_event);
     if (!state_.restoring) count(total);
     if (!order_.id.empty()) remember(total);
-    player.last_event = state_.last_event = event_;
-    state_.trail = Hash::of(state_.trail + static_cast<std::uint64_t>(total));
-    return {total, event_};
+    return conclude(state_, player, total);
   }
 
  private:
@@ -98,37 +93,24 @@ class Sale {
     change_player(state_, order_.player, player, [&] { player.last_active.set(now_); });
   }
 
-  Block& changing(Spot spot) {
-    Block& block = book_.block(spot);
-    state_.checkpointer.touch(block);
-    return block;
-  }
-
   void move_line(std::size_t index, const PlayerRecord& player) {
     const OrderLine& line = order_.lines[index];
     const PricedLine& priced = lines_[index];
     const Plan& plan = *priced.plan;
-    const Subject subject{now_, &player, line.item, priced.family, market_, order_.side};
+    const Subject subject{now_, &player, line.item, priced.entry.family, market_, order_.side};
     const auto quantity = static_cast<double>(line.quantity);
     std::vector<Movement>* const log = body_.lines.empty() ? nullptr : &body_.lines[index].movements;
-    const auto step_of = [&](const Term& term) {
-      return term.rule->step(order_.side, term.rule->weighs() ? book_.worth(line.item) : 0);
-    };
-    for (const Term& term : plan.counters) {
-      const double step = step_of(term);
-      if (step == 0) continue;
-      move(term, subject, step, quantity, log);
-      if (term.rule->spills()) spill(*term.rule, subject, step, quantity, log);
-    }
-    for (const Term& term : plan.tallies) {
-      const double step = step_of(term);
-      if (step == 0) continue;
-      static_cast<SalesTally*>(term.rule)->moving(term.spot(subject), read_cell(book_, term, subject),
-                                                  state_.pending.quota_periods);
-      move(term, subject, step, quantity, log);
+    const SidePlan& rules = plan.sides[index_of(order_.side)];
+    for (const auto* const terms : {&rules.moved_at_item, &rules.moved_at_family, &rules.moved_otherwise}) {
+      for (const Term& term : *terms) {
+        const double step = book_.step(*term.rule, order_.side, line.item);
+        if (step == 0) continue;
+        move(term, subject, step, quantity, log);
+        if (term.rule->spills()) spill(*term.rule, subject, step, quantity, log);
+      }
     }
     if (order_.bound || priced.pinned || plan.window == 0) return;
-    changing({line.item, static_cast<std::uint16_t>(market_), Scope::item})
+    changing_block(state_, {line.item, static_cast<std::uint16_t>(market_), Scope::item})
         .mark(order_.side, priced.mark, event_, now_, {book_.config->settings.period_anchor, plan.window});
   }
 
@@ -150,10 +132,12 @@ class Sale {
       return rule.cell_at(after);
     };
     if (term.per_player) {
-      const std::uint64_t key = CounterKey::of(rule.identity().edition, spot);
+      const std::uint64_t key = term.key(subject);
       state_.players.set_counter(order_.player, key, moved(subject.player->counter(key)));
     } else {
-      SharedCell& cell = changing(spot).cell(term.slot);
+      Block& block = changing_block(state_, spot);
+      SharedCell& cell = block.cell(term.slot);
+      mind_tally(state_, term, block, cell.get());
       cell.set(moved(cell.get()));
     }
   }
@@ -175,13 +159,8 @@ class Sale {
                        !order_.limit && !order_.paid && order_.id.empty();
     for (std::size_t i = 0; i < lines_.size(); ++i) {
       const OrderLine& line = order_.lines[i];
-      std::int32_t details = -1;
-      if (!plain || line.quality != 1) {
-        details = static_cast<std::int32_t>(batch.details.size());
-        batch.details.push_back({order_.modifier, line.quality, order_.flat, order_.bound,
-                                 order_.paid.has_value(), order_.offered, order_.limit,
-                                 std::string(order_.id), contents_});
-      }
+      const std::int32_t details =
+          plain && line.quality == 1 ? -1 : journal_details(batch, order_, line.quality, contents_);
       batch.trades.push_back({event_, now_, previous, lines_[i].total, lines_[i].mark, order_.player,
                               line.item, market_, static_cast<std::int32_t>(line.quantity), details,
                               static_cast<std::uint16_t>(i), order_.side});
@@ -189,20 +168,9 @@ class Sale {
   }
 
   void count(Money total) {
-    constexpr std::size_t most_at_bound = 64;
-    Activity& activity = state_.activity;
-    Activity::Flow& flow = activity.flows[state_.flow_of_currency[lines_[0].plan->currency]];
-    (order_.side == Side::buy ? flow.taken : flow.paid) += static_cast<double>(total);
-    ++activity.orders;
-    for (std::size_t i = 0; i < lines_.size(); ++i) {
-      activity.guarded_lines += lines_[i].guarded ? 1 : 0;
-      std::vector<ItemId>& items = activity.at_bound;
-      const ItemId item = order_.lines[i].item;
-      if (lines_[i].at_bound && items.size() < most_at_bound &&
-          std::find(items.begin(), items.end(), item) == items.end()) {
-        items.push_back(item);
-      }
-    }
+    count_order(state_, *lines_[0].plan, order_.side, total);
+    for (std::size_t i = 0; i < lines_.size(); ++i)
+      count_line(state_.activity, order_.lines[i].item, lines_[i].guarded, lines_[i].at_bound);
   }
 
   [[gnu::noinline]] void remember(Money total) {
@@ -236,12 +204,8 @@ class Sale {
   OrderBody body_;  ///< has lines only if the order has an id
 };
 
-}  // namespace
-
-Result<Receipt> Engine::trade(const Order& order) {
-  State& state = *state_;
+[[gnu::noinline]] Result<Receipt> trade_in_general(State& state, const Order& order) {
   __builtin_prefetch(&state.players.view(order.player), 1);
-  if (!order.lines.empty()) state.book().prefetch(order.side, order.lines[0].item, order.market);
   if (Result<void> checked = check_arguments(order); !checked) return checked.error();
   std::int64_t contents = 0;
   if (!order.id.empty() && state.book().plans.resolve(order.market) != 0) {
@@ -263,6 +227,13 @@ Result<Receipt> Engine::trade(const Order& order) {
   if (!quote) return quote.error();
   if (order.paid) share_out(*order.paid, sale.lines());
   return sale.commit();
+}
+
+}  // namespace
+
+Result<Receipt> Engine::trade(const Order& order) {
+  if (Receipt receipt; trade_quickly(*state_, order, receipt)) return receipt;
+  return trade_in_general(*state_, order);
 }
 
 Result<void> restore_order(State& state, const Order& order, StoredOrder& stored) {

@@ -14,151 +14,134 @@ double whole_units(double units, double most) {
   return whole < units ? whole + 1 : whole;
 }
 
-/// A run with what walking it has already worked out.
-struct Leg {
-  Run run;
-  double sum;
-  double first;  ///< unit prices
-  double last;
+/// A ramp that rests on one bound until the unit `starts`, moves, and rests on the other from `stops` on.
+struct Bend {
+  const Ramp* ramp;
+  double starts;
+  double stops;
 };
 
-/// Calls `take(leg)` in order until it returns false.
-template <class Take>
-class Walker {
- public:
-  Walker(const Sight& sight, const Take& take)
-      : sight_(sight),
-        base_(sight.finish.base),
-        modifier_(sight.finish.modifier),
-        lowest_(sight.finish(-infinity)),
-        highest_(sight.finish(infinity)),
-        take_(take) {}
-
-  /// The first unit's price after the rules alone.
-  double first_raw() const { return first_raw_; }
-
-  void walk(double quantity) {
-    if (sight_.gauge_count > 0) return unit_by_unit(quantity);
-    double log = sight_.steady.log;
-    double slope = 0;
-    std::array<Bend, limits::counters_per_item> bends;
-    std::size_t bend_count = 0;
-    for (const Ramp& ramp : std::span(sight_.ramps.data(), sight_.ramp_count)) {
-      const double end = ramp.start + (quantity - 1) * ramp.step;
-      const double least = math::at_most(ramp.start, end);
-      const double most = math::at_least(ramp.start, end);
-      if (least >= ramp.low && most <= ramp.high) {
-        log += ramp.start;
-        slope += ramp.step;
-      } else if (most <= ramp.low || least >= ramp.high) {
-        log += most <= ramp.low ? ramp.low : ramp.high;
-      } else {
-        bends[bend_count++] = bend_of(ramp, quantity);
-      }
-    }
-    for (double unit = 0; unit < quantity;) {
-      double next = quantity;
-      double piece_log = log + unit * slope;
-      double piece_slope = slope;
-      for (const Bend& bend : std::span(bends.data(), bend_count)) {
-        const Ramp& ramp = *bend.ramp;
-        piece_log += math::clamp(ramp.start + unit * ramp.step, ramp.low, ramp.high);
-        if (unit >= bend.stops) continue;
-        next = math::at_most(next, unit >= bend.starts ? bend.stops : bend.starts);
-        if (unit >= bend.starts) piece_slope += ramp.step;
-      }
-      const double first_part = math::times_exp(base_, piece_log);
-      if (unit == 0) first_raw_ = first_part + sight_.steady.add;
-      if (!straight(first_part, piece_log, piece_slope, next - unit)) return;
-      unit = next;
-    }
-  }
-
- private:
-  /// A ramp that rests on one bound until the unit `starts`, moves, and rests on the other from `stops` on.
-  struct Bend {
-    const Ramp* ramp;
-    double starts;
-    double stops;
-  };
-
-  static Bend bend_of(const Ramp& ramp, double quantity) {
-    const double to_first = (ramp.step > 0 ? ramp.low : ramp.high) - ramp.start;
-    const double to_second = (ramp.step > 0 ? ramp.high : ramp.low) - ramp.start;
-    return {&ramp, to_first * ramp.step > 0 ? whole_units(to_first / ramp.step, quantity) : 0,
-            whole_units(to_second / ramp.step, quantity)};
-  }
-
-  double finish(double raw) const { return math::clamp(raw * modifier_, lowest_, highest_); }
-
-  [[gnu::noinline]] void unit_by_unit(double quantity) {
-    for (std::int64_t whole = 0; whole < static_cast<std::int64_t>(quantity); ++whole) {
-      const auto unit = static_cast<double>(whole);
-      Effect effect = sight_.steady;
-      for (const Ramp& ramp : std::span(sight_.ramps.data(), sight_.ramp_count)) {
-        effect.log += math::clamp(ramp.start + unit * ramp.step, ramp.low, ramp.high);
-      }
-      for (const Sight::Gauge& gauge : std::span(sight_.gauges.data(), sight_.gauge_count)) {
-        effect += gauge.rule->effect_at(gauge.rule->hold(gauge.level + unit * gauge.step));
-      }
-      const double raw = sight_.finish.after_rules(effect);
-      if (whole == 0) first_raw_ = raw;
-      if (!level(1, finish(raw))) return;
-    }
-  }
-
-  bool level(double count, double price) const {
-    return count <= 0 || take_(Leg{{count, price}, count * price, price, price});
-  }
-
-  /// Units whose logarithm starts at `log` and gains `slope` each. The item's bounds and the guard may cut
-  /// off either end.
-  bool straight(double first_part, double log, double slope, double count) const {
-    const double add = sight_.steady.add;
-    const auto varying = [&](double unit) { return math::times_exp(base_, log + unit * slope); };
-    const auto series = [&](double units, double from, double to) {
-      const Run run{units, add * modifier_, math::at_least(from, to) * modifier_, slope};
-      return take_(
-          Leg{run, run.sum(math::at_most(from, to) * modifier_), finish(from + add), finish(to + add)});
-    };
-    const double first = finish(first_part + add);
-    const double stuck_early = slope > 0 ? lowest_ : highest_;
-    const double stuck_late = slope > 0 ? highest_ : lowest_;
-    if (slope == 0 || count == 1 || first == stuck_late) return level(count, first);
-    const double last_part = varying(count - 1);
-    const double last = finish(last_part + add);
-    if (first == last) return level(count, first);
-    if (first != stuck_early && last != stuck_late) [[likely]]
-      return series(count, first_part, last_part);
-
-    const auto reaching = [&](double price) {
-      return whole_units((math::quick_log((price / modifier_ - add) / base_) - log) / slope, count);
-    };
-    const double begin = first == stuck_early ? reaching(first) : 0;
-    const double end = last == stuck_late ? math::at_least(reaching(last), begin) : count;
-    if (!level(begin, first)) return false;
-    if (end > begin && !series(end - begin, begin > 0 ? varying(begin) : first_part,
-                               end < count ? varying(end - 1) : last_part))
-      return false;
-    return level(count - end, last);
-  }
-
-  const Sight& sight_;
-  double base_;
-  double modifier_;
-  double lowest_;
-  double highest_;
-  double first_raw_ = 0;
-  const Take& take_;
-};
-
-/// Returns the first unit's price after the rules alone.
-template <class Take>
-double each_leg(const Sight& sight, std::int64_t quantity, const Take& take) {
-  Walker<Take> walker(sight, take);
-  walker.walk(static_cast<double>(quantity));
-  return walker.first_raw();
+Bend bend_of(const Ramp& ramp, double quantity) {
+  const double to_first = (ramp.step > 0 ? ramp.low : ramp.high) - ramp.start;
+  const double to_second = (ramp.step > 0 ? ramp.high : ramp.low) - ramp.start;
+  return {&ramp, to_first * ramp.step > 0 ? whole_units(to_first / ramp.step, quantity) : 0,
+          whole_units(to_second / ramp.step, quantity)};
 }
+
+/// The item's bounds and the guard may cut off either end of the stretch. It sets its last unit's price.
+template <class Take>
+[[gnu::always_inline]] inline bool walk_stretch(const Course& course, Slant slant, double count, Take& take,
+                                                double& last) {
+  const auto part_at = [&](double unit) { return course.part(slant.log + unit * slant.slope); };
+  const auto level = [&](double units, double price) { return units <= 0 || take(Leg::level(units, price)); };
+  const double first_part = course.part(slant.log);
+  const double last_part = part_at(count - 1);
+  const double first = course.price(first_part);
+  last = course.price(last_part);
+  if (first == last) return level(count, first);
+  if (course.frees(first, last)) [[likely]]
+    return take(course.series(count, slant.slope, first_part, last_part));
+
+  const auto reaching = [&](double price) {
+    const double log = math::quick_log((price / course.modifier - course.add) / course.base);
+    return whole_units((log - slant.log) / slant.slope, count);
+  };
+  const bool rising = slant.slope > 0;
+  const double begin = first == (rising ? course.lowest : course.highest) ? reaching(first) : 0;
+  const double end =
+      last == (rising ? course.highest : course.lowest) ? math::at_least(reaching(last), begin) : count;
+  if (!level(begin, first)) return false;
+  if (end > begin && !take(course.series(end - begin, slant.slope, begin > 0 ? part_at(begin) : first_part,
+                                         end < count ? part_at(end - 1) : last_part)))
+    return false;
+  return level(count - end, last);
+}
+
+template <class Take>
+[[gnu::noinline]] Take walk_unit_by_unit(const Sight& sight, std::int64_t quantity, Take take) {
+  const Course course = sight.finish.course(0);
+  for (std::int64_t whole = 0; whole < quantity; ++whole) {
+    const auto unit = static_cast<double>(whole);
+    Effect effect = sight.steady;
+    for (const Ramp& ramp : std::span(sight.ramps.data(), sight.ramp_count)) {
+      effect.log += math::clamp(ramp.start + unit * ramp.step, ramp.low, ramp.high);
+    }
+    for (const Sight::Gauge& gauge : std::span(sight.gauges.data(), sight.gauge_count)) {
+      effect += gauge.rule->effect_at(gauge.rule->hold(gauge.level + unit * gauge.step));
+    }
+    if (!take(Leg::level(1, course.price(sight.finish.after_rules(effect))))) break;
+  }
+  return take;
+}
+
+/// Calls `take(leg)` in order until it returns false, and gives `take` back.
+template <class Take>
+[[gnu::always_inline]] inline Take each_leg(const Sight& sight, std::int64_t whole_quantity, Take take) {
+  if (sight.gauge_count > 0) return walk_unit_by_unit(sight, whole_quantity, take);
+  const auto quantity = static_cast<double>(whole_quantity);
+  const Course course = sight.finish.course(sight.steady.add);
+  Slant slant{sight.steady.log};
+  std::array<Bend, limits::counters_per_item> bends;
+  Bend* bends_end = bends.data();
+  double least_step = 0;
+  double most_step = 0;
+  for (const Ramp& ramp : std::span(sight.ramps.data(), sight.ramp_count)) {
+    if (!slant.add(ramp, quantity - 1)) *bends_end++ = bend_of(ramp, quantity);
+    least_step = math::at_most(least_step, ramp.step);
+    most_step = math::at_least(most_step, ramp.step);
+  }
+  // Where all ramps go one way, a price that has come this far stays.
+  const double final_price = least_step == 0 ? course.highest : most_step == 0 ? course.lowest : -1;
+  for (double unit = 0; unit < quantity;) {
+    double next = quantity;
+    Slant piece{slant.log + unit * slant.slope, slant.slope};
+    for (Bend* bend = bends.data(); bend != bends_end;) {
+      const Ramp& ramp = *bend->ramp;
+      const double log = math::clamp(ramp.start + unit * ramp.step, ramp.low, ramp.high);
+      piece.log += log;
+      if (unit >= bend->stops) {
+        slant.log += log;
+        *bend = *--bends_end;
+        continue;
+      }
+      if (unit >= bend->starts) piece.slope += ramp.step;
+      next = math::at_most(next, unit >= bend->starts ? bend->stops : bend->starts);
+      ++bend;
+    }
+    double last = 0;
+    if (!walk_stretch(course, piece, next - unit, take, last)) break;
+    unit = next;
+    if (last == final_price && unit < quantity) {
+      take(Leg::level(quantity - unit, last));
+      break;
+    }
+  }
+  return take;
+}
+
+struct Summing {
+  double sum = 0;
+
+  bool operator()(const Leg& leg) {
+    sum += leg.sum;
+    return true;
+  }
+};
+
+struct Surveying {
+  std::vector<Run>* runs;
+  double sum = 0;
+  double lowest = infinity;
+  double highest = 0;
+
+  bool operator()(const Leg& leg) {
+    sum += leg.sum;
+    lowest = math::at_most(lowest, math::at_most(leg.first, leg.last));
+    highest = math::at_least(highest, math::at_least(leg.first, leg.last));
+    if (runs != nullptr) list_run(*runs, leg.run);
+    return true;
+  }
+};
 
 /// The last whole number from 0 before `holds` begins to, which it does by `end`.
 template <class Holds>
@@ -182,22 +165,17 @@ double last_before(double end, const Holds& holds) {
 }
 
 [[gnu::flatten, gnu::noinline]] Walk walk(const Sight& sight, std::int64_t quantity, std::vector<Run>* runs) {
-  double sum = 0;
-  double lowest = infinity;
-  double highest = 0;
-  const double first_raw = each_leg(sight, quantity, [&](const Leg& leg) {
-    sum += leg.sum;
-    lowest = math::at_most(lowest, math::at_most(leg.first, leg.last));
-    highest = math::at_least(highest, math::at_least(leg.first, leg.last));
-    if (runs != nullptr) list_run(*runs, leg.run);
-    return true;
-  });
-  return {sum, first_raw, sight.subject.side == Side::buy ? lowest : highest};
+  const Surveying survey = each_leg(sight, quantity, Surveying{runs});
+  return {survey.sum, sight.subject.side == Side::buy ? survey.lowest : survey.highest};
 }
 
-bool slips(const Sight& sight, double first_price, double quantity, double walked_sum) {
+[[gnu::flatten, gnu::noinline]] double walked_sum(const Sight& sight, std::int64_t quantity) {
+  return each_leg(sight, quantity, Summing{}).sum;
+}
+
+bool slips(const Sight& sight, double first_price, double quantity, double sum) {
   const double flat = first_price * quantity;
-  const double loss = sight.subject.side == Side::buy ? walked_sum - flat : flat - walked_sum;
+  const double loss = sight.subject.side == Side::buy ? sum - flat : flat - sum;
   return loss > flat * (sight.book->config->settings.flat_slippage + 1e-9);
 }
 

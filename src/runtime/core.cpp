@@ -106,6 +106,7 @@ void Core::free_remains() {
   if (remains_.empty()) {
     const std::lock_guard lock(lock_);
     remains_ = engine_.take_remains();
+    if (engine_.has_only_plain_rules() != only_plain_rules_) only_plain_rules_ = !only_plain_rules_;
   }
   if (!remains_.empty() && gate_.wait_for_readers()) remains_.clear();
 }

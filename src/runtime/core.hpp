@@ -37,6 +37,8 @@ class Core {
 
   const Handles& handles() const { return handles_; }
   bool is_closed() const { return closed_; }
+  /// A hint at which way to a price is the quickest. It lags a little behind a new configuration.
+  bool has_only_plain_rules() const { return only_plain_rules_.load(std::memory_order_relaxed); }
 
   /// Runs `work(engine)` with no lock. It may make only the engine's reader calls.
   template <class Work>
@@ -49,10 +51,11 @@ class Core {
     });
   }
 
-  /// Engine::plain_price, with no Result on the way.
-  [[gnu::always_inline]] Money plain_price(Side side, model::ItemId item, model::PlayerId player) noexcept {
+  /// The same for work that gives a total, or a negative number, with no Result on the way.
+  template <class Work>
+  [[gnu::always_inline]] Money read_total(const Work& work) noexcept {
     const ReadGate::Visit visit(gate_);
-    return closed_.load(std::memory_order_acquire) ? -1 : engine_.plain_price(side, item, player);
+    return closed_.load(std::memory_order_acquire) ? -1 : work(std::as_const(engine_));
   }
 
   /// Runs `work(engine)` with the writer's lock. It must record no event.
@@ -156,6 +159,7 @@ class Core {
   alignas(64) model::Engine engine_;
   Handles handles_;
   std::atomic<bool> closed_{false};
+  std::atomic<bool> only_plain_rules_{false};
   std::unique_ptr<ClusterLink> cluster_;  ///< null outside a cluster
   ReadGate gate_;
 

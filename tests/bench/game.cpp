@@ -125,7 +125,7 @@ void Game::import_players(std::size_t first, std::size_t end,
 void Game::populate(std::size_t count) {
   import_players(0, count, [now = economy.now()](std::size_t /*player*/) { return now; });
   for (std::size_t i = 0; i < count; ++i) players.push_back(economy.player(i).value());
-}  // namespace bench
+}
 
 void Game::warm_up() {
   const ducat::Mission mine = economy.mission("mine").value();
@@ -136,12 +136,16 @@ void Game::warm_up() {
   }
 }
 
-ducat::Money Game::trade() {
+Wish Game::wish() {
   const std::uint64_t bits = random_();
-  const ducat::Player player = players[(bits & 0xFFFFFF) * players.size() >> 24];
-  const ducat::Item item = items[(bits >> 24 & 0xFFFFFF) * items.size() >> 24];
-  const auto quantity = static_cast<std::int64_t>(bits >> 62) + 1;
-  return ((bits >> 61 & 1) == 0 ? economy.buy(player, item, quantity) : economy.sell(player, item, quantity))
+  return {players[(bits & 0xFFFFFF) * players.size() >> 24],
+          items[(bits >> 24 & 0xFFFFFF) * items.size() >> 24], static_cast<std::int32_t>(bits >> 62) + 1,
+          (bits >> 61 & 1) == 0 ? ducat::Side::buy : ducat::Side::sell};
+}
+
+ducat::Money Game::trade(const Wish& order) {
+  return (order.side == ducat::Side::buy ? economy.buy(order.player, order.item, order.quantity)
+                                         : economy.sell(order.player, order.item, order.quantity))
       ->total;
 }
 

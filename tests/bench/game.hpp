@@ -22,6 +22,13 @@ struct Shape {
   ducat::Ticking ticking = ducat::Ticking::own_thread;
 };
 
+struct Wish {
+  ducat::Player player;
+  ducat::Item item;
+  std::int32_t quantity;
+  ducat::Side side;
+};
+
 /// An open economy whose clock starts an hour into a day, runs in real time and can skip ahead.
 class Game {
  public:
@@ -36,7 +43,9 @@ class Game {
   /// bounds.
   void warm_up();
   /// A random player buys or sells a few of a random item.
-  ducat::Money trade();
+  Wish wish();
+  ducat::Money trade(const Wish& order);
+  ducat::Money trade() { return trade(wish()); }
   void skip(ducat::Duration span);
 
   const std::string economy_file;

@@ -110,13 +110,15 @@ Figures contention(const Setting& setting) {
 Figures trades(const Setting& setting) {
   Game game = standard_game(setting, {.name = "trades", .stored = true});
   const Floor floor(game.items.size());
+  std::vector<Wish> wishes(setting.scaled(8000));
   // Bursts that fit in the queue: a caller who outruns the disk is measured by the durable rate.
   const auto bursts = [&] {
     constexpr int count = 10;
     double sum = 0;
     for (int burst = 0; burst < count; ++burst) {
       game.economy.flush().value();
-      sum += nanoseconds_each(setting.scaled(8000), [&](std::size_t /*turn*/) { return game.trade(); });
+      for (Wish& wish : wishes) wish = game.wish();
+      sum += nanoseconds_each(wishes.size(), [&](std::size_t i) { return game.trade(wishes[i]); });
     }
     game.economy.flush().value();
     return sum / count;

@@ -1,4 +1,5 @@
 // Prices.
+#include "model/quick_price.hpp"
 #include "runtime/api/arguments.hpp"
 
 namespace ducat {
@@ -21,6 +22,9 @@ namespace {
   if (quantity == 1 && !terms.limit && !terms.bound) {
     if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms)))
       return Quote{price.total};
+  } else if (!terms.limit && !terms.bound && !terms.flat) {
+    const Money total = engine.walked_price(side, id_of(item), quantity, runtime::asker_of(player, terms));
+    if (total >= 0) return Quote{total};
   }
   const model::OrderLine line{id_of(item), quantity, terms.quality};
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
@@ -33,17 +37,49 @@ namespace {
   });
 }
 
+/// A quote on default terms. `total_of(engine)` gives its total, or a negative number to take the long way.
+template <class TotalOf>
+[[gnu::always_inline]] inline Result<Quote> quote_by(runtime::Core& core, Side side, Player player, Item item,
+                                                     std::int64_t quantity, const TotalOf& total_of) {
+  if (core.handles().owns(item) && core.handles().owns_or_empty(player)) [[likely]] {
+    if (const Money total = core.read_total(total_of); total >= 0) [[likely]]
+      return Quote{total};
+  }
+  return quote_plainly(core, side, player, item, quantity);
+}
+
+template <Side side, bool others>
+[[gnu::always_inline]] inline Result<Quote> quote_unit(runtime::Core& core, Player player, Item item) {
+  return quote_by(core, side, player, item, 1, [&](const model::Engine& engine) {
+    return engine.plain_price<side, others>(id_of(item), id_of(player));
+  });
+}
+
+template <Side side>
+[[gnu::flatten, gnu::noinline]] Result<Quote> quote_unit_with_others(runtime::Core& core, Player player,
+                                                                     Item item) {
+  return quote_unit<side, true>(core, player, item);
+}
+
+[[gnu::noinline]] Result<Quote> quote_units(runtime::Core& core, Side side, Player player, Item item,
+                                            std::int64_t quantity) {
+  return quote_by(core, side, player, item, quantity, [&](const model::Engine& engine) {
+    return engine.walked_price(side, id_of(item), quantity, {id_of(player)});
+  });
+}
+
 }  // namespace
 
-Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity) const {
+[[gnu::flatten]] Result<Quote> Economy::quote(Side side, Player player, Item item,
+                                              std::int64_t quantity) const {
   runtime::Core& core = *core_;
-  if (quantity != 1 || !core.handles().owns(item) || !core.handles().owns_or_empty(player)) [[unlikely]] {
-    return quote_plainly(core, side, player, item, quantity);
+  if (quantity != 1) return quote_units(core, side, player, item, quantity);
+  if (core.has_only_plain_rules()) {
+    return side == Side::buy ? quote_unit<Side::buy, false>(core, player, item)
+                             : quote_unit<Side::sell, false>(core, player, item);
   }
-  const Money total = core.plain_price(side, id_of(item), id_of(player));
-  if (total >= 0) [[likely]]
-    return Quote{total};
-  return quote_plainly(core, side, player, item, 1);
+  return side == Side::buy ? quote_unit_with_others<Side::buy>(core, player, item)
+                           : quote_unit_with_others<Side::sell>(core, player, item);
 }
 
 Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity,

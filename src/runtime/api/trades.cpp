@@ -5,8 +5,10 @@
 namespace ducat {
 namespace {
 
-Result<Receipt> place_order(const runtime::Handles& handles, model::Engine& engine, Side side, Player player,
-                            std::span<const model::OrderLine> lines, const Terms& terms) {
+[[gnu::always_inline]] inline Result<Receipt> place_order(const runtime::Handles& handles,
+                                                          model::Engine& engine, Side side, Player player,
+                                                          std::span<const model::OrderLine> lines,
+                                                          const Terms& terms) {
   if (!owns_party(handles, player, terms.market, runtime::Stranger::refused)) [[unlikely]] {
     return party_error(handles, player, terms.market);
   }

@@ -1,0 +1,86 @@
+// The price of one unit, which is what a game loop asks for. It is a header, so that a quote is one function.
+#pragma once
+
+#include "model/first_unit.hpp"
+#include "model/runs.hpp"
+
+namespace ducat::model {
+
+/// An Asker whose terms the compiler knows to be the defaults.
+struct PlainAsker {
+  PlayerId player;
+  static constexpr MarketId market = 0;
+  static constexpr double modifier = 1;
+  static constexpr double quality = 1;
+};
+
+inline bool takes_terms(const Book& /*book*/, const SidePlan& plan, PlainAsker /*asker*/) {
+  return plan.traded_plainly;
+}
+inline bool takes_terms(const Book& book, const SidePlan& plan, const Asker& asker) {
+  return plan.traded && !asker.bound && valid_quality(asker.quality) && book.allows_modifier(asker.modifier);
+}
+
+/// Negative if the general way must say, as it must of anything unusual, or if the writer was in the way.
+/// Without `others`, that includes a plan that has them, and the rest need not pay for their registers.
+template <Side side, bool others, class Who>
+[[gnu::always_inline]] inline Money quick_total(const State& state, ItemId item, const Who& asker) noexcept {
+  Glance glance(state);
+  const Book& book = glance.book();
+  if (!book.plans.knows(item)) [[unlikely]]
+    return -1;
+  const Stall& stall = book.stall(asker.market);
+  // What may be far from the CPU is asked for at once, so that the waits overlap.
+  __builtin_prefetch(stall.items.likely_place(item) + sizeof(Block) - 1);
+  const Listing& listing = book.plans.listing(side, item);
+  __builtin_prefetch(&listing);
+  Players::Seat seat{};
+  if constexpr (others) {
+    seat = state.players.seat(asker.player);
+    __builtin_prefetch(seat.record);
+    __builtin_prefetch(seat.sieve);
+  }
+  const Entry& entry = book.plans.entry(item);
+  glance.turn_to(entry);
+  const Plan& plan = *stall.plans[entry.sort];
+  const SidePlan& rules = plan.sides[index_of(side)];
+  if (!takes_terms(book, rules, asker)) [[unlikely]]
+    return -1;
+  if (const Controls* const controls = state.controls.get()) [[unlikely]] {
+    if (controls->may_concern(item, entry.family)) return -1;
+  }
+  const Block& own = stall.items[item];
+  const Block& family = stall.families[entry.family];
+  Verdict verdict;
+  if (rules.has_others) {
+    if constexpr (!others) return -1;
+    __builtin_prefetch(seat.record->stats.get());
+    verdict.effect = plain_effect(rules, own, family);
+    const Subject subject{state.now.get(), seat.record, item, entry.family, stall.market, side};
+    const auto own_cell = [&](const Term& term) { return seat.counter(term.key(subject)); };
+    Effect steady;
+    add_others(
+        verdict, steady, rules, subject, [&](const Term& term) { return term.rule->log_of(own_cell(term)); },
+        [&](const Term& term) {
+          return term.rule->count(term.per_player ? own_cell(term) : read_cell(book, term, subject));
+        });
+    if (verdict.room < 1) return -1;
+  } else {
+    verdict.effect = plain_effect(rules, own, family);
+  }
+  const Finish finish{side,         listing.base,   listing.low,
+                      listing.high, asker.modifier, guard_level(side, listing, plan, own, state.now.get())};
+  if (!glance.whole()) [[unlikely]]
+    return -1;
+  const double amount = finish(finish.after_rules(verdict.effect)) * asker.quality;
+  if (!(amount > 0 && amount < book.usual_total)) [[unlikely]]
+    return -1;
+  return round_usual_amount(side, amount);
+}
+
+template <Side side, bool others>
+[[gnu::always_inline]] inline Money Engine::plain_price(ItemId item, PlayerId player) const noexcept {
+  return quick_total<side, others>(*state_, item, PlainAsker{player});
+}
+
+}  // namespace ducat::model
