@@ -93,6 +93,38 @@ TEST_CASE("an item can pump itself") {
   loop_by("wait", rule + "'quota'; quota = 100; factor = 1.02; min = 0.3; max = 1; side = 'buy'\n");
 }
 
+TEST_CASE("a little at each visit, then a lot as the pump") {
+  // Ten a day cost 1000 and sell for 1200 at the cap, which 23 more reach. Those cost 41,430 and sell for
+  // 27,600.
+  const std::string cheap = "[items.gem]; price = 1000; sell_price = 400\n[rules.r]; type = ";
+  const std::string quota = "'quota'; mode = 'reset'; quota = 10; factor = 1.05; min = 1; max = 3\n";
+  const auto bought = loop_by("pump", cheap + quota);
+  CHECK(bought.loop.needs.empty());
+  CHECK(bought.loop.duration >= 5 * model::day);
+  CHECK(bought.loop.story.size() <= 6);
+  CHECK(audited(cheap + quota, {.horizon = 2 * model::day}).exploits.empty());
+  loop_by("pump", cheap + "'quota'; mode = 'smooth'; quota = 0.2; factor = 1.05; min = 0.5; max = 3\n");
+
+  // The 52 that reach the floor fetch 500 (1 - 0.98^52) / 0.02 = 16,256, and cost 18,200 to buy back.
+  const auto sold =
+      loop_by("pump", rule + "'demand'; per_buy = 1; per_sell = 0.98; half_life = '1d'; min = 0.35\n");
+  CHECK(sold.loop.needs.contains("gem"));
+  CHECK(sold.loop.witness.back().command.type == model::EventType::buy);
+}
+
+TEST_CASE("the item's own pump also serves goods that came another way") {
+  // At the cap of 3 a gem sells for 1200. Buying it up to there costs 2000 / ln 3 = 1820 a unit on average.
+  const std::string pumped =
+      "[items.gem]; price = 1000; sell_price = 400\n"
+      "[rules.r]; items = ['gem']; type = 'demand'; per_buy = 1.02; per_sell = 1; min = 1; max = 3";
+  CHECK(verdict_on(audited(pumped + "\n"), "gem").verdict == Verdict::no_loop_found);
+  // A friend's first nine cost 1084 each, so some 35 friends pay for one player's pump.
+  loop_by("collusion", pumped + "; per_player = true; side = 'both'\n");
+  const Findings crafted = audited(
+      pumped + "\n[items.ore]; price = 900\n[recipes.cut]; inputs = { ore = 1 }; outputs = { gem = 1 }\n");
+  CHECK(crafted.exploits.at(0).methods.at(0) == "recipe");
+}
+
 TEST_CASE("dates and drift") {
   const auto sale = loop_by("wait", rule +
                                         "'fixed'; side = 'both'; factor = 0.4; from = 2029-01-06T00:00:00Z; "
@@ -195,6 +227,29 @@ TEST_CASE("paying in one currency to be paid in another is no loop") {
                                     "[items.ore]; price = 1; currency = 'marks'\n[recipes.cut]; inputs = { "
                                     "ore = 1 }; outputs = { gem = 1 }\n");
   CHECK(findings.exploits.empty());
+}
+
+TEST_CASE("nothing is proven from a rate between currencies") {
+  // 100 gold make 50 gems, which make 5000 gold.
+  const Findings findings = audited(R"([items.ore]; price = 100; sell_price = false
+[items.bar]
+[items.ingot]; sell_price = 50; currency = 'gems'
+[items.dust]; price = 10; sell_price = false; currency = 'gems'
+[items.ring]; sell_price = 1000
+[items.nail]; sell_price = 100
+[items.charm]; sell_price = 10; currency = 'gems'
+[recipes.a]; inputs = { ore = 1 }; outputs = { bar = 1 }; cost = 70
+[recipes.b]; inputs = { bar = 1 }; outputs = { ingot = 1 }
+[recipes.c]; inputs = { dust = 1 }; outputs = { ring = 1 }
+[recipes.d]; inputs = { ore = 1 }; outputs = { nail = 1 }
+[recipes.e]; inputs = { dust = 1 }; outputs = { charm = 1 }
+)");
+  for (const char* item : {"ingot", "ring"}) {
+    CHECK(verdict_on(findings, item).verdict == Verdict::no_loop_found);
+    CHECK(verdict_on(findings, item).reason.find("cross currencies") != std::string::npos);
+  }
+  for (const char* item : {"nail", "charm"})
+    CHECK(verdict_on(findings, item).verdict == Verdict::proven_safe);
 }
 
 TEST_CASE("hauls are set apart") {

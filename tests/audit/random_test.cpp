@@ -127,6 +127,21 @@ std::string planted_loop(Dice& dice, int kind) {
                           ratio / margin);
     case 3: return plant + text("'player'; stat = 'haggling'; factor = 0.99; min = ", ratio / margin);
     case 4: return plant + text("'standing'; awards = [", 100 * (1 - ratio / margin), ", 1]; slope = -0.01");
+    // From here on the cheap units come a few a day, and the pump costs more than one day's gain.
+    case 5:
+      return plant + text("'quota'; mode = 'reset'; quota = ", 3 + dice.below(10),
+                          "; factor = 1.05; min = 1; max = ", margin / ratio);
+    case 6:
+      return plant +
+             text("'demand'; per_buy = 1.02; per_sell = 1; half_life = '1d'; max = ", 1.3 * margin / ratio);
+    case 7:
+      return plant +
+             text("'demand'; per_buy = 1; per_sell = 0.98; half_life = '1d'; min = ", ratio / (1.3 * margin));
+    case 8:
+      return text("[items.chaff]; family = 'p'; sell_price = false; price = ", price / 50, "\n") + plant +
+             text("'quota'; scope = 'family'; mode = 'reset'; quota = 200; factor = 1.05; min = 1; max = ",
+                  margin / ratio,
+                  "\n[rules.ration]; items = ['mark']; type = 'limit'; units = 5; period = '1d'");
     default:
       return mark + chaff +
              text("[recipes.make]; inputs = { chaff = 3 }; outputs = { mark = 1 }; cost = ",
@@ -163,6 +178,29 @@ bool gains_by_chance(const model::Engine& fresh, const std::string& item, Dice& 
   return !refused && gain + std::min<Money>(pushing, 0) > 0;
 }
 
+/// Trades a little on each of many visits, then a lot, waits out the guard, and trades it all back.
+bool gains_over_visits(const model::Engine& fresh, const std::string& item, Dice& dice) {
+  model::Engine engine = fresh.clone();
+  const bool buy_first = dice.below(2) > 0;
+  Money gain = 0;
+  const auto trade = [&](bool buying, std::int64_t units, model::Span wait) {
+    engine.advance(engine.now() + wait);
+    const auto receipt = engine.run({.type = buying ? model::EventType::buy : model::EventType::sell,
+                                     .player = "one",
+                                     .lines = {{item, static_cast<double>(units)}}});
+    if (receipt) gain += buying ? -receipt->total : receipt->total;
+    return static_cast<bool>(receipt);
+  };
+  const std::int64_t visits = dice.size(40);
+  const std::int64_t each = dice.size(300);
+  const std::int64_t last = dice.size(1000);
+  const model::Span rest = dice.size(8) * model::day;
+  for (std::int64_t visit = 0; visit <= visits; ++visit) {
+    if (!trade(buy_first, visit < visits ? each : last, rest)) return false;
+  }
+  return trade(!buy_first, visits * each + last, 2 * model::hour) && gain > 0;
+}
+
 std::uint64_t seed_count(std::uint64_t usual) {
   const char* asked = std::getenv("DUCAT_AUDIT_SEEDS");
   return asked == nullptr ? usual : std::stoull(asked);
@@ -171,10 +209,10 @@ std::uint64_t seed_count(std::uint64_t usual) {
 }  // namespace
 
 TEST_CASE("planted loops are found, and nothing else is") {
-  for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(100); ++seed) {
     Dice dice(seed);
     const std::string safe = random_economy(dice, "; par_ratio = 0.75");
-    const std::string tables = safe + planted_loop(dice, static_cast<int>(seed % 6)) + "\n";
+    const std::string tables = safe + planted_loop(dice, static_cast<int>(seed % 10)) + "\n";
     INFO(tables);
     const lab::audit::Findings findings = test::audited(tables);
     CHECK(test::verdict_on(findings, "mark").verdict == Verdict::exploitable);
@@ -196,6 +234,8 @@ TEST_CASE("whatever random trading gains on, the audit calls exploitable") {
       bool gained = false;
       for (int attempt = 0; attempt < 150 && !gained; ++attempt)
         gained = gains_by_chance(fresh, item.item, dice);
+      for (int attempt = 0; attempt < 150 && !gained; ++attempt)
+        gained = gains_over_visits(fresh, item.item, dice);
       lucky += gained ? 1 : 0;
       CHECK_MESSAGE((!gained || item.verdict == Verdict::exploitable), item.item);
     }

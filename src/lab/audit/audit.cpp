@@ -51,6 +51,9 @@ class Auditor {
       }
     }
     give_verdicts();
+    const model::Settings& settings = catalog_.config().settings;
+    if (settings.modifier_range_stated)
+      findings_.modifier_range = {settings.min_modifier, settings.max_modifier};
     rank();
     return std::move(findings_);
   }
@@ -175,6 +178,8 @@ class Auditor {
       } else if (std::optional<std::string> reason = proofs_.reason(item)) {
         verdict.verdict = Verdict::proven_safe;
         verdict.reason = std::move(*reason);
+      } else if (proofs_.crosses_currencies(item)) {
+        verdict.reason = "its recipes cross currencies, and loops through more than one were not searched";
       } else if (cut_short_[item]) {
         verdict.reason = "its bounds allow a loop, and the search was cut short; more effort would finish it";
       } else {

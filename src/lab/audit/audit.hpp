@@ -84,6 +84,8 @@ struct Findings {
   std::vector<Exploit> exploits;   ///< best first
   std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
   std::vector<GuardPin> pins;      ///< the cheapest few, cheapest first
+  /// The modifiers that were considered. None: the file states no range, so they were left out.
+  std::optional<std::pair<double, double>> modifier_range;
 };
 
 struct Options {
@@ -97,6 +99,9 @@ struct Options {
 
 /// The same file and options always give the same findings.
 Result<Findings> audit(const std::shared_ptr<const model::Config>& config, const Options& options);
+
+/// Whether a buy or a sell is one that a witness could have: by one of the audit's players, with a `limit`.
+bool is_witness_order(const model::Command& order);
 
 /// As "90 minutes" or "2.5 days".
 std::string describe_span(model::Span span);

@@ -15,6 +15,13 @@ std::int64_t scaled(std::int64_t count, double factor) {
                                   model::limits::quantity);
 }
 
+std::int64_t& batches_of(Plan& plan) { return plan.batches; }
+std::int64_t& surge_of(Plan& plan) { return plan.surge; }
+template <Side Pushed>
+std::int64_t& push_of(Plan& plan) {
+  return plan.on(Pushed).push;
+}
+
 Indexes settings_of(const Dial& dial) {
   Indexes settings(dial.settings.size());
   std::iota(settings.begin(), settings.end(), 0);
@@ -64,13 +71,12 @@ Rated Climber::sweep(Plan plan) {
 Rated Climber::refine(Rated from) {
   if (from.score == -model::infinity) return from;
   for (const double step : {1.5, 1.2, 1.08, 1.02}) {
-    for (const std::optional<Side> pushed : {std::optional<Side>(), {Side::buy}, {Side::sell}}) {
-      if (pushed && from.plan.on(*pushed).push == 0) continue;
+    for (const Size size : {&batches_of, &push_of<Side::buy>, &push_of<Side::sell>, &surge_of}) {
+      if (size(from.plan) == 0) continue;
       for (const double factor : {step, 1 / step}) {
         int moves = 0;
         for (Plan plan = from.plan; moves < 16; ++moves) {
-          std::int64_t& size = pushed ? plan.on(*pushed).push : plan.batches;
-          size = scaled(size, factor);
+          size(plan) = scaled(size(plan), factor);
           if (!improve(from, plan)) break;
         }
         if (moves > 0) break;
@@ -108,13 +114,20 @@ Rated Climber::turn_knobs(Rated from) {
 
 Rated Climber::pull(Plan plan, Side side, std::size_t lever) {
   plan.on(side).lever = lever;
+  return grow(std::move(plan), side == Side::buy ? &push_of<Side::buy> : &push_of<Side::sell>);
+}
+
+Rated Climber::surge(const Plan& plan) { return grow(plan, &surge_of); }
+
+/// Doubles the size again and again, with the number of batches that suits each.
+Rated Climber::grow(Plan plan, Size size) {
   plan.batches = 1;
   Rated best{plan};
   Rated previous{plan};
   // A small push always looks harmless, so only one that beats the push before it counts as a hump.
   Rated hump{plan};
   for (std::int64_t push = 1; push <= model::limits::quantity; push *= 2) {
-    plan.on(side).push = push;
+    size(plan) = push;
     Rated here = rate(plan);
     for (const double factor : {3.0, 1 / 3.0}) {
       do {
@@ -133,6 +146,20 @@ Rated Climber::pull(Plan plan, Side side, std::size_t lever) {
   return better(refine(std::move(best)), std::move(hump));
 }
 
+Rated Climber::with_fewer_visits(Rated from, Side side, double least) {
+  const std::int64_t had = from.plan.on(side).visits;
+  for (std::int64_t visits = 1; visits < had; visits *= 2) {
+    // The same in all, or the same at each visit.
+    for (const std::int64_t batches : {from.plan.batches, (from.plan.batches * visits + had - 1) / had}) {
+      Plan plan = from.plan;
+      plan.on(side).visits = visits;
+      plan.batches = batches;
+      if (Rated plainer = rate(plan); plainer.score > least) return plainer;
+    }
+  }
+  return from;
+}
+
 Rated Climber::simplify(Rated from, double least) {
   const auto take_first = [&](auto field, const auto& plainest_first) {
     for (const auto& value : plainest_first) {
@@ -145,9 +172,12 @@ Rated Climber::simplify(Rated from, double least) {
       return;
     }
   };
-  take_first(
-      [](Plan & plan) -> auto& { return plan.rounds; }, std::array{1});
+  take_first(surge_of, std::array{0});
   for (const Side side : both_sides) {
+    if (from.plan.on(side).rest > 0)
+      take_first(
+          [&](Plan & plan) -> auto& { return plan.on(side).rest; }, scene_.rests);
+    from = with_fewer_visits(std::move(from), side, least);
     take_first(
         [&](Plan & plan) -> auto& { return plan.on(side).push; }, std::array{0});
     take_first(

@@ -26,14 +26,21 @@ class Climber {
   Rated sweep(Plan plan);
   /// Tries each other date, setting and manner in turn.
   Rated turn_knobs(Rated from);
-  /// Makes small changes to the number of batches and the pushes.
+  /// Makes small changes to the number of batches, the pushes and the surge.
   Rated refine(Rated from);
   /// The best use of one more lever.
   Rated pull(Plan plan, Side side, std::size_t lever);
+  /// The best use of the item as its own pump.
+  Rated surge(const Plan& plan);
   /// Drops or softens all that it can while the score stays above `least`.
   Rated simplify(Rated from, double least);
 
  private:
+  /// A number of units in a plan.
+  using Size = std::int64_t& (*)(Plan&);
+
+  Rated grow(Plan plan, Size size);
+  Rated with_fewer_visits(Rated from, Side side, double least);
   bool improve(Rated& best, const Plan& plan);
   template <class Field, class Values>
   void try_each(Rated& best, Field field, const Values& values);

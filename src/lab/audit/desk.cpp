@@ -6,7 +6,7 @@ namespace ducat::lab::audit {
 namespace {
 
 /// With totals below 2^53, it also keeps every sum within 64 bits.
-constexpr std::int64_t most_orders = 400;
+constexpr std::int64_t most_orders = 1000;
 constexpr std::int64_t most_flat_orders = 24;  // of one player, for one errand
 constexpr std::int64_t work_of_a_copy = 8;
 constexpr std::int64_t walked_units_a_call = 8;
@@ -30,15 +30,19 @@ Desk::Desk(const Scene& scene, Keep keep)
       keep_(keep),
       trial_{.completed = true, .work = work_of_a_copy, .after = scene.engine.clone()} {}
 
-void Desk::wait_until(model::Time time) {
+void Desk::advance(model::Time time) {
   if (time > model::limits::latest) refuse();
   if (time <= now() || !trial_.completed) return;
-  if (keep_ == Keep::witness) {
+  trial_.after.advance(time);
+  ++trial_.work;
+}
+
+void Desk::wait_until(model::Time time) {
+  if (keep_ == Keep::witness && time > now()) {
     tell(trial_.loop.story.empty() ? "begin " : "wait ", describe_span(time - now()),
          trial_.loop.story.empty() ? " after the economy's start" : "");
   }
-  trial_.after.advance(time);
-  ++trial_.work;
+  advance(time);
 }
 
 void Desk::record(model::Command command, Money total) {
@@ -114,27 +118,51 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
   return total;
 }
 
-Money Desk::trade(const Errand& errand, std::span<const std::string> players) {
-  const std::int64_t units = errand.parcel.units;
-  const std::int64_t crew = std::min(static_cast<std::int64_t>(players.size()), units);
-  if (crew == 0) return 0;
+void Desk::visit(const Errand& errand, std::span<const std::string> players, std::int64_t units,
+                 Tally& tally) {
+  const std::int64_t crew = std::min(std::ssize(players), units);
+  if (crew == 0) return;
   first_trade_ = first_trade_.value_or(now());
   const std::int64_t orders_before = orders_;
-  Money total = 0;
   for (std::int64_t member = 0; member < crew; ++member) {
-    total += order(errand, players[static_cast<std::size_t>(member)], (units + member) / crew);
+    tally.total += order(errand, players[static_cast<std::size_t>(member)], (units + member) / crew);
   }
-  if (keep_ == Keep::witness) {
-    const std::string& market = scene_.config->markets[errand.parcel.market].name;
-    const double modifier = modifier_for(scene_.config->settings, errand.side, errand.haggles);
-    const std::int64_t orders = orders_ - orders_before;
-    tell(crew == 1 ? players[0] : model::text(crew, " players"), ' ', model::name_of(errand.side),
-         crew == 1 ? "s " : " ", units, ' ', scene_.config->items[errand.parcel.item].name, " for ", total,
-         market == "main" ? "" : " in " + market,
-         modifier == 1 ? "" : model::text(", with modifier ", modifier),
-         errand.flat ? model::text(", in ", orders, orders == 1 ? " flat order" : " flat orders") : "");
+  tally.orders += orders_ - orders_before;
+  tally.crew = std::max(tally.crew, crew);
+  ++tally.visits;
+}
+
+void Desk::tell_of(const Errand& errand, const std::string& first_player, const Tally& tally,
+                   model::Span rest) {
+  const std::string& market = scene_.config->markets[errand.parcel.market].name;
+  const double modifier = modifier_for(scene_.config->settings, errand.side, errand.haggles);
+  tell(tally.crew == 1 ? first_player : model::text(tally.crew, " players"), ' ', model::name_of(errand.side),
+       tally.crew == 1 ? "s " : " ", errand.parcel.units, ' ', scene_.config->items[errand.parcel.item].name,
+       " for ", tally.total, market == "main" ? "" : " in " + market,
+       modifier == 1 ? "" : model::text(", with modifier ", modifier),
+       errand.flat ? model::text(", in ", tally.orders, tally.orders == 1 ? " flat order" : " flat orders")
+                   : "",
+       tally.visits > 1 ? model::text(", over ", tally.visits, " visits ", describe_span(rest), " apart")
+                        : "");
+}
+
+Money Desk::trade(std::span<const Errand> errands, std::span<const std::string> players, std::int64_t visits,
+                  model::Span rest) {
+  std::int64_t most_units = 0;
+  for (const Errand& errand : errands) most_units = std::max(most_units, errand.parcel.units);
+  visits = std::min(visits, most_units);
+  std::vector<Tally> tallies(errands.size());
+  for (std::int64_t done = 0; done < visits && trial_.completed; ++done) {
+    if (done > 0) advance(now() + rest);
+    for (std::size_t i = 0; i < errands.size(); ++i)
+      visit(errands[i], players, (errands[i].parcel.units + visits - 1 - done) / visits, tallies[i]);
   }
-  return errand.side == Side::buy ? -total : total;
+  Money gain = 0;
+  for (std::size_t i = 0; i < errands.size(); ++i) {
+    if (keep_ == Keep::witness) tell_of(errands[i], players[0], tallies[i], rest);
+    gain += errands[i].side == Side::buy ? -tallies[i].total : tallies[i].total;
+  }
+  return gain;
 }
 
 Trial Desk::finish(Money takings, Money outlay) {

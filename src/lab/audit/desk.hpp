@@ -21,8 +21,10 @@ class Desk {
   model::Time now() const { return trial_.after.now(); }
   void wait_until(model::Time time);
   void run(const Commands& commands, const std::string& player = {});
-  /// Shares the units out among the players. Returns the coins that they gain, which are below 0 for a buy.
-  Money trade(const Errand& errand, std::span<const std::string> players);
+  /// Shares the units out among the visits and the players. Returns the coins that they gain, which are below
+  /// 0 for a buy.
+  Money trade(std::span<const Errand> errands, std::span<const std::string> players, std::int64_t visits = 1,
+              model::Span rest = 0);
   void pay(Money fee);
   /// Goods that the players must have had from the start.
   void borrow(const std::string& name, std::int64_t units, double price);
@@ -39,6 +41,17 @@ class Desk {
   Trial finish(Money takings, Money outlay);
 
  private:
+  /// What came of one errand.
+  struct Tally {
+    Money total = 0;
+    std::int64_t orders = 0;
+    std::int64_t crew = 0;
+    std::int64_t visits = 0;
+  };
+
+  void advance(model::Time time);
+  void visit(const Errand& errand, std::span<const std::string> players, std::int64_t units, Tally& tally);
+  void tell_of(const Errand& errand, const std::string& first_player, const Tally& tally, model::Span rest);
   Money order(const Errand& errand, const std::string& player, std::int64_t units);
   void record(model::Command command, Money total);
 

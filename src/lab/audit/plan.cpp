@@ -8,7 +8,7 @@ namespace {
 class Performance {
  public:
   Performance(const Scene& scene, const Plan& plan, Keep keep)
-      : scene_(scene), plan_(plan), desk_(scene, keep) {
+      : scene_(scene), plan_(plan), second_(model::opposite(plan.first)), desk_(scene, keep) {
     for (const Side side : both_sides) {
       const std::string role = plan.one_player ? "trader" : model::text(model::name_of(side), "er");
       std::vector<std::string>& crew = crews_[model::index_of(side)];
@@ -20,27 +20,27 @@ class Performance {
   }
 
   Trial run() {
-    const Side second = model::opposite(plan_.first);
     desk_.wait_until(plan_.begin);
-    play(plan_.first, plan_.rounds);
+    play(plan_.first);
     model::Time resume = plan_.end;
     for (const Parcel& parcel : scene_.deal.on(plan_.first)) {
       if (plan_.patient) resume = std::max(resume, scene_.lapse(parcel, dealt_at_));
     }
     craft();
+    if (plan_.surge > 0) {
+      surge();
+      if (plan_.patient) resume = std::max(resume, scene_.lapse(surged(), desk_.now()));
+    }
     desk_.wait_until(resume);
-    play(second, 1);
+    play(second_);
     return desk_.finish(takings_, outlay_);
   }
 
  private:
-  void play(Side side, std::int64_t rounds) {
+  void play(Side side) {
     turn_dials(side);
     Money lever_gain = push(side);
-    for (std::int64_t round = 0; round < rounds; ++round) {
-      if (round > 0) desk_.wait_until(desk_.now() + scene_.rest);
-      deal(side, (plan_.batches + rounds - 1 - round) / rounds);
-    }
+    deal(side);
     dealt_at_ = desk_.now();
     lever_gain += undo_push(side);
     outlay_ += std::max<Money>(-lever_gain, 0);
@@ -68,14 +68,33 @@ class Performance {
     for (const std::string& player : crew) desk_.run(setting.personal, player);
   }
 
-  void deal(Side side, std::int64_t batches) {
+  void deal(Side side) {
     const Leg& leg = plan_.on(side);
-    for (Parcel parcel : scene_.deal.on(side)) {
-      parcel.units *= batches;
-      if (side == Side::sell && plan_.first == Side::sell) borrow(parcel);
-      const Money gain = desk_.trade({side, parcel, leg.flat, leg.haggles}, crews_[model::index_of(side)]);
-      (side == Side::sell ? takings_ : outlay_) += std::abs(gain);
+    std::vector<Errand> errands;
+    for (const Parcel& parcel : scene_.deal.on(side)) {
+      Errand& errand = errands.emplace_back(Errand{side, parcel, leg.flat, leg.haggles});
+      errand.parcel.units *= plan_.batches;
+      if (side == second_ && &parcel == &surged()) errand.parcel.units += plan_.surge;
+      if (side == Side::sell && plan_.first == Side::sell) borrow(errand.parcel);
     }
+    book(side, desk_.trade(errands, crews_[model::index_of(side)], leg.visits, leg.rest));
+  }
+
+  void book(Side side, Money gain) { (side == Side::sell ? takings_ : outlay_) += std::abs(gain); }
+
+  /// What the second leg trades, so that what was crafted or hauled can be pumped too.
+  const Parcel& surged() const { return scene_.deal.on(second_)[0]; }
+
+  /// At the very end of a window, so that least of it decays while the guard is waited out.
+  void surge() {
+    const Leg& leg = plan_.on(plan_.first);
+    const Errand errand{plan_.first, {surged().item, surged().market, plan_.surge}, false, leg.haggles};
+    const model::Span window = scene_.config->items[surged().item].resale_window;
+    const model::Time rested = std::max(desk_.now() + leg.rest, plan_.end - 2 * window);
+    desk_.wait_until(window > 0 ? period_after(scene_.config->settings, window, rested, 1) - 1 : rested);
+    if (errand.side == Side::sell) borrow(errand.parcel);
+    // A personal counter only helps the player who moved it.
+    book(errand.side, trade_lever(scene_.personal_counters ? second_ : plan_.first, errand));
   }
 
   void borrow(const Parcel& parcel) {
@@ -91,7 +110,7 @@ class Performance {
 
   /// The leg's own first player pushes, so that personal counters move too.
   Money trade_lever(Side side, const Errand& errand) {
-    return desk_.trade(errand, std::span(crews_[model::index_of(side)]).first(1));
+    return desk_.trade({&errand, 1}, std::span(crews_[model::index_of(side)]).first(1));
   }
 
   Money push(Side side) {
@@ -131,6 +150,7 @@ class Performance {
 
   const Scene& scene_;
   const Plan& plan_;
+  Side second_;
   Desk desk_;
   std::array<std::vector<std::string>, 2> crews_;  ///< by side
   model::Time dealt_at_ = 0;
@@ -139,6 +159,11 @@ class Performance {
 };
 
 }  // namespace
+
+bool is_witness_order(const model::Command& order) {
+  const std::string role = order.player.substr(0, order.player.find(' '));
+  return order.limit && (role == "trader" || role == "buyer" || role == "seller");
+}
 
 Trial try_plan(const Scene& scene, const Plan& plan, Keep keep) {
   return Performance(scene, plan, keep).run();

@@ -10,7 +10,9 @@ struct Leg {
   bool flat = false;
   bool haggles = true;    ///< uses the best stated modifier
   std::int64_t crew = 1;  ///< how many players share it
-  Indexes settings;       ///< one for each of the scene's dials
+  std::int64_t visits = 1;
+  model::Span rest = 0;  ///< between visits
+  Indexes settings;      ///< one for each of the scene's dials
   std::size_t lever = 0;
   std::int64_t push = 0;   ///< how many units the lever trades just before; 0 for none
   bool undo_late = false;  ///< the push is undone once its marks have lapsed
@@ -25,7 +27,8 @@ struct Plan {
   model::Time end = 0;    ///< the second leg comes no earlier
   bool patient = true;    ///< and waits for the first one's marks to lapse
   bool one_player = false;
-  std::int64_t rounds = 1;  ///< the first leg is spread over this many visits, with rests between
+  /// The item as its own pump: units that one more visit adds to the first leg, and the second trades back.
+  std::int64_t surge = 0;
   std::array<Leg, 2> legs;  ///< by side
 
   Leg& on(Side side) { return legs[model::index_of(side)]; }

@@ -54,6 +54,12 @@ model::Yield net_yield(const model::RecipeDef& recipe) {
 
 Proofs::Proofs(const Catalog& catalog) : catalog_(catalog) {
   for (const model::RuleDef& rule : catalog.config().rules) reach_of_rule_.push_back(reach_of(rule));
+  for (const model::RecipeDef& recipe : catalog.config().recipes) {
+    for (const auto& [name, units] : recipe.outputs) {
+      if (const auto item = catalog.find_item(name)) currencies_.insert(catalog.item(*item).currency);
+    }
+  }
+  for (const std::string& currency : currencies_) find_crossings(currency);
   floors_[std::nullopt] = crafting_floors(std::nullopt);
   for (const std::size_t market : catalog.distinct_markets()) floors_[market] = crafting_floors(market);
 }
@@ -97,7 +103,33 @@ Spread Proofs::spread(std::size_t item, Where where) const {
   return spread;
 }
 
-Proofs::Floors Proofs::crafting_floors(Where where) const {
+bool Proofs::is_foreign(const std::string& name, const std::string& currency) const {
+  const std::optional<std::size_t> item = catalog_.find_item(name);
+  if (!item || catalog_.item(*item).currency == currency) return false;
+  return catalog_.item(*item).base(Side::buy) || catalog_.item(*item).base(Side::sell);
+}
+
+void Proofs::find_crossings(const std::string& currency) {
+  std::set<std::string> made;
+  const auto comes_from_abroad = [&](const auto& good) {
+    return good.second < 0 && (made.contains(good.first) || is_foreign(good.first, currency));
+  };
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (const model::RecipeDef& recipe : catalog_.config().recipes) {
+      const model::Yield net = net_yield(recipe);
+      if (std::none_of(net.begin(), net.end(), comes_from_abroad)) continue;
+      for (const auto& [name, units] : net) grew = (units > 0 && made.insert(name).second) || grew;
+    }
+  }
+  for (const std::string& name : made) {
+    const std::optional<std::size_t> item = catalog_.find_item(name);
+    if (item && catalog_.item(*item).currency == currency) crossing_.insert(*item);
+  }
+}
+
+/// No rate between currencies is known, so whatever may be paid in another one counts as free.
+Proofs::Floors Proofs::floors_in(const std::string& currency, Where where) const {
   Floors floors;
   std::vector<Conversion> conversions;
   for (const model::RecipeDef& recipe : catalog_.config().recipes) {
@@ -108,6 +140,10 @@ Proofs::Floors Proofs::crafting_floors(Where where) const {
       const Spread prices = item ? spread(*item, where) : Spread{};
       double& floor = floors[name];
       floor = std::isinf(prices.least_charged) ? priceless : std::min(prices.least_charged, 1e16);
+      if (is_foreign(name, currency)) {
+        if (floor < priceless) floor = 0;
+        conversion.cost = 0;
+      }
       const double share = prices.most_paid > 0 && prices.most_paid < 1e16 ? prices.most_paid : 1;
       (units > 0 ? conversion.outputs : conversion.inputs)
           .push_back({&floor, static_cast<double>(std::abs(units)), share});
@@ -118,6 +154,17 @@ Proofs::Floors Proofs::crafting_floors(Where where) const {
     moved = false;
     for (const Conversion& conversion : conversions)
       moved = conversion.settle(round > settling_rounds) || moved;
+  }
+  return floors;
+}
+
+Proofs::Floors Proofs::crafting_floors(Where where) const {
+  Floors floors;
+  for (const std::string& currency : currencies_) {
+    for (const auto& [name, floor] : floors_in(currency, where)) {
+      const std::optional<std::size_t> item = catalog_.find_item(name);
+      if (item && catalog_.item(*item).currency == currency) floors[name] = floor;
+    }
   }
   return floors;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "lab/audit/catalog.hpp"
 #include "lab/audit/reach.hpp"
@@ -31,17 +32,25 @@ class Proofs {
   bool is_safe(std::size_t item, Where where) const;
   /// None unless the item is safe in each market.
   std::optional<std::string> reason(std::size_t item) const;
+  /// Whether recipes can make it from something that is bought in another currency.
+  bool crosses_currencies(std::size_t item) const { return crossing_.contains(item); }
 
  private:
-  /// By name: a worth that no purchase undercuts and no recipe raises by more than its cost.
+  /// By name: a worth, in the item's currency, that no purchase undercuts and no recipe raises by more than
+  /// its cost.
   using Floors = std::map<std::string, double>;
 
   double extreme_price(std::size_t item, std::size_t market, Side side) const;
+  bool is_foreign(const std::string& name, const std::string& currency) const;
+  void find_crossings(const std::string& currency);
+  Floors floors_in(const std::string& currency, Where where) const;
   Floors crafting_floors(Where where) const;
   Spread spread_with_crafting(std::size_t item, Where where) const;
 
   const Catalog& catalog_;
   std::vector<Reach> reach_of_rule_;
+  std::set<std::string> currencies_;  ///< of what recipes yield
+  std::set<std::size_t> crossing_;
   std::map<Where, Floors> floors_;
 };
 

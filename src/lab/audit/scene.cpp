@@ -107,10 +107,11 @@ void add_lever(Scene& scene, const Lever& lever) {
 }  // namespace
 
 Scene::Scene(const Excerpt& excerpt, const Options& options)
-    : config(std::make_shared<model::Config>(excerpt.config)), deal(excerpt.deal) {
+    : config(std::make_shared<model::Config>(excerpt.config)), deal(excerpt.deal), horizon(options.horizon) {
   engine.configure(config, options.start).value();
   const Catalog catalog(*config);
   Calendar calendar(config->settings, engine.start(), options.horizon);
+  std::set<Span> recoveries;
   for (const std::size_t index : rules_on_any(catalog, deal.all())) {
     const model::RuleDef& rule = config->rules[index];
     calendar.add(rule);
@@ -118,8 +119,9 @@ Scene::Scene(const Excerpt& excerpt, const Options& options)
     has_counters = true;
     has_quota = has_quota || rule.type == RuleType::quota;
     personal_counters = personal_counters || rule.per_player;
-    rest = std::max(rest, std::min(recovery_time(rule), options.horizon / 8));
+    if (recovery_time(rule) > 0) recoveries.insert(std::min(recovery_time(rule), horizon / 8));
   }
+  rests.assign(recoveries.begin(), recoveries.end());
   walks_units = std::any_of(config->rules.begin(), config->rules.end(), [](const model::RuleDef& rule) {
     return rule.type == RuleType::ladder || (rule.type == RuleType::stock && answers_trades(rule) &&
                                              rule.response.shape != model::Response::Shape::factor);
@@ -140,6 +142,14 @@ double Scene::batch_price(const model::Engine& state, Side side, model::PlayerId
         price.value_or(config->items[parcel.item].base(side).value_or(0)) * static_cast<double>(parcel.units);
   }
   return total;
+}
+
+Span Scene::longest_rest(std::int64_t visits) const {
+  const Span room = horizon / visits;
+  for (const Span unit : {rests.empty() ? 0 : rests.back(), model::day, model::hour}) {
+    if (unit > 0 && unit <= room) return room / unit * unit;
+  }
+  return room;
 }
 
 Time Scene::lapse(const Parcel& parcel, Time time) const {

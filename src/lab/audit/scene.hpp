@@ -19,6 +19,8 @@ struct Scene {
   double batch_price(const model::Engine& state, Side side, model::PlayerId player = 0) const;
   /// When the marks that a trade at `time` leaves on the parcel's guard have lapsed.
   model::Time lapse(const Parcel& parcel, model::Time time) const;
+  /// The longest rest that fits this many visits into the horizon, in whole recoveries if it can be.
+  model::Span longest_rest(std::int64_t visits) const;
 
   std::shared_ptr<const model::Config> config;
   model::Engine engine;  ///< in which nothing has happened
@@ -31,8 +33,9 @@ struct Scene {
   bool personal_counters = false;
   bool has_counters = false;
   bool has_quota = false;
-  bool walks_units = false;  ///< the engine's work grows with the quantity
-  model::Span rest = 0;      ///< how long counters take to recover, if any does
+  bool walks_units = false;        ///< the engine's work grows with the quantity
+  std::vector<model::Span> rests;  ///< how long each counter that recovers takes to, shortest first
+  model::Span horizon = 0;
 };
 
 }  // namespace ducat::lab::audit

@@ -1,6 +1,6 @@
 #include "lab/audit/search.hpp"
 
-#include "lab/audit/climber.hpp"
+#include "lab/audit/visits.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 /// A stake of up to this many batches at opening prices is modest.
 constexpr double modest_batches = 1000;
 constexpr std::int64_t large_crew = 16;
-constexpr std::int64_t many_rounds = 8;
+constexpr std::int64_t plain_visits = 8;
 
 /// Climbs toward more takings for the outlay, and ends at the first gain with a modest stake.
 class LoopFinder {
@@ -43,6 +43,7 @@ class LoopFinder {
     go_flat(bases[0]);
     const double best_pull = pulled_ ? pulled_->score : 0;
     if (pulled_) go_flat(*pulled_);
+    if (!found_) best_with_visits(scene_, climber_, bases[0].plan);
     // What needs goods to start with comes last, since a loop that needs none is the worse news.
     if (found_ || climber_.stopped()) return;
     if (scene_.deal.crafts.empty()) bases.push_back(plain(Side::sell));
@@ -51,6 +52,7 @@ class LoopFinder {
     }
     if (!found_ && bases.size() > 1) go_flat(bases[1]);
     if (!found_ && pulled_ && pulled_->score > best_pull) go_flat(*pulled_);
+    if (!found_ && bases.size() > 1) best_with_visits(scene_, climber_, bases[1].plan);
   }
 
   double weigh(const Plan& plan, const Trial& trial) {
@@ -89,9 +91,10 @@ class LoopFinder {
     }
     // An idle quota sinks toward its minimum.
     if (scene_.has_quota) consider([&](Plan& plan) { plan.begin = scene_.landmarks.back(); });
-    if (scene_.rest > 0) {
+    if (!scene_.rests.empty()) {
       Plan plan = best.plan;
-      plan.rounds = many_rounds;
+      plan.on(first).visits = plain_visits;
+      plan.on(first).rest = scene_.rests.back();
       best = better(std::move(best), climber_.sweep(plan));
     }
     return best;
@@ -176,7 +179,7 @@ std::vector<std::string> methods_of(const Scene& scene, const Plan& plan) {
   const model::Settings& settings = scene.config->settings;
   if (scene.deal.is_haul()) methods.emplace_back("haul");
   if (try_plan(scene, plan).loop.duration > 0) methods.emplace_back("wait");
-  add_if("pump", [&](Side side) { return plan.on(side).push > 0; });
+  add_if("pump", [&](Side side) { return plan.on(side).push > 0 || plan.surge > 0; });
   add_if("collusion", [&](Side side) { return !plan.one_player || plan.on(side).crew > 1; });
   add_if("personal_price", [&](Side side) { return turns_dial(side, true); });
   add_if("world_change", [&](Side side) { return turns_dial(side, false); });
