@@ -1,3 +1,5 @@
+#include <span>
+
 #include "cli/audit_output.hpp"
 #include "format/event_json.hpp"
 
@@ -19,9 +21,9 @@ Json loop_json(const lab::audit::Loop& loop) {
       .set("witness", witness);
 }
 
-Json exploits_json(const std::vector<lab::audit::Exploit>& exploits) {
+Json exploits_json(const std::vector<lab::audit::Exploit>& exploits, std::size_t top) {
   Json list = Json::array();
-  for (const lab::audit::Exploit& exploit : exploits) {
+  for (const lab::audit::Exploit& exploit : std::span(exploits).first(std::min(top, exploits.size()))) {
     Json changes = Json::array();
     for (const lab::audit::Change& change : exploit.fix.changes) {
       changes.push(Json::object()
@@ -46,7 +48,7 @@ Json witness_event(const lab::audit::Step& step) {
   return step.note.empty() ? event : event.set("note", step.note);
 }
 
-Json findings_json(const lab::audit::Findings& findings) {
+Json findings_json(const lab::audit::Findings& findings, std::size_t top) {
   Json items = Json::object();
   for (const lab::audit::ItemVerdict& item : findings.items) {
     items.set(item.item, Json::object().set("verdict", name_of(item.verdict)).set("reason", item.reason));
@@ -62,10 +64,13 @@ Json findings_json(const lab::audit::Findings& findings) {
                   .set("lasts_ms", pin.lasts)
                   .merge(loop_json(pin.loop)));
   }
+  const auto& modifiers = findings.modifier_range;
   return Json::object()
+      .set("modifier_range",
+           modifiers ? Json::array().push(modifiers->first).push(modifiers->second) : Json())
       .set("items", items)
-      .set("exploits", exploits_json(findings.exploits))
-      .set("hauls", exploits_json(findings.hauls))
+      .set("exploits", exploits_json(findings.exploits, top))
+      .set("hauls", exploits_json(findings.hauls, top))
       .set("pins", pins);
 }
 

@@ -49,10 +49,11 @@ void print_fix(const lab::audit::Fix& fix) {
                         : "  With this change it stops paying, and a new search finds no other way:");
   for (std::size_t index = 0; index < std::min(fix.changes.size(), changes_listed); ++index) {
     const lab::audit::Change& change = fix.changes[index];
-    print_line("    [", change.table, "] ", change.key, " = ", change.value);
+    print_line("    [", change.table, ']');
+    print_line("    ", change.key, " = ", change.value);
   }
   if (fix.changes.size() > changes_listed) {
-    print_line("    and the same in ", fix.changes.size() - changes_listed,
+    print_line("    # and the same in ", fix.changes.size() - changes_listed,
                " more tables, which --json lists");
   }
 }
@@ -92,15 +93,14 @@ void print_cheapest_pin(const std::vector<lab::audit::GuardPin>& pins) {
 
 }  // namespace
 
-void print_findings(const lab::audit::Findings& findings, const model::Settings& settings, std::size_t top,
-                    bool all_items) {
+void print_findings(const lab::audit::Findings& findings, std::size_t top, bool all_items) {
   print_verdicts(findings, all_items);
   print_exploits("Exploit", findings.exploits, top);
   if (!findings.hauls.empty()) write_out("\nHauls between markets may be intended, and change no verdict.\n");
   print_exploits("Haul", findings.hauls, top);
   print_cheapest_pin(findings.pins);
   write_out("\n");
-  if (!settings.modifier_range_stated)
+  if (!findings.modifier_range)
     print_line("The file states no modifier_range, so only modifier 1 was considered.");
   print_line(counted(static_cast<std::int64_t>(findings.items.size()), "item"), ": ",
              grouped(count_of(findings, Verdict::exploitable)), " exploitable, ",

@@ -4,15 +4,39 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "cli/failure.hpp"
 
 namespace ducat::cli {
+namespace {
+
+/// Any SQLite file counts, since a new database's own mark may still be only in its log.
+bool is_database_file(const std::string& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return false;
+  constexpr std::string_view mark = "SQLite format 3";
+  std::string head(mark.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  return head == mark;
+}
+
+}  // namespace
 
 void refuse_to_overwrite(const std::string& path) {
   struct stat found {};
   if (lstat(path.c_str(), &found) == 0) fail(Code::io_error, path, " already exists; --force replaces it");
+}
+
+void refuse_to_overwrite_database(const std::string& path) {
+  std::error_code unresolved;
+  const std::string resolved = std::filesystem::weakly_canonical(path, unresolved);
+  for (const std::string_view suffix : {"", "-wal", "-shm", "-journal", "-lock"}) {
+    if (!resolved.ends_with(suffix) || !is_database_file(resolved.substr(0, resolved.size() - suffix.size())))
+      continue;
+    fail_usage(path, suffix.empty() ? " is" : " is part of", " a database; choose another name");
+  }
 }
 
 void write_file(const std::string& path, std::string_view contents) {

@@ -1,14 +1,8 @@
 #include "cli/study_input.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
 #include <thread>
 
 #include "cli/database_input.hpp"
-#include "cli/files.hpp"
 #include "cli/print.hpp"
 
 namespace ducat::cli {
@@ -47,19 +41,15 @@ lab::backtest::Premise premise_asked(const Arguments& arguments, store::Reader& 
           period_asked(arguments, must(reader.facts()).clock)};
 }
 
-void check_output(const Arguments& arguments, const std::string& path,
-                  const std::vector<std::string_view>& inputs) {
-  for (const std::string_view parameter : inputs) {
-    for (const std::string& input : arguments.texts(parameter)) {
-      std::error_code missing;
-      if (std::filesystem::equivalent(input, path, missing))
-        fail_usage(path, " is also an input; choose another name");
-    }
-  }
-  if (!arguments.has("--force")) refuse_to_overwrite(path);
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  if (access(path.c_str(), W_OK) != 0 && access(folder.c_str(), W_OK) != 0) {
-    fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
+std::size_t rows_asked(const Arguments& arguments, std::size_t usual, std::int64_t least) {
+  if (const std::optional<std::int64_t> top = arguments.integer("--top", least))
+    return static_cast<std::size_t>(*top);
+  return arguments.json() ? std::numeric_limits<std::size_t>::max() : usual;
+}
+
+void refuse_options(const Arguments& arguments, std::initializer_list<const char*> names, const char* why) {
+  for (const char* name : names) {
+    if (arguments.has(name)) fail_usage(name, why);
   }
 }
 

@@ -22,10 +22,11 @@ std::string seeds_text(std::uint64_t first, int count);
 lab::backtest::Premise premise_asked(const Arguments& arguments, store::Reader& reader,
                                      std::shared_ptr<const model::Config> economy);
 
-/// Fails before any work is done if `path` could not be written, exists without `--force`, or is a file that
-/// one of the parameters `inputs` names.
-void check_output(const Arguments& arguments, const std::string& path,
-                  const std::vector<std::string_view>& inputs);
+/// `--top`. Without it, text has the `usual` number of rows, and JSON has all.
+std::size_t rows_asked(const Arguments& arguments, std::size_t usual, std::int64_t least = 1);
+
+/// Fails if any of the options was given, with its name and then `why`.
+void refuse_options(const Arguments& arguments, std::initializer_list<const char*> names, const char* why);
 
 /// Runs `work` with a progress bar, and gives its value. Ctrl-C ends the command, saying `outcome`.
 template <class Work>

@@ -2,6 +2,7 @@
 
 #include "cli/sheet.hpp"
 #include "cli/study_output.hpp"
+#include "cli/study_ranking.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -10,7 +11,7 @@ namespace sim = lab::simulate;
 
 class StudyWriter {
  public:
-  explicit StudyWriter(const sim::Study& study) : study_(study) {}
+  StudyWriter(const sim::Study& study, std::size_t top) : study_(study), top_(top) {}
 
   Json money() const {
     Json all = Json::object();
@@ -28,8 +29,7 @@ class StudyWriter {
 
   Json prices() const {
     Json list = Json::array();
-    for (const auto& entry : about(Topic::price)) {
-      const sim::Key& key = entry.first;
+    for (const sim::Key& key : most_traded(study_, top_)) {
       const sim::ItemFacts& item = study_.items.at(key.subject);
       Json json = Json::object()
                       .set("item", key.subject)
@@ -40,6 +40,7 @@ class StudyWriter {
       json.set("average", spread(key, Statistic::mean)).set("lowest", spread(key, Statistic::lowest));
       json.set("highest", spread(key, Statistic::highest)).set("last", spread(key, Statistic::last));
       json.set("time_at_bounds", spread(key.about(Topic::held), Statistic::mean));
+      json.set("paid", spread(key.about(Topic::paid), Statistic::mean));
       json.set("units", spread(key.about(Topic::units), Statistic::total));
       list.push(json.set("coins", spread(key.about(Topic::coins), Statistic::total)));
     }
@@ -70,11 +71,14 @@ class StudyWriter {
 
   Json hours_to_afford() const {
     Json list = Json::array();
-    for (const auto& entry : about(Topic::hours_to_afford)) {
-      const sim::Key& key = entry.first;
-      Json json =
-          Json::object().set("family", key.subject).set("currency", key.place).set("players", key.part);
-      list.push(json.set("average", spread(key, Statistic::mean)).set("last", spread(key, Statistic::last)));
+    for (const auto& [family, currency] : least_affordable(study_, top_)) {
+      for (const auto& kind : about(Topic::players)) {
+        const sim::Key key{Topic::hours_to_afford, family, currency, kind.first.subject};
+        if (!study_.bands.contains(key)) continue;
+        Json json = Json::object().set("family", family).set("currency", currency).set("players", key.part);
+        list.push(
+            json.set("average", spread(key, Statistic::mean)).set("last", spread(key, Statistic::last)));
+      }
     }
     return list;
   }
@@ -93,9 +97,7 @@ class StudyWriter {
   Json flows(const std::string& currency) const {
     Json list = Json::array();
     for (const Topic topic : {Topic::faucet, Topic::sink}) {
-      for (const auto& entry : about(topic)) {
-        const sim::Key& key = entry.first;
-        if (key.place != currency) continue;
+      for (const sim::Key& key : largest_flows(study_, topic, currency, top_)) {
         Json json = Json::object().set("type", name_of(topic)).set("source", key.subject);
         list.push(json.set("family", Json::name(key.part)).set("coins", spread(key, Statistic::total)));
       }
@@ -111,12 +113,13 @@ class StudyWriter {
   }
 
   const sim::Study& study_;
+  std::size_t top_;
 };
 
 }  // namespace
 
-Json study_json(const sim::Study& study) {
-  const StudyWriter writer(study);
+Json study_json(const sim::Study& study, std::size_t top) {
+  const StudyWriter writer(study, top);
   Json json = Json::object().set("money", writer.money()).set("prices", writer.prices());
   return json.set("rules", writer.rules())
       .set("players", writer.players())

@@ -2,6 +2,7 @@
 
 #include "cli/print.hpp"
 #include "cli/study_output.hpp"
+#include "cli/study_ranking.hpp"
 #include "cli/table.hpp"
 
 namespace ducat::cli {
@@ -27,19 +28,6 @@ std::string range_text(const Spread& spread, std::string (*shown)(double) = figu
   return low == high ? "" : low + " to " + high;
 }
 
-/// The keys of a topic with the largest `size`, largest first.
-template <class Size>
-std::vector<Key> largest_keys(const Study& study, Topic topic, std::size_t top, const Size& size) {
-  std::vector<std::pair<double, const Key*>> ranked;
-  for (const auto& entry : entries_about(study.bands, topic))
-    ranked.emplace_back(size(entry.first), &entry.first);
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
-  std::vector<Key> keys;
-  for (std::size_t i = 0; i < std::min(top, ranked.size()); ++i) keys.push_back(*ranked[i].second);
-  return keys;
-}
-
 void print_section(const std::string& heading, const Table& table) {
   if (table.empty()) return;
   write_out("\n");
@@ -57,13 +45,8 @@ void print_simulated_money(const Study& study, const std::string& currency, std:
   for (const Topic topic : {Topic::faucet, Topic::sink}) {
     const Topic total = topic == Topic::faucet ? Topic::faucets : Topic::sinks;
     add(name_of(total), {total, "", currency}, Statistic::total);
-    const auto size = [&](const Key& key) {
-      return key.place == currency ? study.figure(key, Statistic::total).mean() : -1;
-    };
-    for (const Key& key : largest_keys(study, topic, top, size)) {
-      if (key.place == currency)
-        add("  " + key.subject + (key.part.empty() ? "" : ": " + key.part), key, Statistic::total);
-    }
+    for (const Key& key : largest_flows(study, topic, currency, top))
+      add("  " + key.subject + (key.part.empty() ? "" : ": " + key.part), key, Statistic::total);
   }
   add("left with quitters", {Topic::left, "", currency}, Statistic::total);
   add("supply at the end", {Topic::supply, "", currency}, Statistic::last);
@@ -78,12 +61,8 @@ void print_simulated_prices(const Study& study, std::size_t top) {
     return entry.first.place == prices.begin()->first.place;
   });
   Table table({"item", "market", "side", ">base", ">average", ">over the seeds", ">lowest", ">highest",
-               ">at bounds", ">units"});
-  const auto coins = [&](const Key& key) {
-    return study.figure(key.about(Topic::coins), Statistic::total).mean();
-  };
-  const std::vector<Key> keys = largest_keys(study, Topic::price, top, coins);
-  for (const Key& key : keys) {
+               ">at bounds", ">units", ">paid"});
+  for (const Key& key : most_traded(study, top)) {
     const double units = study.figure(key.about(Topic::units), Statistic::total).mean();
     if (units == 0 && key.side == Side::sell && study.bands.contains({Topic::price, key.subject, key.place}))
       continue;
@@ -93,12 +72,15 @@ void print_simulated_prices(const Study& study, std::size_t top) {
                figure_text(price.mean()), range_text(price),
                figure_text(study.figure(key, Statistic::lowest).mean()),
                figure_text(study.figure(key, Statistic::highest).mean()),
-               share_text(study.figure(key.about(Topic::held), Statistic::mean).mean()), decimal(units, 0)});
+               share_text(study.figure(key.about(Topic::held), Statistic::mean).mean()), decimal(units, 0),
+               figure_text(study.figure(key.about(Topic::paid), Statistic::mean).mean())});
   }
   const auto all = static_cast<std::size_t>(std::distance(prices.begin(), prices.end()));
   print_section(
       all > top ? model::text("Prices, the ", top, " most traded of ", all) : "Prices, the most traded first",
       table);
+  if (!table.empty())
+    print_line("  Only `paid`, what a unit really came to, has the rules that depend on the player.");
 
   Table rules({"rule", ">share of its prices", ">over the seeds"});
   const auto held = [&](const Key& key) { return std::fmax(study.figure(key, Statistic::mean).mean(), 0); };
@@ -128,24 +110,14 @@ void print_simulated_players(const Study& study, const std::vector<std::string>&
 }
 
 void print_hours_to_afford(const Study& study, const std::vector<std::string>& kinds, std::size_t top) {
-  std::map<std::pair<std::string, std::string>, double> longest;
-  for (const auto& [key, band] : entries_about(study.bands, Topic::hours_to_afford)) {
-    double& hours = longest[{key.subject, key.place}];
-    hours = std::fmax(hours, band[Statistic::mean].mean());
-  }
-  std::vector<std::pair<std::pair<std::string, std::string>, double>> families(longest.begin(),
-                                                                               longest.end());
-  std::stable_sort(families.begin(), families.end(),
-                   [](const auto& a, const auto& b) { return a.second > b.second; });
-  families.resize(std::min(families.size(), top));
   std::vector<std::string> headings{"family"};
   for (const std::string& kind : kinds) headings.insert(headings.end(), {'>' + kind, ""});
   Table table(headings);
-  for (const auto& family : families) {
-    std::vector<std::string> cells{family.first.first};
+  for (const auto& family : least_affordable(study, top)) {
+    std::vector<std::string> cells{family.first};
     for (const std::string& kind : kinds) {
-      const Spread hours = study.figure(
-          {Topic::hours_to_afford, family.first.first, family.first.second, kind}, Statistic::mean);
+      const Spread hours =
+          study.figure({Topic::hours_to_afford, family.first, family.second, kind}, Statistic::mean);
       const std::string range = range_text(hours);
       cells.insert(cells.end(), {figure_text(hours.mean()), range.empty() ? "" : '(' + range + ')'});
     }

@@ -29,6 +29,13 @@ std::string_view measure_text(const tune::Goal& goal) {
   return tune::measure_names.at(static_cast<std::size_t>(goal.measure));
 }
 
+/// A number, or a duration's text.
+Json literal_json(const std::optional<std::string>& literal) {
+  const auto value = literal ? tune::written_value("value = " + *literal, {"value"}) : std::nullopt;
+  if (!value) return {};
+  return value->number ? Json(*value->number) : Json(value->text);
+}
+
 void print_misses(const tune::Goals& goals, const tune::Tuning& tuning) {
   for (std::size_t i = 0; i < goals.goals.size(); ++i) {
     const tune::Goal& goal = goals.goals[i];
@@ -97,7 +104,9 @@ Json tuning_json(const tune::Goals& goals, const tune::Effort& effort, const tun
   Json keys = Json::object();
   for (std::size_t i = 0; i < goals.dials.size(); ++i) {
     const tune::DialResult& dial = tuning.dials[i];
-    Json json = Json::object().set("before", dial.before).set("after", dial.after ? dial.after : dial.before);
+    Json json = Json::object()
+                    .set("before", literal_json(dial.before))
+                    .set("after", literal_json(dial.after ? dial.after : dial.before));
     keys.set(tune::spelled(goals.dials[i].path),
              json.set("changed", dial.after.has_value()).set("at_end", dial.at_end));
   }

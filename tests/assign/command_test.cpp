@@ -101,3 +101,16 @@ TEST_CASE_FIXTURE(AssignCommand, "assign names the place of a fault") {
   for (int slot = 0; slot <= 1000; ++slot) wide += "," + std::to_string(slot + 1);
   check_refusal(wide + "\nx" + wide, {}, "1001 slots");
 }
+
+TEST_CASE_FIXTURE(AssignCommand, "an impossible table has its own error, with the conflict as data") {
+  const auto outcome = run(",a,b,c\nx,1,1,1\ny,0,0,1\nz,0,0,1\n", {"--json"});
+  CHECK(outcome.exit_code == 1);
+  CHECK(json::parse(outcome.out)["error"] == "no_assignment");
+  CHECK(json::parse(outcome.out)["conflict"] ==
+        json::parse(R"({"file":"goods.csv","bound":"max","slots":["a","b"],"options":["x"]})"));
+}
+
+TEST_CASE_FIXTURE(AssignCommand, "a row of totals gets a warning") {
+  CHECK(contains(run(goods + "Total,16.5,9.5\n").err, "warning: 'Total' is the sum"));
+  CHECK(run(goods).err == "");
+}

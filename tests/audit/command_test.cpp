@@ -62,8 +62,9 @@ TEST_CASE_FIXTURE(AuditCommand, "replay confirms the witness") {
 
 TEST_CASE_FIXTURE(AuditCommand, "audit tells the story, the fix and the pin") {
   const std::string text = run(inflation, {"--pin-witness", "pin.jsonl"}).out;
-  for (const char* part : {"Exploit 1: rope makes", "trader buys", "wait", "[items.rope] par_ratio = 0.75",
-                           "Cheapest pin", "2 items: 1 exploitable, 0 with no loop found, 1 proven safe."}) {
+  for (const char* part :
+       {"Exploit 1: rope makes", "trader buys", "wait", "    [items.rope]\n    par_ratio = 0.75\n",
+        "Cheapest pin", "2 items: 1 exploitable, 0 with no loop found, 1 proven safe."}) {
     CHECK_MESSAGE(contains(text, part), text);
   }
   CHECK_FALSE(contains(text, "\x1b"));
@@ -92,6 +93,33 @@ TEST_CASE_FIXTURE(AuditCommand, "audit refuses what it cannot do") {
   CHECK(contains(run(inflation, {"--witness", "nowhere/loop.jsonl"}).err, "cannot write nowhere/loop.jsonl"));
   CHECK(run(inflation, {"--witness", "./economy.toml"}).exit_code == 2);
   CHECK(scratch.read("economy.toml") == ducat::test::as_toml(inflation));
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "a witness replaces an earlier one, and another file only by force") {
+  scratch.write("loop.jsonl", "");
+  for (int round = 0; round < 2; ++round)
+    CHECK(run(inflation, {"--witness", "loop.jsonl", "--pin-witness", "pin.jsonl"}).err == "");
+  CHECK(contains(scratch.read("loop.jsonl"), "rope"));
+  CHECK(run(inflation, {"--witness", "new.jsonl", "--pin-witness", "./new.jsonl"}).exit_code == 2);
+  for (const char* mine : {"notes", R"({"type":"buy","player":"ann","item":"rope","limit":5})"}) {
+    scratch.write("mine", mine);
+    CHECK(contains(run(inflation, {"--witness", "mine"}).err, "already exists"));
+    CHECK(scratch.read("mine") == mine);
+  }
+  run(inflation, {"--witness", "mine", "--force"});
+  CHECK(scratch.read("mine") == scratch.read("loop.jsonl"));
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "the JSON says which modifiers counted, and --top cuts its lists") {
+  const std::string two = "[items.a]; price = 1; sell_price = 2\n[items.b]; price = 10; sell_price = 20\n";
+  const json all = json::parse(run(two, {"--json"}).out);
+  CHECK(all.at("modifier_range").is_null());
+  CHECK(all["exploits"].size() == 2);
+  const json cut =
+      json::parse(run("[economy]; modifier_range = [0.5, 2]\n" + two, {"--json", "--top", "1"}).out);
+  CHECK(cut["modifier_range"] == json::parse("[0.5, 2]"));
+  CHECK(cut["exploits"].size() == 1);
+  CHECK(cut["exploits"][0]["items"][0] == "b");
 }
 
 TEST_CASE("an audit reports its progress, and can be stopped") {

@@ -82,6 +82,11 @@ TEST_CASE_FIXTURE(PlayedStudio, "operators' changes are left out unless asked fo
   CHECK(under(played_shop, " --keep-admin")["players/player=di/gain"] == 0);
 }
 
+TEST_CASE_FIXTURE(PlayedStudio, "an order's units are its quantity, as in every other list of trades") {
+  CHECK(Answer::parse(Answer::split(run("backtest old.toml --db game.db --orders --json").out, '\n')
+                          .at(0))["quantity"] == 3);
+}
+
 TEST_CASE("a long history costs the same under its own economy") {
   const Studio studio;
   studio.copy_examples();

@@ -51,6 +51,19 @@ wants.potions = { items = ["potion"], per_hour = 1 })",
   CHECK(run["players/a/unmet/mean"] == 0);
 }
 
+TEST_CASE("what was paid has the personal rules that the price lacks, and --top keeps the most traded") {
+  const std::string economy = small_shop + "rules.own = { type = 'player', stat = 'level', add = 1 }";
+  const std::string players = R"(
+players.a = { count = 1, wallet = 9999, stats.level = 10, wants.w = { items = ["potion"], per_hour = 3, elasticity = 0 } }
+players.b = { count = 1, wallet = 9999, stats.level = 50, wants.w = { items = ["potion"], per_hour = 1, elasticity = 0 } })";
+  const Answer run = simulated(economy, 2, players, "--top 1");
+  CHECK(run["prices/item=potion&side=buy/average/mean"] == 30);
+  CHECK(run["prices/item=potion&side=buy/paid/mean"] == (3 * 40 + 80) / 4);
+  CHECK_THROWS(run.at("prices/item=pelt"));
+  CHECK_THROWS_WITH(simulated(economy, 2, players)["prices/item=pelt/paid/mean"],
+                    "prices/item=pelt/paid/mean is null");
+}
+
 TEST_CASE("wants respond to price, and stop at a ceiling, a lifetime's need, a wallet or a limit") {
   const auto bought = [](const std::string& rule, const std::string& want, int wallet = 1'000'000) {
     const Answer run = simulated("items.a.price = 10\nrules.r = { " + rule + " }", 2,

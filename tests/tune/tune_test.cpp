@@ -1,6 +1,7 @@
 #include "lab/tune/tune.hpp"
 
 #include "format/economy_file.hpp"
+#include "model/text.hpp"
 #include "simulate/studio.hpp"
 
 using namespace ducat::test;
@@ -27,9 +28,7 @@ struct TuningStudio : Studio {
   }
 };
 
-double value_after(const Answer& answer, const std::string& key) {
-  return std::stod(answer.text("keys/" + key + "/after"));
-}
+double value_after(const Answer& answer, const std::string& key) { return answer["keys/" + key + "/after"]; }
 
 const std::string sink_goal = "goals.sinks = { measure = 'sink_share', target = 0.9, tolerance = 0.01 }\n";
 
@@ -45,13 +44,14 @@ rules.tax.factor = [0.5, 8]
 economy.sell_ratio = [0.1, 0.4])");
   CHECK(value_after(answer, "rules.tax.factor") == Approx(0.9 * 1000 / 400).epsilon(0.01));
   CHECK(value_after(answer, "items.sword.price") == Approx(1950).epsilon(0.026));
+  CHECK(answer["keys/items.sword.price/before"] == 6000);
   CHECK(answer["keys/economy.sell_ratio/changed"] == 0);
   CHECK(answer["goals/sinks/before/low"] == Approx(0.4));
   CHECK(answer["goals/sinks/after/seeds_met"] == 8);
 
   std::string expected = read("e.toml");
-  expected.replace(expected.find("1.0 #"), 3, answer.text("keys/rules.tax.factor/after"));
-  expected.replace(expected.find("6000"), 4, answer.text("keys/items.sword.price/after"));
+  expected.replace(expected.find("1.0 #"), 3, ducat::model::text(value_after(answer, "rules.tax.factor")));
+  expected.replace(expected.find("6000"), 4, ducat::model::text(value_after(answer, "items.sword.price")));
   CHECK(read("t.toml") == expected);
   CHECK(ask("simulate t.toml s.toml")["money/gold/sink_share/mean"] ==
         Approx(answer["goals/sinks/after/low"]));
@@ -106,6 +106,27 @@ unmet = { measure = "unmet_wants", players = "p", max = 1 })");
   CHECK(read("t.toml") == read("e.toml"));
 }
 
+TEST_CASE_FIXTURE(TuningStudio, "only `paid` sees a personal rule, and a price goal says so") {
+  write("e.toml", "items.potion.price = 100\nrules.own = { type = 'player', stat = 'level', add = 2 }");
+  write("s.toml", read("s.toml") + "\nstats.level = 30");
+  write("g.toml", "goals.shown = { measure = 'price', max = 110 }");
+  check_says(run("tune e.toml s.toml g.toml").err, {"g.toml:1: warning", "the rule 'own' prices 'potion'"});
+  const Answer answer =
+      tuned("goals.g = { measure = 'paid', target = 130, tolerance = 1 }\nchange.rules.own.add = [0.1, 5]");
+  CHECK(answer["goals/g/before/high"] == 100 + 2 * 30);
+  CHECK(value_after(answer, "rules.own.add") == Approx(1).epsilon(0.05));
+  CHECK(run("tune e.toml s.toml g.toml").err == "");
+}
+
+TEST_CASE_FIXTURE(TuningStudio, "a share that is written as a percentage is refused") {
+  for (const std::string goal : {"'sink_share', target = 90", "'time_at_bounds', max = 90"}) {
+    write("g.toml", "goals.g = { measure = " + goal + " }");
+    check_says(run("tune e.toml s.toml g.toml").err,
+               {"g.toml:1: error", "shares are fractions, so 90% is 0.9"});
+  }
+  CHECK(tuned("goals.g = { measure = 'sink_share', max = 1.2 }")["ok"] == 1);
+}
+
 TEST_CASE_FIXTURE(TuningStudio, "a duration is tuned, and a file in another folder still finds its catalog") {
   write("items.csv", "name,price\npotion,100\n");
   write("e.toml", "[economy]\ncatalog = 'items.csv'\n[rules.creep]\ntype = 'time'\nfactor = 2\n");
@@ -115,7 +136,7 @@ TEST_CASE_FIXTURE(TuningStudio, "a duration is tuned, and a file in another fold
   std::filesystem::create_directory(path("out"));
   const Answer answer = ask("tune e.toml s.toml g.toml --out out/t.toml");
   // The last day's average is at 3.5 days, and √2 is half a period.
-  CHECK(std::stod(answer.text("keys/rules.creep.period/after").substr(1)) == Approx(7).epsilon(0.02));
+  CHECK(std::stod(answer.text("keys/rules.creep.period/after")) == Approx(7).epsilon(0.02));
   CHECK(run("check out/t.toml").exit_code == 0);
   check_says(run("tune e.toml s.toml g.toml --out out/t.toml").err, {"already exists"});
 }
@@ -187,7 +208,8 @@ slow = { type = "quota", factor = 1.001, quota = 1, period = "30d" }
   REQUIRE(studio.run("replay e.toml events.jsonl --db game.db").exit_code == 0);
   const Answer answer = studio.ask("tune e.toml --db game.db --out t.toml");
   CHECK(answer["quotas/each/suggested"] == 10);  // the middle of 6, 10 and 100 a day
-  CHECK(answer["quotas/each/highest"] == Approx(100));
+  CHECK(answer["quotas/each/highest"] == 100);
+  CHECK(answer["quotas/each/periods"] == 4);
   CHECK(answer["quotas/weekly/suggested"] == 2 * (6 + 10 * 3));
   CHECK(answer["quotas/scaled/suggested"] == 300);
   CHECK(answer["quotas/own/suggested"] == 5);

@@ -34,6 +34,9 @@ WeightTables tables_asked(const Arguments& arguments) {
     if (table.min_uses > table.max_uses) {
       fail_usage("--min ", table.min_uses, " is above --max, which is ", table.max_uses);
     }
+    if (const std::optional<std::string> total = total_row(table))
+      print_note(table.name, ": warning: '", *total,
+                 "' is the sum of the rows above it, yet counts as an option");
   }
   return tables;
 }
@@ -81,11 +84,35 @@ void print_plan(const WeightTables& tables, const lab::assign::Plan& plan, const
   rows.print("  ");
 }
 
+Json conflict_json(const lab::assign::WeightTable& table, const lab::assign::Conflict& conflict) {
+  Json slots = Json::array();
+  Json options = Json::array();
+  for (const std::size_t slot : conflict.slots) slots.push(table.slots[slot]);
+  for (const std::size_t option : conflict.options) options.push(table.options[option]);
+  Json json = Json::object().set("file", table.name).set("bound", conflict.too_many_slots ? "max" : "min");
+  return json.set("slots", slots).set("options", options);
+}
+
+Exit report_conflict(const Arguments& arguments, const WeightTables& tables, std::string_view message) {
+  print_note("ducat: ", message);
+  for (const lab::assign::WeightTable& table : tables) {
+    const std::optional<lab::assign::Conflict> conflict =
+        arguments.json() ? find_conflict(table) : std::nullopt;
+    if (!conflict) continue;
+    Json json = Json::object().set("ok", false).set("error", "no_assignment").set("message", message);
+    print_json(json.set("conflict", conflict_json(table, *conflict)));
+    break;
+  }
+  return Exit::failed;
+}
+
 Exit run_assign(const Arguments& arguments) {
   const auto alternatives = static_cast<std::size_t>(
       arguments.integer("--alternatives", 0, lab::assign::max_alternatives).value_or(0));
   const WeightTables tables = tables_asked(arguments);
-  const std::vector<lab::assign::Plan> plans = must(lab::assign::best_plans(tables, alternatives));
+  auto best = lab::assign::best_plans(tables, alternatives);
+  if (best.code() == Code::bad_argument) return report_conflict(arguments, tables, best.error().message());
+  const std::vector<lab::assign::Plan> plans = must(std::move(best));
   if (arguments.json()) {
     print_plans_json(tables, plans, arguments.has("--alternatives"));
     return Exit::fine;

@@ -5,9 +5,10 @@
 #include "cli/audit_output.hpp"
 #include "cli/command.hpp"
 #include "cli/economy_input.hpp"
-#include "cli/files.hpp"
+#include "cli/output_check.hpp"
 #include "cli/print.hpp"
-#include "cli/progress.hpp"
+#include "cli/study_input.hpp"
+#include "cli/witness_file.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -39,21 +40,27 @@ void write_witness(const Arguments& arguments, const char* option_name, const la
   const std::string path = arguments.text(option_name);
   if (loop == nullptr)
     return print_note("Nothing was found for ", option_name, ", so ", path, " was not written.");
-  std::string lines;
-  for (const lab::audit::Step& step : loop->witness) lines += witness_event(step).text() + '\n';
-  write_file(path, lines);
+  write_witness_file(path, *loop);
+}
+
+void check_witness_paths(const Arguments& arguments, const std::shared_ptr<const model::Config>& config) {
+  std::vector<std::filesystem::path> resolved;
+  for (const char* option_name : {"--witness", "--pin-witness"}) {
+    if (!arguments.has(option_name)) continue;
+    const std::string path = arguments.text(option_name);
+    check_output(arguments, path, {config},
+                 holds_more_than_a_witness(path) ? Replace::with_force : Replace::freely);
+    resolved.push_back(std::filesystem::absolute(path).lexically_normal());
+  }
+  if (resolved.size() == 2 && resolved[0] == resolved[1])
+    fail_usage("--witness and --pin-witness name one file");
 }
 
 Exit run_audit(const Arguments& arguments) {
   const lab::audit::Options options = audit_options(arguments);
-  const auto top = static_cast<std::size_t>(arguments.integer("--top").value_or(5));
+  const std::size_t top = rows_asked(arguments, 5, 0);
   const auto config = load_economy(arguments.text("ECONOMY"));
-  for (const char* output : {"--witness", "--pin-witness"}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(arguments.text(output), arguments.text("ECONOMY"), missing)) {
-      fail_usage(output, " would overwrite the economy file");
-    }
-  }
+  check_witness_paths(arguments, config);
   const lab::audit::Findings findings = audit_with_progress(config, options);
 
   const bool hauls_count = arguments.has("--fail-on-hauls") && findings.exploits.empty();
@@ -61,9 +68,9 @@ Exit run_audit(const Arguments& arguments) {
   write_witness(arguments, "--witness", faults.empty() ? nullptr : &faults[0].loop);
   write_witness(arguments, "--pin-witness", findings.pins.empty() ? nullptr : &findings.pins[0].loop);
   if (arguments.json()) {
-    print_json(Json::object().set("ok", faults.empty()).merge(findings_json(findings)));
+    print_json(Json::object().set("ok", faults.empty()).merge(findings_json(findings, top)));
   } else {
-    print_findings(findings, config->settings, top, arguments.has("--all"));
+    print_findings(findings, top, arguments.has("--all"));
   }
   return faults.empty() ? Exit::fine : Exit::failed;
 }
@@ -71,24 +78,24 @@ Exit run_audit(const Arguments& arguments) {
 }  // namespace
 
 CommandSpec audit_command() {
-  return {
-      .summary = "Look for trades that end with the same goods and more money",
-      .section = Section::design,
-      .order = 10,
-      .details = "Exits with 1 if it finds an exploit. Hauls between markets are listed apart.",
-      .examples = {"ducat audit economy.toml", "ducat audit economy.toml --witness loop.jsonl",
-                   "ducat audit economy.toml --budget 1000000 --horizon 30d --fail-on-hauls"},
-      .parameters = {positional("ECONOMY", "The economy file").required(),
-                     option("--witness", "FILE", "Write the best exploit as events for `ducat replay`"),
-                     option("--pin-witness", "FILE", "The same for the cheapest pin"),
-                     option("--budget", "COINS", "The most that players can stake (default: any amount)"),
-                     option("--horizon", "DURATION",
-                            "How long they wait for prices to drift (default: 365d)"),
-                     option("--effort", "FACTOR", "Let each search try this many times as much (default: 1)"),
-                     flag("--fail-on-hauls", "Exit with 1 for a haul too"),
-                     option("--top", "N", "How many exploits and hauls to show in full (default: 5)"),
-                     flag("--all", "List every item's verdict, however many there are")},
-      .run = run_audit};
+  return {.summary = "Look for trades that end with the same goods and more money",
+          .section = Section::design,
+          .order = 10,
+          .details = "Exits with 1 if it finds an exploit. Hauls between markets are listed apart.",
+          .examples = {"ducat audit economy.toml", "ducat audit economy.toml --witness loop.jsonl",
+                       "ducat audit economy.toml --budget 1000000 --horizon 30d --fail-on-hauls"},
+          .parameters =
+              {positional("ECONOMY", "The economy file").required(),
+               option("--witness", "FILE", "Write the best exploit as events for `ducat replay`"),
+               option("--pin-witness", "FILE", "The same for the cheapest pin"),
+               flag("--force", "Let those replace a file that is not an earlier witness"),
+               option("--budget", "COINS", "The most that players can stake (default: any amount)"),
+               option("--horizon", "DURATION", "How long they wait for prices to drift (default: 365d)"),
+               option("--effort", "FACTOR", "Let each search try this many times as much (default: 1)"),
+               flag("--fail-on-hauls", "Exit with 1 for a haul too"),
+               option("--top", "N", "How many exploits and hauls to show in full (default: 5; all in JSON)"),
+               flag("--all", "List every item's verdict, however many there are")},
+          .run = run_audit};
 }
 
 }  // namespace ducat::cli

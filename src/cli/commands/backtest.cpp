@@ -110,14 +110,15 @@ lab::backtest::OrderSink order_printer(const Sheet& sheet) {
 }
 
 Exit run_backtest(const Arguments& arguments) {
-  const std::optional<std::int64_t> top = arguments.integer("--top", 1);
+  const std::size_t top = rows_asked(arguments, 10);
   const auto economy = load_economy(arguments.text("ECONOMY"));
   store::Reader reader = open_database(arguments);
   const lab::backtest::Premise premise = premise_asked(arguments, reader, economy);
   std::optional<Sheet> sheet;
   if (arguments.has("--orders")) {
-    sheet = Sheet({"event", "at", "type", "player", "market", "item", "units", "actual", "repriced", "error"},
-                  !arguments.json());
+    sheet =
+        Sheet({"event", "at", "type", "player", "market", "item", "quantity", "actual", "repriced", "error"},
+              !arguments.json());
   }
   const Comparison comparison =
       with_progress("Re-pricing", "the journal was not read to its end", [&](const auto& keep_going) {
@@ -127,10 +128,9 @@ Exit run_backtest(const Arguments& arguments) {
       });
   if (sheet) return Exit::fine;
   if (arguments.json()) {
-    print_json(comparison_json(
-        comparison, static_cast<std::size_t>(top.value_or(std::numeric_limits<std::int64_t>::max()))));
+    print_json(comparison_json(comparison, top));
   } else {
-    print_comparison(comparison, static_cast<std::size_t>(top.value_or(10)));
+    print_comparison(comparison, top);
   }
   return Exit::fine;
 }

@@ -40,6 +40,7 @@ Exit run_init(const Arguments& arguments) {
   if (arguments.has("--list")) return list_starters(arguments);
   const Starter starter = chosen_starter(arguments);
   const std::string path = arguments.text("FILE", "economy.toml");
+  refuse_to_overwrite_database(path);
   if (!arguments.has("--force")) refuse_to_overwrite(path);
   write_file(path, starter.toml);
   if (arguments.json()) {

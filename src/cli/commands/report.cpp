@@ -6,6 +6,7 @@
 #include "cli/economy_input.hpp"
 #include "cli/files.hpp"
 #include "cli/json.hpp"
+#include "cli/output_check.hpp"
 #include "cli/print.hpp"
 #include "cli/study_input.hpp"
 #include "lab/backtest/history.hpp"
@@ -21,6 +22,7 @@ struct ReportPlan {
   std::string economy;
   std::string scenario;
   std::string database;
+  std::shared_ptr<const model::Config> config;  ///< of `economy`, once it is loaded
 };
 
 std::vector<ReportPlan> report_plans(const Arguments& arguments) {
@@ -59,10 +61,11 @@ lab::audit::Findings audit_for_report(const std::shared_ptr<const model::Config>
   });
 }
 
-/// Reads the plan's files at once, so that a mistake in the second plan does not wait for the first's work.
+/// Reads the plan's other files at once, so that a mistake in the second plan does not wait for the first's
+/// work.
 std::function<lab::report::Source()> prepare_source(const Arguments& arguments, const ReportPlan& plan,
                                                     const ReportPlan& other) {
-  const auto economy = plan.economy.empty() ? nullptr : load_economy(plan.economy);
+  const auto economy = plan.config;
   const std::string economy_name = report_name(plan.economy, other.economy);
   const auto audited = [&arguments](lab::report::Source source,
                                     const std::shared_ptr<const model::Config>& config) {
@@ -72,9 +75,11 @@ std::function<lab::report::Source()> prepare_source(const Arguments& arguments, 
   if (plan.database.empty()) {
     const std::string scenario_name = report_name(plan.scenario, other.scenario);
     const lab::simulate::Seeds seeds = seeds_asked(arguments, reported_seeds);
+    const bool by_scenario = plan.economy == other.economy && plan.scenario != other.scenario;
     lab::report::Source source{
-        plan.economy == other.economy && plan.scenario != other.scenario ? scenario_name : economy_name,
-        model::text(economy_name, " playing ", scenario_name, ", ", seeds_text(seeds.first, seeds.count))};
+        by_scenario ? scenario_name : economy_name,
+        model::text(by_scenario ? "played on " + economy_name : "playing " + scenario_name, ", ",
+                    seeds_text(seeds.first, seeds.count))};
     return [=, setup = load_setup(economy, plan.scenario)]() mutable {
       source.study = with_progress("Simulating " + source.name, no_report, [&](const auto& keep_going) {
         return study_seeds(setup, seeds, keep_going);
@@ -87,7 +92,7 @@ std::function<lab::report::Source()> prepare_source(const Arguments& arguments, 
   return [=, &arguments, premise = premise_asked(arguments, *reader, economy)] {
     lab::report::Source source{economy ? economy_name : database_name,
                                economy ? "the journal of " + database_name + ", re-priced" : "as it happened",
-                               true};
+                               true, economy != nullptr};
     source.study.add(with_progress("Reading " + database_name, no_report, [&](const auto& keep_going) {
       return lab::backtest::chronicle_of(*reader, premise, arguments.text("--wallet-stat", "{currency}"),
                                          keep_going);
@@ -97,11 +102,17 @@ std::function<lab::report::Source()> prepare_source(const Arguments& arguments, 
 }
 
 Exit run_report(const Arguments& arguments) {
-  const std::vector<ReportPlan> plans = report_plans(arguments);
-  if (!arguments.has("--db") && (arguments.has("--since") || arguments.has("--until")))
-    fail_usage("--since and --until need --db");
+  std::vector<ReportPlan> plans = report_plans(arguments);
+  if (!arguments.has("--db"))
+    refuse_options(arguments, {"--since", "--until", "--wallet-stat"}, " needs --db");
+  if (!arguments.has("--scenario"))
+    refuse_options(arguments, {"--seeds", "--seed", "--threads"}, " needs --scenario");
+  Economies economies;
+  for (ReportPlan& plan : plans) {
+    if (!plan.economy.empty()) economies.push_back(plan.config = load_economy(plan.economy));
+  }
   const std::string out = arguments.text("--out", "report.html");
-  check_output(arguments, out, {"ECONOMY", "--scenario", "--db"});
+  check_output(arguments, out, economies);
   std::vector<std::function<lab::report::Source()>> makers;
   for (std::size_t i = 0; i < plans.size(); ++i)
     makers.push_back(prepare_source(arguments, plans[i], plans[plans.size() - 1 - i]));

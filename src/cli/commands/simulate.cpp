@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "cli/economy_input.hpp"
+#include "cli/output_check.hpp"
 #include "cli/print.hpp"
 #include "cli/study_input.hpp"
 #include "cli/study_output.hpp"
@@ -32,10 +33,10 @@ void write_simulated_events(const lab::simulate::Setup& setup, std::uint64_t see
 
 Exit run_simulate(const Arguments& arguments) {
   const lab::simulate::Seeds seeds = seeds_asked(arguments, simulated_seeds);
-  const auto top = static_cast<std::size_t>(arguments.integer("--top", 1).value_or(12));
-  if (arguments.has("--events")) check_output(arguments, arguments.text("--events"), {"ECONOMY", "SCENARIO"});
+  const std::size_t top = rows_asked(arguments, 12);
   const lab::simulate::Setup setup =
       load_setup(load_economy(arguments.text("ECONOMY")), arguments.text("SCENARIO"));
+  if (arguments.has("--events")) check_output(arguments, arguments.text("--events"), {setup.economy});
   const lab::simulate::Study study = with_progress(
       "Simulating", "there are no results",
       [&](const auto& keep_going) { return lab::simulate::study_seeds(setup, seeds, keep_going); });
@@ -48,7 +49,7 @@ Exit run_simulate(const Arguments& arguments) {
                     .set("ok", true)
                     .set("days", setup.scenario.days)
                     .set("step_days", study.timeline.step / model::day);
-    print_json(json.set("first_seed", seeds.first).set("seeds", seeds.count).merge(study_json(study)));
+    print_json(json.set("first_seed", seeds.first).set("seeds", seeds.count).merge(study_json(study, top)));
   } else {
     print_line(counted(setup.scenario.days, "day"), " of ", arguments.text("SCENARIO"), " on ",
                arguments.text("ECONOMY"), ", with ", seeds_text(seeds.first, seeds.count), '.');
@@ -69,7 +70,7 @@ CommandSpec simulate_command() {
           .parameters = with_seed_options(
               {positional("ECONOMY", "The economy file").required(),
                positional("SCENARIO", "Who plays, and how").required(),
-               option("--top", "N", "Rows in each table (default: 12)"),
+               option("--top", "N", "Rows in each table (default: 12; all in JSON)"),
                flag("--series", "Print every day's figures instead, as CSV or JSON Lines"),
                option("--events", "FILE", "Also write the first seed's events, for `ducat replay`"),
                flag("--force", "Replace that file if it exists")},

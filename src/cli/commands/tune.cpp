@@ -3,6 +3,7 @@
 #include "cli/database_input.hpp"
 #include "cli/economy_input.hpp"
 #include "cli/files.hpp"
+#include "cli/output_check.hpp"
 #include "cli/print.hpp"
 #include "cli/study_input.hpp"
 #include "cli/tune_output.hpp"
@@ -26,12 +27,6 @@ void write_tuned(const Arguments& arguments, std::string toml) {
   write_file(arguments.text("--out"), toml);
 }
 
-void refuse_options(const Arguments& arguments, std::initializer_list<const char*> names, const char* why) {
-  for (const char* name : names) {
-    if (arguments.has(name)) fail_usage(name, why);
-  }
-}
-
 /// Writes `toml` if there is one and a place for it, and ends the output.
 void finish_tune(const Arguments& arguments, const std::optional<std::string>& toml, Json json) {
   const bool writes = toml && arguments.has("--out");
@@ -46,10 +41,17 @@ void finish_tune(const Arguments& arguments, const std::optional<std::string>& t
   }
 }
 
+std::shared_ptr<const model::Config> economy_to_tune(const Arguments& arguments) {
+  auto economy = load_economy(arguments.text("ECONOMY"));
+  if (arguments.has("--out")) check_output(arguments, arguments.text("--out"), {economy});
+  return economy;
+}
+
 Exit tune_quotas(const Arguments& arguments) {
-  refuse_options(arguments, {"SCENARIO", "--trials", "--check-seeds", "--closest", "--seeds", "--seed"},
+  refuse_options(arguments,
+                 {"SCENARIO", "--trials", "--check-seeds", "--closest", "--seeds", "--seed", "--threads"},
                  " does not go with --db");
-  const auto economy = load_economy(arguments.text("ECONOMY"));
+  const auto economy = economy_to_tune(arguments);
   store::Reader reader = open_database(arguments);
   const lab::backtest::Premise premise = premise_asked(arguments, reader, economy);
   const auto all_advice = with_progress(
@@ -74,8 +76,7 @@ Exit tune_to_goals(const Arguments& arguments) {
   effort.check_seeds =
       static_cast<int>(arguments.integer("--check-seeds", 1, 10'000).value_or(effort.check_seeds));
   effort.trials = static_cast<int>(arguments.integer("--trials", 3, 100'000).value_or(effort.trials));
-  const lab::simulate::Setup setup =
-      load_setup(load_economy(arguments.text("ECONOMY")), arguments.text("SCENARIO"));
+  const lab::simulate::Setup setup = load_setup(economy_to_tune(arguments), arguments.text("SCENARIO"));
   const lab::tune::Goals goals =
       must(lab::tune::read_goals(arguments.text("GOALS"), *setup.economy, setup.scenario));
   for (const format::Diagnostic& warning : goals.warnings) print_note(format::to_string(warning));
@@ -91,8 +92,6 @@ Exit tune_to_goals(const Arguments& arguments) {
 }
 
 Exit run_tune(const Arguments& arguments) {
-  if (arguments.has("--out"))
-    check_output(arguments, arguments.text("--out"), {"ECONOMY", "SCENARIO", "GOALS", "--db"});
   return arguments.has("--db") ? tune_quotas(arguments) : tune_to_goals(arguments);
 }
 

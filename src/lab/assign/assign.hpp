@@ -57,7 +57,8 @@ struct Plan {
   double score = 0;
 };
 
-/// The best plan and up to `alternatives` more, best first. Fails with the first conflict, or past a limit.
+/// The best plan and up to `alternatives` more, best first. The first conflict is a `bad_argument`, and a
+/// limit that is passed is `too_large`.
 Result<std::vector<Plan>> best_plans(const std::vector<WeightTable>& tables, std::size_t alternatives);
 
 }  // namespace ducat::lab::assign

@@ -1,6 +1,7 @@
 #include "lab/assign/weight_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -109,6 +110,19 @@ Result<std::vector<WeightTable>> read_weight_tables(const std::vector<std::strin
     tables.push_back(std::move(*table));
   }
   return tables;
+}
+
+std::optional<std::string> total_row(const WeightTable& table) {
+  if (table.options.size() < 3) return std::nullopt;
+  const std::vector<double>& last = table.weights.back();
+  for (std::size_t slot = 0; slot < last.size(); ++slot) {
+    double sum = 0;
+    for (std::size_t option = 0; option + 1 < table.options.size(); ++option)
+      sum += table.weights[option][slot];
+    // A spreadsheet saves its cells rounded as they are shown.
+    if (std::abs(sum - last[slot]) > 0.01 * sum) return std::nullopt;
+  }
+  return table.options.back();
 }
 
 }  // namespace ducat::lab::assign

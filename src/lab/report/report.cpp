@@ -98,7 +98,7 @@ class DataWriter {
 
   static std::string exploit_json(const audit::Exploit& exploit) {
     const auto change = [](const audit::Change& each) {
-      return string_json(text('[', each.table, "] ", each.key, " = ", each.value));
+      return string_json(text('[', each.table, "]\n", each.key, " = ", each.value));
     };
     return object_json({{"items", list_json(exploit.items, string_json)},
                         {"profit", text(exploit.loop.profit)},
@@ -121,10 +121,14 @@ class DataWriter {
     const auto verdict = [&](const audit::ItemVerdict& each) {
       return text('[', word(each.item), ',', word(name_of(each.verdict)), ',', word(each.reason), ']');
     };
+    const auto& modifiers = findings.modifier_range;
     return object_json({{"verdicts", list_json(findings.items, verdict)},
                         {"exploits", list_json(findings.exploits, exploit_json)},
                         {"hauls", list_json(findings.hauls, exploit_json)},
-                        {"pins", list_json(findings.pins, pin_json)}});
+                        {"pins", list_json(findings.pins, pin_json)},
+                        {"modifiers", modifiers ? list_json(std::array{modifiers->first, modifiers->second},
+                                                            [](double end) { return number_json(end); })
+                                                : "null"}});
   }
 
   std::string source_json(const Source& source) {
@@ -146,6 +150,7 @@ class DataWriter {
     return object_json({{"name", string_json(source.name)},
                         {"detail", string_json(source.detail)},
                         {"dated", source.dated ? "true" : "false"},
+                        {"repriced", source.repriced ? "true" : "false"},
                         {"start", text(study.timeline.start)},
                         {"end", text(study.timeline.end)},
                         {"step", text(study.timeline.step)},

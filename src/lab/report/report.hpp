@@ -9,7 +9,8 @@ namespace ducat::lab::report {
 struct Source {
   std::string name;
   std::string detail;
-  bool dated = false;  ///< its times are real ones
+  bool dated = false;     ///< its times are real ones
+  bool repriced = false;  ///< a journal under another economy
   simulate::Study study;
   std::optional<audit::Findings> findings;
 };

@@ -43,6 +43,7 @@ Timeline timeline_for(const model::Config& config, model::Time start, model::Tim
 /// | rule_share, hold_share | item | market | rule; "bounds", "guard" | coins of that price, above the base |
 /// | held | item | market | | the share of the time at its own bounds or a rule's |
 /// | units, coins | item | market | | traded, net of refunds |
+/// | paid | item | market | | coins over units, so with personal rules |
 /// | rule_held | rule | | | the share of its prices at its `min` or `max` |
 /// | faucet, sink | source | currency | family, for "shops" | coins |
 /// | faucets, sinks, brought, left | | currency | | coins; the last two come and go with players |
@@ -81,13 +82,14 @@ enum class Topic : std::uint8_t {
   earnings,
   asked,
   hours_to_afford,
+  paid,
 };
 
 const char* name_of(Topic topic);
 constexpr bool starts_at_zero(Topic topic) { return topic < Topic::base; }
 /// Whether its subject is an item, and its side matters.
 constexpr bool is_about_item(Topic topic) {
-  return topic <= Topic::coins || topic == Topic::base || topic == Topic::price;
+  return topic <= Topic::coins || topic == Topic::base || topic == Topic::price || topic == Topic::paid;
 }
 
 struct Key {

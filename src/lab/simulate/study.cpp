@@ -48,6 +48,12 @@ double sink_share(const Chronicle& chronicle, const std::string& currency, Windo
   return faucets > 0 ? sinks / faucets : no_value;
 }
 
+double average_paid(const Chronicle& chronicle, const Key& key, Window window) {
+  const double units = statistic_of(Statistic::total, chronicle, key.about(Topic::units), window);
+  return units > 0 ? statistic_of(Statistic::total, chronicle, key.about(Topic::coins), window) / units
+                   : no_value;
+}
+
 void Spread::add(double value) {
   if (std::isnan(value)) return;
   sum_ += value;
@@ -73,6 +79,7 @@ void Study::add(const Chronicle& run) {
     add_to_band(entry->second, series, timeline);
     if (key.topic == Topic::faucets)
       bands[key.about(Topic::sink_share)].statistics[0].add(sink_share(run, key.place));
+    if (key.topic == Topic::units) bands[key.about(Topic::paid)].statistics[0].add(average_paid(run, key));
   }
   ++runs;
 }

@@ -21,6 +21,8 @@ double statistic_of(Statistic statistic, const Series& series, const Timeline& t
 double statistic_of(Statistic statistic, const Chronicle& chronicle, const Key& key, Window window = {});
 /// Sinks over faucets.
 double sink_share(const Chronicle& chronicle, const std::string& currency, Window window = {});
+/// Coins over units, for the item, market and side of `key`. No value if none were traded.
+double average_paid(const Chronicle& chronicle, const Key& key, Window window = {});
 
 /// One number over several runs. Runs without a value are left out.
 class Spread {
@@ -53,7 +55,7 @@ struct Study {
   Timeline timeline;
   std::map<std::string, ItemFacts> items;
   std::vector<Mark> marks;    ///< of the first run
-  std::map<Key, Band> bands;  ///< `sink_share` has only its mean, which is over the whole time
+  std::map<Key, Band> bands;  ///< `sink_share` and `paid` have only a mean, over the whole time
   int runs = 0;
 
   void add(const Chronicle& run);

@@ -22,6 +22,11 @@ Reading read_items(const Goal& goal, const simulate::Chronicle& run) {
     const Key& key = entry.first;
     const bool here = goal.market.empty() || key.place == goal.market;
     if (!here || key.side != goal.side || !goal.items.contains(key.subject)) continue;
+    if (goal.measure == Measure::paid) {
+      const double paid = average_paid(run, key, goal.window);
+      prices = {std::fmin(prices.low, paid), std::fmax(prices.high, paid)};
+      continue;
+    }
     held.add(figure(Statistic::mean, key.about(Topic::held)));
     units += figure(Statistic::total, key.about(Topic::units));
     const double unit = goal.measure == Measure::price ? 1 : figure(Statistic::last, key.about(Topic::base));

@@ -10,6 +10,7 @@ namespace ducat::lab::tune {
 enum class Measure : std::uint8_t {
   price,
   price_ratio,
+  paid,
   sink_share,
   hours_to_afford,
   time_at_bounds,
@@ -19,9 +20,9 @@ enum class Measure : std::uint8_t {
 };
 
 /// As the file spells them.
-constexpr std::array<std::string_view, 8> measure_names{"price",           "price_ratio",    "sink_share",
-                                                        "hours_to_afford", "time_at_bounds", "units_per_day",
-                                                        "wallet",          "unmet_wants"};
+constexpr std::array<std::string_view, 9> measure_names{"price",         "price_ratio",     "paid",
+                                                        "sink_share",    "hours_to_afford", "time_at_bounds",
+                                                        "units_per_day", "wallet",          "unmet_wants"};
 
 /// Whether it is measured on some of the items.
 constexpr bool is_about_items(Measure measure) {

@@ -15,6 +15,21 @@ using format::Table;
 
 constexpr std::size_t max_dials = 32;
 
+/// Anything larger was meant as a percentage. Sinks can outrun faucets for a while.
+double largest_share(Measure measure) {
+  if (measure == Measure::sink_share) return 4;
+  return measure == Measure::time_at_bounds || measure == Measure::unmet_wants ? 1 : model::infinity;
+}
+
+/// Whether it can give a player another price than it gives a stranger.
+bool is_personal(const model::RuleDef& rule) {
+  using model::RuleType;
+  if (rule.type == RuleType::limit) return false;
+  if (rule.type == RuleType::stock && rule.response.shape == model::Response::Shape::none) return false;
+  return rule.per_player || !rule.for_segment.empty() || rule.type == RuleType::player ||
+         rule.type == RuleType::standing;
+}
+
 class GoalsReader {
  public:
   GoalsReader(const model::Config& economy, const simulate::Scenario& scenario, format::Report& report)
@@ -33,10 +48,16 @@ class GoalsReader {
 
  private:
   void read_bounds(Table& table, Goal& goal) const {
-    assign(goal.min, table["min"].number());
-    assign(goal.max, table["max"].number());
-    const std::optional<double> tolerance = table["tolerance"].number(format::above_zero);
-    if (const std::optional<double> target = table["target"].number()) {
+    const auto checked = [&](const char* key, std::optional<double> value) {
+      if (value > largest_share(goal.measure))
+        table[key].error("is too large: shares are fractions, so ", *value, "% is ", *value / 100);
+      return value;
+    };
+    assign(goal.min, checked("min", table["min"].number()));
+    assign(goal.max, checked("max", table["max"].number()));
+    const std::optional<double> tolerance =
+        checked("tolerance", table["tolerance"].number(format::above_zero));
+    if (const std::optional<double> target = checked("target", table["target"].number())) {
       if (table["min"] || table["max"]) table["target"].error("cannot go with 'min' or 'max'");
       goal.min = *target - tolerance.value_or(0.05 * std::abs(*target));
       goal.max = *target + tolerance.value_or(0.05 * std::abs(*target));
@@ -45,6 +66,22 @@ class GoalsReader {
     if (!table["target"] && !table["min"] && !table["max"])
       table.self().error("needs 'min', 'max' or 'target'");
     if (goal.min > goal.max) table["min"].error("is above 'max'");
+  }
+
+  void warn_of_personal_rules(Table& table, const Goal& goal) const {
+    for (const model::RuleDef& rule : economy_.rules) {
+      const bool here = goal.market.empty() || rule.markets.empty() ||
+                        std::count(rule.markets.begin(), rule.markets.end(), goal.market) > 0;
+      if (!here || !is_personal(rule) || !model::includes(rule.side, goal.side)) continue;
+      const std::vector<bool> covered = model::select_items(economy_, rule.covers);
+      for (std::size_t i = 0; i < covered.size(); ++i) {
+        if (!covered[i] || !goal.items.contains(economy_.items[i].name)) continue;
+        table["measure"].warn("sees only a stranger's price, but the rule ", format::in_quotes(rule.name),
+                              " prices ", format::in_quotes(economy_.items[i].name),
+                              " by the player; the measure 'paid' sees that");
+        break;
+      }
+    }
   }
 
   void read_items(Table& table, Goal& goal) const {
@@ -63,7 +100,8 @@ class GoalsReader {
     }
     if (report_.errors() > errors) return;
     if (goal.items.empty()) table.self().error("names nothing that players can ", model::name_of(goal.side));
-    const bool in_coins = goal.measure == Measure::price || goal.measure == Measure::hours_to_afford;
+    const bool in_coins = goal.measure == Measure::price || goal.measure == Measure::paid ||
+                          goal.measure == Measure::hours_to_afford;
     if (in_coins && currencies.size() > 1) table.self().error("names items in several currencies");
   }
 
@@ -84,6 +122,8 @@ class GoalsReader {
       table["after"].error("is not within the scenario's ", scenario_.days, " days");
     if (goal.window.until <= goal.window.after) table["until"].error("must be later than 'after'");
     if (is_about_items(goal.measure)) read_items(table, goal);
+    if (goal.measure == Measure::price || goal.measure == Measure::price_ratio)
+      warn_of_personal_rules(table, goal);
     if (goal.measure == Measure::hours_to_afford || goal.measure >= Measure::wallet) {
       assign(goal.players, KnownNames("kind of player", scenario_.kinds).read(table.need("players")));
     }

@@ -93,7 +93,9 @@ Result<std::vector<QuotaAdvice>> suggest_quotas(store::Reader& reader, const bac
   }
 
   constexpr std::int64_t samples = 2003;  // a prime, to keep out of step with days and weeks
-  const store::Period period = rerun->period();
+  store::Period period = rerun->period();
+  // The journal's own end lies a millisecond past its clock, only to take in the last event.
+  if (period.until != premise.period.until) --period.until;
   backtest::Listener listener;
   for (std::int64_t i = 0; i < samples; ++i) {
     listener.pauses.push_back(period.since + (period.until - period.since) * (2 * i + 1) / (2 * samples));
