@@ -1,5 +1,5 @@
 // What the tests' scripts use to read a report and act on it.
-/* exported probe, texts, click, search, chartValues */
+/* exported probe, texts, click, search, chartValues, drawnTexts */
 "use strict";
 
 /** @type {string[]} */
@@ -55,4 +55,18 @@ function chartValues(section, label) {
     .flatMap((chart) => (chart ? chart.data.datasets : []))
     .filter((dataset) => dataset.label === label)
     .flatMap((dataset) => dataset.data.map((point) => Object(point).y));
+}
+
+/**
+ * What the section's first chart writes on its canvas.
+ * @param {string} section
+ */
+function drawnTexts(section) {
+  const chart = Chart.getChart(/** @type {HTMLCanvasElement} */ (document.querySelector(`${section} canvas`)));
+  /** @type {string[]} */
+  const written = [];
+  if (!chart) return "";
+  chart.ctx.fillText = (text) => void written.push(text);
+  chart.draw();
+  return written.join("|");
 }

@@ -14,8 +14,8 @@ endfunction()
 
 ducat_read_assets(markup page/page.html)
 ducat_read_assets(style page/page.css)
-ducat_read_assets(script page/data.js page/widgets.js page/charts.js page/prices.js page/money.js page/players.js
-                  page/audit.js page/main.js)
+ducat_read_assets(script page/data.js page/widgets.js page/marks.js page/charts.js page/prices.js page/money.js
+                  page/players.js page/audit.js page/main.js)
 ducat_read_assets(library ${DUCAT_CHART_JS})
 ducat_read_assets(license ${DUCAT_CHART_JS_LICENSE})
 configure_file(assets.cpp.in assets.cpp @ONLY)

@@ -43,6 +43,8 @@ function auditCard(source) {
     pin ? make("p", "", `Cheapest pin: for a cost of ${figure(pin.cost)}, one player holds everyone's ${pin.side} ` +
       `price of ${pin.item} at ${figure(pin.held)} instead of ${figure(pin.free)}, ` +
       `for ${lengthOfTime(pin.lasts)}.`) : "",
+    make("p", "note", findings.modifiers ? `Modifiers from ${findings.modifiers.join(" to ")} were considered.`
+      : "The file states no modifier_range, so only modifier 1 was considered."),
     table(verdicts, [
       { heading: "Item", value: (row) => row[0] },
       { heading: "Verdict", value: (row) => spoken(row[1]), show: (row) => make("span", row[1], spoken(row[1])) },

@@ -1,11 +1,10 @@
 // Charts over time, drawn by Chart.js.
-/* global DAY, SOURCES, make, figure, sum, distinct */
+/* global DAY, SOURCES, STYLE, make, figure, sum, distinct, marksOf, markPlugin */
 /* exported GREY, plot, plotsOnOneScale, coloredTraces, replaceCharts, timeText */
 "use strict";
 
 const PALETTE = ["#2f9c85", "#8a63c9", "#d1605e", "#c9a227", "#4a9fd6", "#7fa83c", "#d673ae"];
 const GREY = "#969ca6";
-const STYLE = getComputedStyle(document.documentElement);
 /** Sources are laid over each other from their starts, so dates only fit if those agree. */
 const DATED = SOURCES.every(({ data }) => data.dated && data.start === SOURCES[0].data.start);
 
@@ -30,56 +29,13 @@ function tickText(day) {
   return SOURCES[0].days > 4 ? time.slice(5, 10) : time.slice(5, 16).replace("T", " ");
 }
 
-/** @param {Source[]} sources */
-function marksOf(sources) {
-  return sources.flatMap(({ data }) => data.marks.map(({ at, type, text }) =>
-    ({ day: (at - data.start) / DAY, type, text }))).sort((a, b) => a.day - b.day);
-}
-
-/**
- * A dashed line at each mark, with its text where there is room.
- * @param {ReturnType<typeof marksOf>} marks
- * @param {boolean} labelled
- * @returns {import("chart.js").Plugin}
- */
-function markPlugin(marks, labelled) {
-  return {
-    id: "marks",
-    afterDatasetsDraw({ ctx, chartArea, scales }) {
-      const places = marks.map((mark) => Math.round(scales.x.getPixelForValue(mark.day)) + 0.5);
-      let freeFrom = 0;
-      ctx.save();
-      ctx.setLineDash([3, 3]);
-      ctx.textBaseline = "bottom";
-      ctx.font = "11px system-ui, sans-serif";
-      marks.forEach(({ type, text }, i) => {
-        const x = places[i];
-        if (x === places[i - 1]) return;
-        const color = type === "mission" ? "--good" : type === "admin" ? "--bad" : "--soft";
-        ctx.strokeStyle = ctx.fillStyle = STYLE.getPropertyValue(color);
-        ctx.beginPath();
-        ctx.moveTo(x, chartArea.top - (labelled ? 3 : 0));
-        ctx.lineTo(x, chartArea.bottom);
-        ctx.stroke();
-        const label = text.length > 32 ? `${text.slice(0, 31)}…` : text;
-        const width = ctx.measureText(label).width;
-        const left = Math.min(x - 3, chartArea.right - width);
-        if (!labelled || left < freeFrom) return;
-        ctx.fillText(label, left, chartArea.top - 4);
-        freeFrom = left + width + 10;
-      });
-      ctx.restore();
-    },
-  };
-}
-
 /**
  * @param {Trace} trace
  * @returns {import("chart.js").ChartDataset<"line" | "bar">[]}
  */
-function datasetsFor({ source, label, color, values, shape = "line", band }) {
+function datasetsFor({ source, label, color, values, shape = "line", band, step = source.data.step / DAY }) {
   /** @param {number[]} ys */
-  const points = (ys) => ys.map((y, i) => ({ x: source.middles[i], y }));
+  const points = (ys) => ys.map((y, i) => ({ x: (i * step + Math.min((i + 1) * step, source.days)) / 2, y }));
   const common = { label, data: points(values), borderColor: color, backgroundColor: color };
   if (shape === "bars") {
     return [{ ...common, type: "bar", barPercentage: 0.9, categoryPercentage: 1 }];
@@ -107,7 +63,8 @@ function plot(traces, { low = false, fromZero = false, range = [] } = {}) {
   const sources = distinct(drawn.map((trace) => trace.source));
   const marks = marksOf(sources);
   const stacked = drawn.every((trace) => trace.shape === "bars");
-  const step = sources[0].lengths[0];
+  const whole = drawn.every(({ values }) => values.every(Number.isInteger));
+  const step = drawn[0].step || sources[0].lengths[0];
   /** @param {import("chart.js").TooltipItem<"line" | "bar">[]} items */
   const dayOf = (items) => (items.length > 0 ? Math.floor(items[0].parsed.x / step) * step : 0);
   new Chart(canvas, {
@@ -125,7 +82,8 @@ function plot(traces, { low = false, fromZero = false, range = [] } = {}) {
           ticks: { maxRotation: 0, maxTicksLimit: 10, align: "inner", callback: (day) => tickText(Number(day)) } },
         y: { stacked, beginAtZero: fromZero, suggestedMin: range[0], suggestedMax: range[1],
           afterFit: (axis) => void (axis.width = 56), // so that charts above each other line up
-          ticks: { maxTicksLimit: 6, callback: (value) => figure(Number(value), 1e5) } },
+          ticks: { maxTicksLimit: 6, precision: whole ? 0 : undefined,
+            callback: (value) => figure(Number(value), 1e5) } },
       },
       plugins: {
         legend: { display: !low, position: "bottom",

@@ -1,5 +1,5 @@
 // The embedded data, and arithmetic on its series.
-/* exported DAY, PAGE, SOURCES, sum, distinct */
+/* exported DAY, PAGE, SOURCES, COUNTING_STEP, sum, distinct */
 "use strict";
 
 const DAY = 86400000;
@@ -20,6 +20,18 @@ function distinct(values) {
   return [...new Set(values)];
 }
 
+/** In milliseconds. Sources that share a chart must count over the same stretches of time. */
+const COUNTING_STEP = Math.max(...PAGE.sources.map(({ step }) => step));
+
+/**
+ * Each step's length. The last may be short.
+ * @param {number} whole
+ * @param {number} step
+ */
+function lengthsOfSteps(whole, step) {
+  return Array.from({ length: Math.ceil(whole / step - 1e-9) }, (_, i) => Math.min(step, whole - i * step));
+}
+
 /** A database or a simulation. */
 class Source {
   /**
@@ -32,11 +44,8 @@ class Source {
     this.name = data.name;
     this.color = color;
     this.days = (data.end - data.start) / DAY;
-    const step = data.step / DAY;
-    /** Each step's length in days. The last may be short. */
-    this.lengths = Array.from({ length: Math.ceil((data.end - data.start) / data.step) },
-      (_, i) => Math.min(step, this.days - i * step));
-    this.middles = this.lengths.map((length, i) => i * step + length / 2);
+    /** In days. */
+    this.lengths = lengthsOfSteps(this.days, data.step / DAY);
     this.items = new Map(data.items.map(([name, family, currency]) =>
       [words[name], { family: words[family], currency: words[currency] }]));
     /** @type {Map<string, Series>} */
@@ -74,9 +83,23 @@ class Source {
     });
   }
 
-  /** @param {Series | undefined} series of amounts in each step */
-  perDay(series) {
-    return this.values(series).map((value, i) => (value || 0) / this.lengths[i]);
+  /**
+   * The amounts in each COUNTING_STEP. A step of this source that straddles two is split between them.
+   * @param {Series | undefined} series of amounts in each step
+   * @param {"bars" | "line"} shape
+   * @returns {Trace}
+   */
+  counts(series, label = this.name, shape = "bars") {
+    const { start, end, step } = this.data;
+    const values = lengthsOfSteps(end - start, COUNTING_STEP).map(() => 0);
+    this.values(series).forEach((amount, i) => {
+      const length = Math.min(step, end - start - i * step);
+      const first = Math.floor((i * step) / COUNTING_STEP);
+      const share = Math.min(((first + 1) * COUNTING_STEP - i * step) / length, 1);
+      values[first] += (amount || 0) * share;
+      if (share < 1) values[first + 1] += (amount || 0) * (1 - share);
+    });
+    return { source: this, label, color: this.color, values, shape, step: COUNTING_STEP / DAY };
   }
 
   /** @param {Series | undefined} series */

@@ -1,16 +1,38 @@
 // Puts the page together.
 /* global DAY, PAGE, SOURCES, CURRENCIES, make, byId, dot, figure, percent, change, sum, lengthOfTime */
-/* global table, timeText */
+/* global table, timeText, markLegend */
 /* global pricesSection, moneySection, populationSection, affordabilitySection, auditSection, auditSummary */
 "use strict";
 
 /**
  * @param {string} title
  * @param {(source: Source) => string | Node} valueOf
+ * @param {(source: Source) => string} noteOn
  */
-function tile(title, valueOf) {
+function tile(title, valueOf, noteOn = () => "") {
+  const notes = SOURCES.map(noteOn);
+  const shared = notes.every((note) => note === notes[0]);
   return make("div", "card", make("h3", "", title),
-    ...SOURCES.map((source) => make("p", "", SOURCES.length > 1 ? dot(source.color) : "", valueOf(source))));
+    ...SOURCES.map((source, i) => make("p", "", SOURCES.length > 1 ? dot(source.color) : "", valueOf(source), " ",
+      shared ? "" : make("small", "", notes[i]))),
+    shared ? make("div", "note", notes[0]) : "");
+}
+
+/**
+ * A journal does not say who has quit.
+ * @param {Source} source
+ */
+function whoCounts(source) {
+  return source.data.dated ? "ever seen" : "still playing";
+}
+
+/**
+ * @param {Source} source
+ * @param {number} supply
+ */
+function supplyNote(source, supply) {
+  if (isNaN(supply)) return "";
+  return source.data.repriced && supply < 0 ? "overspent; see Money" : `held by all ${whoCounts(source)}`;
 }
 
 /**
@@ -32,13 +54,17 @@ function paidOverBase(source, currency) {
 
 function tiles() {
   const [currency = "money"] = CURRENCIES;
+  /** @param {Source} source */
+  const supply = (source) => source.last(source.find("supply", "", currency));
   return [
-    tile(`Supply of ${currency} at the end`, (source) => figure(source.last(source.find("supply", "", currency)))),
+    tile(`Supply of ${currency} at the end`, (source) => figure(supply(source)),
+      (source) => supplyNote(source, supply(source))),
     tile("Sinks as a share of faucets", (source) =>
       percent(source.total(source.find("sinks", "", currency)) / source.total(source.find("faucets", "", currency)))),
     tile("Prices paid, against base", (source) => change(paidOverBase(source, currency))),
     tile("Players at the end", (source) => figure(Math.round(source.data.dated
-      ? source.last(source.find("segment", "all")) : sum(source.about("players").map((kind) => source.last(kind)))))),
+      ? source.last(source.find("segment", "all")) : sum(source.about("players").map((kind) => source.last(kind))))),
+    whoCounts),
     tile("Audit", ({ data }) => (data.audit ? auditSummary(data.audit) : "–")),
   ];
 }
@@ -61,6 +87,7 @@ byId("sources").append(...SOURCES.map((source) => make("li", "", dot(source.colo
   make("small", "", `${source.data.detail}; ${lengthOfTime(source.days * DAY)}` +
     (source.data.dated ? ` from ${timeText(source, 0)}` : "")))));
 byId("tiles").append(...tiles());
+byId("legend").append(...markLegend());
 byId("prices").append(pricesSection());
 byId("money").append(...moneySection());
 byId("population").append(populationSection());

@@ -1,5 +1,5 @@
 // The money supply, and where it comes from and goes.
-/* global SOURCES, make, distinct, heading, plot, plotsOnOneScale, coloredTraces */
+/* global SOURCES, make, distinct, eachStep, heading, plot, plotsOnOneScale, coloredTraces */
 /* exported CURRENCIES, moneySection */
 "use strict";
 
@@ -17,8 +17,8 @@ function flowTraces(source, currency) {
     const faucet = flow.topic === "faucet";
     const shopLabel = `${faucet ? "selling" : "buying"} ${flow.part || "other items"}`;
     const otherLabel = flow.subject === "elsewhere" ? `${faucet ? "earned" : "spent"} elsewhere` : flow.subject;
-    return { ...source.trace(undefined, flow.subject === "shops" ? shopLabel : otherLabel), shape: "bars",
-      values: source.perDay(flow).map((coins) => (faucet ? coins : -coins)) };
+    const trace = source.counts(flow, flow.subject === "shops" ? shopLabel : otherLabel);
+    return { ...trace, values: trace.values.map((coins) => (faucet ? coins : -coins)) };
   });
 }
 
@@ -29,9 +29,13 @@ function moneyCharts(currency) {
     ? plot(SOURCES.map((source, i) => source.trace(supplies[i])), { fromZero: true })
     : make("p", "note", "The journal has no wallets, so only the shops' side is known. If the game reports " +
       "wallets as a stat, name it with --wallet-stat."));
+  if (SOURCES.some((source, i) => source.data.repriced && source.values(supplies[i]).some((coins) => coins < 0))) {
+    supply.append(make("p", "note", "Re-priced players buy what they really bought, even where they could not have " +
+      "paid for it. Below zero, they would have had to buy less."));
+  }
   const flows = plotsOnOneScale(coloredTraces(SOURCES.map((source) => flowTraces(source, currency))));
   return make("div", "stack", make("div", "row", supply, ...flows.map((chart, i) => make("div", "card",
-    heading("Faucets and sinks", `${currency} a day, in above the line and out below`, SOURCES[i]), chart))));
+    heading(`Faucets and sinks ${eachStep()}`, `${currency}, in above the line and out below`, SOURCES[i]), chart))));
 }
 
 function moneySection() {

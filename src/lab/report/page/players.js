@@ -1,5 +1,6 @@
 // Who plays, and what they can afford.
-/* global SOURCES, make, figure, distinct, heading, named, table, plot, plotsOnOneScale, coloredTraces, replaceCharts */
+/* global SOURCES, make, figure, distinct, heading, named, table, eachStep */
+/* global plot, plotsOnOneScale, coloredTraces, replaceCharts */
 /* exported populationSection, affordabilitySection */
 "use strict";
 
@@ -26,8 +27,8 @@ function populationSection() {
       source.about("players").map((series) => source.trace(series, series.subject))),
     ...cardsBySource("Segments", "as the economy counts them", (source) =>
       source.about("segment").map((series) => source.trace(series, series.subject || "(online)"))),
-    ...cardsBySource("Missions", "completed a day", (source) => source.about("missions").map((series) =>
-      ({ ...source.trace(undefined, series.subject), shape: "bars", values: source.perDay(series) }))));
+    ...cardsBySource(`Missions completed ${eachStep()}`, "", (source) =>
+      source.about("missions").map((series) => source.counts(series, series.subject))));
 }
 
 function affordabilitySection() {

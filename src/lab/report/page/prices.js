@@ -1,5 +1,5 @@
 // The table of items, and the chosen one's price, volume and rules.
-/* global SOURCES, GREY, make, figure, percent, change, distinct, heading, named, chooser, table */
+/* global SOURCES, GREY, make, figure, percent, change, distinct, eachStep, heading, named, chooser, table */
 /* global plot, plotsOnOneScale, coloredTraces, replaceCharts */
 /* exported pricesSection */
 "use strict";
@@ -32,9 +32,25 @@ class Listing {
   }
 
   /** @param {Source} source */
+  paid(source) {
+    const units = source.total(this.series(source, "units"));
+    return units > 0 ? source.total(this.series(source, "coins")) / units : NaN;
+  }
+
+  /** @param {Source} source */
   timeAtBounds(source) {
     return source.average(this.series(source, "held")) || 0;
   }
+}
+
+/**
+ * @param {Listing} listing
+ * @param {Source} source
+ */
+function noSharesNote(listing, source) {
+  const paid = listing.paid(source);
+  return make("p", "note", "No rule moved the price that a stranger is shown. Rules that depend on the player show " +
+    `only in what was really paid${isNaN(paid) ? "" : `: ${figure(paid)} a unit on average`}.`);
 }
 
 /**
@@ -52,9 +68,8 @@ function listingCharts(listing, manyMarkets) {
       { ...dots, shape: /** @type {const} */ ("dots") }];
   });
   const base = SOURCES[0].trace(listing.series(SOURCES[0], "base"), "base", GREY);
-  /** @type {Trace[]} */
-  const volumes = SOURCES.map((source) => ({ ...source.trace(undefined), shape: one ? "bars" : "line",
-    values: source.perDay(listing.series(source, "units")) }));
+  const volumes = SOURCES.map((source) =>
+    source.counts(listing.series(source, "units"), source.name, one ? "bars" : "line"));
   const shares = coloredTraces(SOURCES.map((source) => [...source.about("rule_share"), ...source.about("hold_share")]
     .filter(({ subject, place, side }) => subject === listing.item && place === listing.market && side === listing.side)
     .map((series) => ({ ...source.trace(series, series.topic === "rule_share" ? series.part : `(${series.part})`),
@@ -65,11 +80,11 @@ function listingCharts(listing, manyMarkets) {
       heading(listing.item + (manyMarkets ? ` in ${listing.market}` : ""),
         `${listing.facts.currency} for one unit; at a bound ${bounds} of the time`),
       plot([...prices, { ...base, shape: "dashes" }]),
-      heading(`Units ${listing.side === 0 ? "bought" : "sold"} a day`),
+      heading(`Units ${listing.side === 0 ? "bought" : "sold"} ${eachStep()}`),
       plot(volumes, { low: true, fromZero: true })),
     make("div", "row", ...plotsOnOneScale(shares).map((chart, i) => make("div", "card",
-      heading("Each rule's share", `${listing.facts.currency} above or below the base price`, SOURCES[i]),
-      shares[i].length > 0 ? chart : make("p", "note", "No rule moved this price.")))),
+      heading("Each rule's share", `${listing.facts.currency} above or below base, for a stranger`, SOURCES[i]),
+      shares[i].length > 0 ? chart : noSharesNote(listing, SOURCES[i])))),
   ];
 }
 
@@ -82,7 +97,7 @@ function listingColumns(manyMarkets) {
   /** @param {Listing} listing */
   const note = ({ facts, market }) => [facts.family, manyMarkets ? market : ""].filter(Boolean).join(", ");
   /** @type {Column<Listing>[]} */
-  const averages = SOURCES.map((source) => ({ heading: second ? "Avg" : "Average", color: second && source.color,
+  const averages = SOURCES.map((source) => ({ heading: "Shown", color: second && source.color,
     value: (row) => row.average(source), format: figure }));
   /** @type {Column<Listing>[]} */
   const remarks = second
@@ -94,6 +109,8 @@ function listingColumns(manyMarkets) {
     { heading: "Base", value: (row) => row.base, format: figure },
     ...averages,
     ...remarks,
+    ...SOURCES.map((source) => ({ heading: "Paid", color: second && source.color, format: figure,
+      value: (/** @type {Listing} */ row) => row.paid(source) })),
     { heading: "Traded", color: second && first.color, format: figure,
       value: (row) => first.total(row.series(first, "coins")) },
   ];
@@ -113,7 +130,9 @@ function pricesSection() {
     replaceCharts(detail);
     list.replaceChildren(table(listings, columns, { noun: "items", sortBy: columns.length - 1, pageSize: 17,
       tools: [chooser("Side", ["Players buy", "Players sell"], side, show)],
-      onChoose: (listing) => replaceCharts(detail, ...listingCharts(listing, manyMarkets)) }));
+      onChoose: (listing) => replaceCharts(detail, ...listingCharts(listing, manyMarkets)) }),
+    make("p", "note", "Shown: a stranger's average price. Paid: what a unit really came to, with each player's own " +
+      "rules. Traded: coins in all."));
   }
   show(SOURCES.some((source) => source.about("price").some(({ side }) => side === 0)) ? 0 : 1);
   return make("div", "split", list, detail);

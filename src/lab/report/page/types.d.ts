@@ -18,6 +18,7 @@ interface SourceData {
   name: string;
   detail: string;
   dated: boolean;
+  repriced: boolean;
   start: number;
   end: number;
   step: number;
@@ -33,6 +34,8 @@ interface Findings {
   exploits: Exploit[];
   hauls: Exploit[];
   pins: { item: string; side: string; free: number; held: number; lasts: number; cost: number }[];
+  /** Null if they were left out. */
+  modifiers: [low: number, high: number] | null;
 }
 
 interface Exploit {
@@ -61,6 +64,8 @@ interface Trace {
   label: string;
   color: string;
   values: number[];
+  /** In days, if its values are not in its source's steps. */
+  step?: number;
   shape?: "line" | "dashes" | "dots" | "bars";
   /** The lowest and highest over the seeds. */
   band?: [number[], number[]];

@@ -1,6 +1,6 @@
 // Elements, numbers and tables. Text only ever enters the page as text nodes.
-/* global DAY, SOURCES */
-/* exported byId, dot, figure, percent, change, lengthOfTime, heading, named, chooser, table */
+/* global DAY, SOURCES, COUNTING_STEP */
+/* exported byId, dot, figure, percent, change, lengthOfTime, eachStep, heading, named, chooser, table */
 "use strict";
 
 /**
@@ -48,6 +48,13 @@ function lengthOfTime(milliseconds) {
   if (milliseconds < 1000) return "no time";
   if (milliseconds >= 2 * DAY) return `${figure(milliseconds / DAY)} days`;
   return milliseconds >= 3600000 ? `${figure(milliseconds / 3600000)} h` : `${figure(milliseconds / 60000)} min`;
+}
+
+/** As "a day" or "every 6 hours". */
+function eachStep() {
+  const hours = COUNTING_STEP / 3600000;
+  if (hours % 24 === 0) return hours === 24 ? "a day" : `every ${figure(hours / 24)} days`;
+  return hours === 1 ? "an hour" : `every ${figure(hours)} hours`;
 }
 
 /** @param {string} color */
