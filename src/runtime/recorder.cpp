@@ -13,11 +13,12 @@ constexpr Duration upkeep_retry_interval{1000};
 /// Under load, commits get this many times as long as upkeep does.
 constexpr int commits_per_upkeep = 9;
 /// Records in one turn with the writer's lock. While closing, nobody else waits for it.
-constexpr std::size_t live_slice = 2048;
+constexpr std::size_t live_slice = 512;
 constexpr std::size_t closing_slice = 65536;
 /// A round takes one more slice for this many rows. A row can change two records, and a checkpoint that fell
 /// behind would leave reopening a long tail to read.
-constexpr std::size_t rows_per_slice = 512;
+constexpr std::size_t rows_per_slice = live_slice / 4;
+constexpr std::size_t least_slices = 4;
 
 }  // namespace
 
@@ -110,7 +111,7 @@ void Recorder::take(bool closing) {
   const std::size_t slice = closing ? closing_slice : live_slice;
   const store::CheckpointNeed need =
       checkpointing_ || closing ? store::CheckpointNeed::none : store_->checkpoint_need(false);
-  const std::size_t slices = closing ? 1 : std::min(parts_.size(), 1 + batch_.rows() / rows_per_slice);
+  const std::size_t slices = closing ? 1 : std::min(parts_.size(), least_slices + batch_.rows() / rows_per_slice);
   held_parts_ = 0;
   bool more = std::exchange(checkpointing_, false) || need != store::CheckpointNeed::none;
   while (more && held_parts_ < slices) {
@@ -121,8 +122,11 @@ void Recorder::take(bool closing) {
   }
   checkpointing_ = more;
   batch_.clear();  // frees its strings outside the lock
+  for (std::size_t turn = 0; turn == 0 || (periods_wait_ && turn < least_slices); ++turn) {
+    const std::lock_guard lock(links_.lock);
+    periods_wait_ = engine.report_periods(slice);
+  }
   const std::lock_guard lock(links_.lock);
-  periods_wait_ = engine.report_periods(slice);
   if (links_.take_cluster_rows) links_.take_cluster_rows(cluster_rows_);
   engine.take_batch(batch_);
   holds_batch_ = true;

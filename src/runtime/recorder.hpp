@@ -62,7 +62,7 @@ class Recorder {
   // Only the store's thread uses these while it runs.
   alignas(64) std::unique_ptr<store::Store> store_;
   model::Batch batch_;
-  std::array<model::CheckpointPart, 16> parts_;
+  std::array<model::CheckpointPart, 64> parts_;
   std::size_t held_parts_ = 0;
   store::ClusterRows cluster_rows_;  ///< they wait for the next commit, since the stream can give them again
   bool holds_batch_ = false;         ///< taken and not yet stored

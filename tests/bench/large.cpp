@@ -57,7 +57,8 @@ struct Longest {
   double nothing_ms = 0;  ///< the machine's own pauses, in a wait of a few microseconds that calls nothing
 };
 
-/// A game's thread, which quotes and perhaps trades every few microseconds while `disturb` runs.
+/// A game's thread, which quotes every 5 µs while `disturb` runs, and perhaps trades every 50. A caller who
+/// outruns the disk waits for the queue instead, which the durable rate measures.
 Longest longest_waits(Game& game, bool trading, const std::function<void()>& disturb) {
   std::atomic<bool> done{false};
   Longest longest;
@@ -68,7 +69,7 @@ Longest longest_waits(Game& game, bool trading, const std::function<void()>& dis
         game.economy.quote(ducat::Side::buy, game.players[0], game.items[i * 7919 % game.items.size()])
             .value();
       });
-      if (trading) note(longest.trade_ms, [&] { game.trade(); });
+      if (trading && i % 10 == 0) note(longest.trade_ms, [&] { game.trade(); });
       note(longest.nothing_ms, [] {
         for (const auto until = Clock::now() + std::chrono::microseconds(5); Clock::now() < until;) {
         }
