@@ -10,11 +10,10 @@ namespace {
 std::size_t fire_timers(State& state, Time instant) {
   Book& book = state.book();
   Census& census = book.census;
-  const auto fetch = [&state](PlayerId coming) { __builtin_prefetch(&state.players.view(coming), 1); };
   std::size_t fired = 0;
   bool changed = false;
   for (; census.timers().next() == instant; ++fired) {
-    const PlayerId id = census.timers().pop(fetch);
+    const PlayerId id = census.timers().pop();
     PlayerRecord& player = state.players.record(id);
     if (player.due != instant) continue;
     player.due = never;
@@ -69,6 +68,9 @@ bool Engine::advance_some(Time to, std::size_t budget) {
   if (to <= from) return true;
   Book& book = state.book();
   Time reached = to;
+  if (book.census.timers().next() <= to)
+    book.census.timers().foresee(to,
+                                 [&state](PlayerId id) { __builtin_prefetch(&state.players.view(id), 1); });
   for (std::size_t fired = 0; book.census.timers().next() <= to;) {
     const Time instant = book.census.timers().next();
     fired += fire_timers(state, instant);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -38,15 +39,26 @@ class Timers {
     if (shortcut.bucket->is_heap) std::push_heap(entries.begin(), entries.end(), Later{});
   }
 
-  /// Call `next` first. Also shows `coming` the players whose turn is near, so that their records can be
-  /// fetched meanwhile.
+  /// Shows `coming` the first thousand or so players who are due by `until`, so that their records can be
+  /// fetched together.
   template <class Coming>
-  PlayerId pop(Coming coming) {
+  void foresee(Time until, const Coming& coming) const {
+    std::size_t budget = 2048;
+    for (const auto& [first, bucket] : buckets_) {
+      if (first > until || budget == 0) return;
+      for (const Entry entry : std::span(bucket.entries).first(std::min(budget, bucket.entries.size()))) {
+        if (first + entry.offset <= until) coming(entry.player);
+        --budget;
+      }
+    }
+  }
+
+  /// Call `next` first.
+  PlayerId pop() {
     std::vector<Entry>& heap = buckets_.begin()->second.entries;
     const PlayerId player = heap.front().player;
     std::pop_heap(heap.begin(), heap.end(), Later{});
     heap.pop_back();
-    for (std::size_t i = 0; i < std::min<std::size_t>(heap.size(), 7); ++i) coming(heap[i].player);
     if (heap.empty()) {
       shortcut_of(buckets_.begin()->first / bucket_ms) = {};
       buckets_.erase(buckets_.begin());

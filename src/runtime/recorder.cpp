@@ -111,7 +111,8 @@ void Recorder::take(bool closing) {
   const std::size_t slice = closing ? closing_slice : live_slice;
   const store::CheckpointNeed need =
       checkpointing_ || closing ? store::CheckpointNeed::none : store_->checkpoint_need(false);
-  const std::size_t slices = closing ? 1 : std::min(parts_.size(), least_slices + batch_.rows() / rows_per_slice);
+  const std::size_t slices =
+      closing ? 1 : std::min(parts_.size(), least_slices + batch_.rows() / rows_per_slice);
   held_parts_ = 0;
   bool more = std::exchange(checkpointing_, false) || need != store::CheckpointNeed::none;
   while (more && held_parts_ < slices) {
