@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <tuple>
 
 #include "model/hash.hpp"
 #include "store/failure.hpp"
@@ -41,6 +42,32 @@ bool is_locked_by_another(const Descriptor& file, struct flock range) {
 
 [[noreturn]] void fail_in_use() {
   fail(Code::database_in_use, "the database is in use: another economy has it open");
+}
+
+/// Whoever may use the database must be able to open it, whichever account or umask made it.
+int open_lock_file(const std::string& database) {
+  struct stat facts {};
+  const bool exists = stat(database.c_str(), &facts) == 0;
+  if (exists && faccessat(AT_FDCWD, database.c_str(), W_OK, AT_EACCESS) != 0)
+    fail_system("cannot write the database", errno);
+  const std::string path = database + "-lock";
+  constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
+  int file = open(path.c_str(), flags | O_CREAT | O_EXCL, 0644);
+  if (file >= 0 && exists) {
+    std::ignore = fchown(file, geteuid() == 0 ? facts.st_uid : geteuid(), facts.st_gid);
+    fchmod(file, facts.st_mode & 0666);
+  }
+  if (file < 0 && errno == EEXIST) file = open(path.c_str(), flags);
+  if (file < 0) fail_system("cannot open its lock file, " + name_in_folder(path), errno);
+  return file;
+}
+
+/// Locks and the WAL go by name, so an owner under another one would go unnoticed.
+void refuse_hard_links(const std::string& database) {
+  struct stat facts {};
+  if (stat(database.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_nlink < 2) return;
+  fail(Code::database_in_use,
+       "the database has another name, a hard link, by which it may be in use: remove that");
 }
 
 }  // namespace
@@ -80,8 +107,8 @@ Descriptor::~Descriptor() {
 Ownership::Ownership(const std::string& resolved_path)
     : name_(name_in_folder(resolved_path)),
       folder_(open_folder_of(resolved_path)),
-      file_(open((resolved_path + "-lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0644)) {
-  if (!file_) fail_system("cannot make its lock file", errno);
+      file_(open_lock_file(resolved_path)) {
+  refuse_hard_links(resolved_path);
   if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
     if (errno == EWOULDBLOCK) fail_in_use();
     fail_system("cannot lock the database", errno);

@@ -1,4 +1,6 @@
 // Refusals, verifying and backups.
+#include <sys/stat.h>
+
 #include <atomic>
 #include <filesystem>
 #include <thread>
@@ -64,6 +66,25 @@ TEST_CASE_FIXTURE(Story, "a second owner is refused, by any name") {
   CHECK(store::has_owner(path));
   owner.close();
   CHECK(store::Store::open(link, {}));
+}
+
+TEST_CASE_FIXTURE(Story, "a hard link lets in no second owner") {
+  Owner owner(path);
+  const std::string link = scratch.path("link.db");
+  fs::create_hard_link(path, link);
+  CHECK(store::Store::open(link, {}).code() == Code::database_in_use);
+  fs::remove(link);
+}
+
+TEST_CASE_FIXTURE(Story, "a new lock file is as open as its database, whatever the umask") {
+  fs::remove(path + "-lock");
+  const auto shared =
+      fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read | fs::perms::group_write;
+  fs::permissions(path, shared);
+  const mode_t before = umask(077);
+  CHECK(store::Store::open(path, {}));
+  umask(before);
+  CHECK(fs::status(path + "-lock").permissions() == shared);
 }
 
 TEST_CASE_FIXTURE(Story, "deleting the lock file lets in no second owner") {
