@@ -149,6 +149,15 @@ TEST_CASE("prices that never move make the largest order the best") {
   CHECK(capped.peak.next_refusal == Code::too_large);
 }
 
+TEST_CASE("every haul of the towns template stops paying") {
+  model::Engine engine;
+  engine.configure(format::read_economy(DUCAT_SOURCE_DIR "/integration/economies/towns.toml").config, 0)
+      .value();
+  const Hauls hauls = hauls_of(engine);
+  REQUIRE(!hauls.best.empty());
+  for (const Haul& haul : hauls.best) CHECK(haul.peak.next_refusal == Code::ok);
+}
+
 TEST_CASE("a haul that loses on its first unit is found if buying lifts the far price") {
   const model::Engine engine = engine_of(R"(
 routes = [{ from = "port", to = "keep", cost = 1, one_way = true }]
