@@ -85,6 +85,13 @@ std::optional<model::Time> last_seen_in(const std::string& cell, std::uint32_t l
   if (cell.empty()) return std::nullopt;
   if (const auto time = format::parse_instant(cell)) return time;
   const Result<double> seconds = format::parse_cell_number(cell, '.');
+  constexpr double early_1973 = 1e8;
+  if (seconds && *seconds > 0 && *seconds < early_1973) {
+    report.error(line, "last_seen is ", cell,
+                 ", which is too small for Unix seconds. If a spreadsheet made it of a "
+                 "date, save the column as 2026-01-05 18:00:00");
+    return std::nullopt;
+  }
   if (seconds && *seconds >= 0 && *seconds * model::second <= model::limits::latest) {
     return std::llround(*seconds * model::second);
   }

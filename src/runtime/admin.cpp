@@ -13,7 +13,7 @@ namespace {
 
 /// For an owner that is starting or stopping, or is another command.
 constexpr std::chrono::seconds owner_patience{5};
-constexpr std::chrono::seconds status_timeout{10};
+constexpr std::chrono::seconds status_timeout{5};
 constexpr std::chrono::minutes change_timeout{10};
 
 Reason signed_by_this_user(const Reason& reason) { return {sign_as(geteuid(), reason.who), reason.why}; }
@@ -87,7 +87,8 @@ OwnerReport ask_owner(const std::string& database) {
   if (!store::has_owner(database)) return {};
   Result<OwnerReport> report = guarded([&]() -> Result<OwnerReport> {
     const auto line = call_owner(database, model::text(verb::status, request_end), status_timeout);
-    return line && *line ? parse_owner_report(**line) : OwnerReport{.running = true};
+    return line && *line ? parse_owner_report(**line)
+                         : OwnerReport{.running = true, .hangs = line.code() == Code::timed_out};
   });
   return report ? std::move(*report) : OwnerReport{.running = true};
 }

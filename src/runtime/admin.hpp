@@ -29,6 +29,7 @@ struct OwnerReport {
   bool answered = false;  ///< it has an admin channel that this user may use; only then is the rest filled in
   Status status;
   std::string metrics;
+  bool hangs = false;  ///< its channel took the question, and gave no answer in time
 };
 
 OwnerReport ask_owner(const std::string& database);

@@ -1,3 +1,7 @@
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
 #include <sys/resource.h>
 
 #include <csignal>
@@ -58,6 +62,22 @@ TEST_CASE("a replay that fills the disk stores nothing") {
     CHECK(desk.run(Desk::on_db({"replay", "shop.toml", "logins.jsonl"})).exit_code == 1);
   }
   CHECK(desk.ask({"verify"})["events"] == 1);
+}
+
+TEST_CASE("a server that does not answer is not well") {
+  const Desk desk;
+  const ducat::Economy server = open_server(desk);
+  // In the socket's place, one that takes connections and never reads them.
+  sockaddr_un address{.sun_family = AF_UNIX};
+  desk.path("game.db-socket").copy(address.sun_path, sizeof address.sun_path - 1);
+  REQUIRE(unlink(address.sun_path) == 0);
+  const int deaf = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  REQUIRE(bind(deaf, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0);
+  REQUIRE(listen(deaf, 1) == 0);
+  const Outcome outcome = desk.run(Desk::on_db({"status"}));
+  close(deaf);
+  CHECK(outcome.exit_code == 1);
+  CHECK(contains(outcome.out, "does not answer"));
 }
 
 TEST_CASE("a leap is held back until confirm-leap") {

@@ -32,6 +32,8 @@ TEST_CASE("one bad row imports nobody") {
   CHECK(outcome.exit_code == 1);
   for (const char* place : {"bad.csv:3:", "bad.csv:4:", "bad.csv:5:", "bad.csv:6:"})
     CHECK(contains(outcome.err, place));
+  desk.write("serial.csv", "name,last_seen\ndan,46024.75\n");
+  CHECK(contains(desk.run(Desk::on_db({"import", "serial.csv"})).err, "last_seen is 46024.75"));
   desk.write("bad.jsonl", R"({"type":"login","player":"dan"})");
   CHECK(desk.error(Desk::on_db({"import", "bad.jsonl"})) == "malformed");
   CHECK(desk.ask({"status"})["players"] == 0);

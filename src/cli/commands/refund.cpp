@@ -23,8 +23,8 @@ Exit run_refund(const Arguments& arguments) {
   if (arguments.json()) {
     print_json(reply_json(reply).set("total", receipt.total).set("duplicate", receipt.duplicate));
   } else if (receipt.duplicate) {
-    print_line("Order ", command.id, " was already refunded, for ", grouped(receipt.total),
-               ". Nothing changed.");
+    print_line("Order ", command.id, " was already refunded, so nothing changed. Its latest refund was of ",
+               grouped(receipt.total), ", in event #", receipt.event, '.');
   } else {
     print_reply(reply, "Refunded " + grouped(receipt.total) + " of order " + command.id);
     print_line("Ducat keeps no wallets: in the game, ", settlement(stored_change(arguments, reply)), '.');

@@ -38,9 +38,9 @@ void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
   report.json.set("running", owner.running);
   if (!owner.answered) {
     report.json.set("server", Json());
-    report.table.add({"server", owner.running
-                                    ? "running, but its admin channel is off, silent or closed to you"
-                                    : "not running"});
+    report.table.add({"server", owner.hangs ? "running, but it does not answer: it may be stopped or stuck"
+                                : owner.running ? "running, but its admin channel is off or closed to you"
+                                                : "not running"});
     return;
   }
   Json server = Json::object().set("available", status.available).set("problem", Json::name(status.problem));
@@ -115,7 +115,7 @@ void add_controls(StatusReport& report, const std::vector<model::Control>& contr
 
 Exit run_status(const Arguments& arguments) {
   const runtime::OwnerReport owner = runtime::ask_owner(arguments.text("--db"));
-  bool well = !owner.answered || (owner.status.available && owner.status.held_leap.count() == 0);
+  bool well = owner.answered ? owner.status.available && owner.status.held_leap.count() == 0 : !owner.hangs;
   StatusReport report;
   add_owner(report, owner);
   try {
@@ -148,7 +148,8 @@ CommandSpec status_command() {
           .section = Section::inspect,
           .order = 0,
           .details =
-              "Exits with 1 if the server refuses trades as unavailable, or holds back a leap of the clock.",
+              "Exits with 1 if the server does not answer, refuses trades as unavailable, or holds back a "
+              "leap of the clock.",
           .examples = {"ducat status --db game.db", "ducat status --db game.db --json"},
           .parameters = {database_option(),
                          option("--market", "NAME", "Only the pins and freezes that hold there")},
