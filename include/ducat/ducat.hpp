@@ -107,10 +107,11 @@ class DUCAT_API Economy {
   Result<Receipt> buy(Player player, const std::vector<Line>& cart, const Terms& terms = {});
   Result<Receipt> sell(Player player, const std::vector<Line>& cart, const Terms& terms = {});
   /// Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side and market.
-  /// Of the terms, it takes `market`, `modifier` and `bound`.
+  /// Of the terms, it takes `market`, `modifier` and `bound`, and refuses the others.
   Result<Offer> offer(Side side, Player player, const std::vector<Item>& items, const Terms& terms = {});
   /// Trades some of what an offer holds; the rest stays on offer. Of the terms, it takes `quality`, `limit`
-  /// and `id`. It is refused as `price_changed` only where the held price would break the resale guard.
+  /// and `id`, and refuses the others. It is refused as `price_changed` only where the held price would break
+  /// the resale guard, or could be looped with a price that an operator has set since.
   Result<Receipt> take(const Offer& offer, const std::vector<Line>& cart, const Terms& terms = {});
   /// Undoes the order with this id, or only its last `units`. For failed deliveries and operators: a refund
   /// that players can trigger makes moving prices free.

@@ -41,7 +41,8 @@ struct Alert {
 
 /// One economy across several processes, on NATS JetStream. Only `servers` must be set.
 struct ClusterOptions {
-  /// URLs between commas, such as "nats://a:4222,tls://user:password@b:4222". Empty: no cluster.
+  /// URLs between commas, such as "nats://a:4222,tls://user:password@b:4222".
+  /// Empty: no cluster, and then naming a realm, a node or a file is an error.
   std::string servers;
   /// Which economy on those servers: up to 64 letters, digits, `-` and `_`.
   std::string realm = "main";

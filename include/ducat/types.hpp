@@ -56,7 +56,7 @@ struct Terms {
   bool bound = false;          ///< buys only: the goods can never be sold back, so the guard is skipped
   std::optional<Money> limit;  ///< the most to pay, or the least to get
   std::optional<Money> paid;   ///< the host has already traded at this total
-  std::string_view id;         ///< makes a retry harmless and a refund possible; read only during the call
+  std::string id;              ///< makes a retry harmless and a refund possible
 
   Terms in(Market where) const { return with(&Terms::market, where); }
   Terms with_modifier(double value) const { return with(&Terms::modifier, value); }

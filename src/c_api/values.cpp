@@ -13,7 +13,7 @@ Terms to_terms(const ducat_terms* given) {
           .bound = (terms.flags & DUCAT_BOUND) != 0,
           .limit = unless_none(terms.limit),
           .paid = unless_none(terms.paid),
-          .id = text_or_empty(terms.id)};
+          .id = std::string(text_or_empty(terms.id))};
 }
 
 Reason to_reason(const ducat_reason* given) {

@@ -61,7 +61,11 @@ Result<Receipt> run_order(Engine& engine, State& state, const Command& command) 
 void add_pin_rows(const State& state, ItemId item, const Command& command, MarketId target,
                   std::vector<EventRow>& rows) {
   const Book& book = state.book();
-  const Pin& given = command.pin;
+  // Negative where that side is not given, or not traded.
+  const double given_buy = book.item(item)->base(Side::buy) ? command.pin.buy.value_or(-1) : -1;
+  const double given_sell = book.item(item)->base(Side::sell) ? command.pin.sell.value_or(-1) : -1;
+  if (!command.item.empty() && (command.pin.buy || command.pin.sell) && given_buy < 0 && given_sell < 0)
+    return;
   const auto add = [&](Side side, MarketId market, double price) {
     rows.push_back({.type = EventType::pin,
                     .action = side == Side::buy ? Action::buy : Action::sell,
@@ -78,14 +82,14 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
     sight.finish.modifier = 1;
     return math::at_most(sight.first_price(), static_cast<double>(limits::total));
   };
-  if (given.buy && book.item(item)->base(Side::buy)) add(Side::buy, target, *given.buy);
-  if (given.sell && book.item(item)->base(Side::sell)) add(Side::sell, target, *given.sell);
+  if (given_buy >= 0) add(Side::buy, target, given_buy);
+  if (given_sell >= 0) add(Side::sell, target, given_sell);
   for (const MarketId market : book.markets) {
     if (target != 0 && market != target) continue;
-    const double buy = given.buy ? *given.buy : held(Side::buy, market);
-    const double sell = given.sell ? *given.sell : held(Side::sell, market);
-    if (!given.buy && buy >= 0) add(Side::buy, market, std::max(buy, given.sell.value_or(0)));
-    if (!given.sell && sell >= 0) add(Side::sell, market, buy >= 0 ? std::min(sell, buy) : sell);
+    const double buy = given_buy >= 0 ? given_buy : held(Side::buy, market);
+    const double sell = given_sell >= 0 ? given_sell : held(Side::sell, market);
+    if (given_buy < 0 && buy >= 0) add(Side::buy, market, std::max(buy, given_sell));
+    if (given_sell < 0 && sell >= 0) add(Side::sell, market, buy >= 0 ? std::min(sell, buy) : sell);
   }
 }
 
@@ -169,6 +173,16 @@ Result<void> check_stats(const Command& command) {
   return {};
 }
 
+Result<void> check_import(const Command& command) {
+  if (command.last_seen && (*command.last_seen < limits::earliest || *command.last_seen > limits::latest))
+    return failure(Code::bad_argument, "last_seen must lie within the years 1 to 9999");
+  for (const NamedStat& stat : command.stats) {
+    if (stat.name.starts_with("missions.") && stat.value < 0)
+      return failure(Code::bad_argument, stat.name, " must be a number of completions, not ", stat.value);
+  }
+  return check_stats(command);
+}
+
 }  // namespace
 
 Result<void> Engine::check(const Command& command) const {
@@ -188,8 +202,8 @@ Result<void> Engine::check(const Command& command) const {
     return check_arguments(order_of(book, command, lines));
   switch (command.type) {
     case EventType::mission: return check_name(Kind::mission, command.mission);
-    case EventType::stats:
-    case EventType::import: return check_stats(command);
+    case EventType::stats: return check_stats(command);
+    case EventType::import: return check_import(command);
     case EventType::population: return check_population(book, command.segment, command.value);
     case EventType::quota: return check_quota(book, command.rule, command.value);
     case EventType::join:

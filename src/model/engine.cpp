@@ -16,6 +16,7 @@ std::shared_ptr<const Config> Engine::config() const {
 Time Engine::start() const { return state_->start; }
 Time Engine::now() const { return state_->now.get(); }
 EventNumber Engine::last_event() const { return state_->last_event; }
+EventNumber Engine::last_correction() const { return std::max(state_->config_event, state_->pin_event); }
 Activity& Engine::activity() { return state_->activity; }
 
 Id Engine::find(Kind kind, std::string_view name) const { return state_->book().find(kind, name); }

@@ -128,6 +128,8 @@ class Engine {
   Time start() const;
   Time now() const;  ///< reader
   EventNumber last_event() const;
+  /// The latest configuration or pin, which may have set prices without regard to the guard.
+  EventNumber last_correction() const;
   /// Moves the clock, never back.
   void advance(Time to);
   /// The same in slices: stops at an earlier instant after about `budget` timers, and then returns false.

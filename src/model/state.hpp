@@ -41,6 +41,7 @@ struct State {
   // What only the writer uses.
   EventNumber last_event = 0;
   EventNumber config_event = 0;
+  EventNumber pin_event = 0;  ///< the latest since opening
   Time start = 0;
   std::uint64_t trail = 0;  ///< a hash of every total so far
   std::uint32_t next_edition = 2;

@@ -47,6 +47,7 @@ Result<void> change_controls(State& state, std::span<const EventRow> rows, Reach
   const Version::Change change(state.version);
   state.controls.replace(std::move(controls), state.graveyard);
   if (type != EventType::pin) return {};
+  state.pin_event = state.last_event + 1;
   for (const EventRow& row : rows) clear_marks(state, {row.item, 0, row.market});
   return {};
 }

@@ -167,6 +167,7 @@ class Core {
   // Under that lock.
   OfferBook offers_;
   LeapGuard leap_;
+  bool clock_is_behind_ = false;
   Lookout lookout_;
   TickTimes ticks_;
   EventNumber final_event_ = 0;  ///< once closed

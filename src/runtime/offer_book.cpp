@@ -20,6 +20,14 @@ OfferBook::HeldLine* OfferBook::Open::find(model::ItemId item) {
   return found != lines.end() && found->item == item ? &*found : nullptr;
 }
 
+// After a correction, a price from before could be looped with the other side, or leave a mark that undoes
+// it.
+bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& held) const {
+  if (engine.last_correction() <= made_after || asker.bound) return false;
+  const model::Holding other = engine.hold(model::opposite(side), held.item, asker);
+  return other.price && (side == Side::buy ? held.unit < other.unit : held.unit > other.unit);
+}
+
 Result<void> OfferBook::Open::price(const model::Engine& engine, std::span<model::OrderLine> cart) {
   for (const model::OrderLine& line : cart) {
     if (HeldLine* const held = find(line.item)) held->asked = 0;
@@ -36,6 +44,9 @@ Result<void> OfferBook::Open::price(const model::Engine& engine, std::span<model
     if (line.quantity > held->left - held->asked) {
       return model::refusal(Code::too_many, "the offer holds at most ", held->left, " of ", name);
     }
+    if (is_outdated(engine, *held))
+      return model::refusal(Code::price_changed, "the offer for ", name,
+                            " gave way to an operator's new price");
     held->asked += static_cast<std::int32_t>(line.quantity);
     line.held = held->unit;
   }
@@ -44,7 +55,7 @@ Result<void> OfferBook::Open::price(const model::Engine& engine, std::span<model
 
 void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer) {
   if (asker.market == 0) asker.market = engine.markets().front();
-  Open open{side, asker, engine.now() + engine.config()->settings.offer_lifetime};
+  Open open{side, asker, engine.now() + engine.config()->settings.offer_lifetime, engine.last_event()};
   open.lines.reserve(offer.lines.size());
   for (OfferLine& line : offer.lines) {
     const model::Holding holding = engine.hold(side, id_of(line.item), asker);

@@ -45,10 +45,12 @@ class OfferBook {
     Side side = Side::buy;
     model::Asker asker;
     model::Time expires = 0;
+    EventNumber made_after = 0;
     std::vector<HeldLine> lines;  ///< by item
 
     auto key() const { return std::tuple(asker.player, side, asker.market); }
     HeldLine* find(model::ItemId item);
+    bool is_outdated(const model::Engine& engine, const HeldLine& held) const;
     Result<void> price(const model::Engine& engine, std::span<model::OrderLine> cart);
   };
   using OpenOffers = std::map<std::uint64_t, Open>;

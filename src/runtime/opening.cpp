@@ -23,6 +23,13 @@ Result<void> check_options(const Options& options) {
   if (options.queue_limit == 0) return refuse("queue_limit must be at least 1");
   if (options.ticking > Ticking::manual) return refuse("ticking is none of its values");
   if (options.log_level > LogLevel::off) return refuse("log_level is none of its values");
+  const ClusterOptions& cluster = options.cluster;
+  // An unset variable must not give a node an economy of its own.
+  if (cluster.servers.empty() &&
+      (cluster.realm != ClusterOptions().realm || !cluster.node.empty() ||
+       !cluster.credentials_file.empty() || !cluster.ca_file.empty() || !cluster.certificate_file.empty())) {
+    return refuse("the cluster has settings, but no servers");
+  }
   return {};
 }
 
@@ -143,10 +150,13 @@ Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, mode
     if (!opened_with) return opened_with.error();
     if (*opened_with != fingerprint(file->source) &&
         !format::describe_differences(*engine_.config(), *file).empty()) {
+      const bool undoes = *opened_with && *opened_with != fingerprint(engine_.config()->source);
       Result<void> applied =
           engine_.configure(file, engine_.now(), {"ducat", "opened with a changed economy file"});
       if (!applied) return applied;
-      reporter_.post(LogLevel::info, "applied " + options_.economy_file + ", which has changed");
+      reporter_.post(undoes ? LogLevel::warning : LogLevel::info,
+                     "applied " + options_.economy_file + ", which has changed" +
+                         (undoes ? ", in place of the one that an operator applied" : ""));
     }
   }
   engine_.log_out_everyone();

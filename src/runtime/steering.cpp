@@ -1,4 +1,6 @@
 // What operators do, whether they call the library or come through the admin channel.
+#include <unordered_set>
+
 #include "format/economy_file.hpp"
 #include "runtime/core.hpp"
 
@@ -92,10 +94,13 @@ Result<AdminReply> Core::import_players(const std::vector<ImportedPlayer>& playe
                                         const Reason& reason) noexcept {
   return guarded([&]() -> Result<AdminReply> {
     if (closed_) return closed_error();
+    std::unordered_set<std::string_view> names;
     for (std::size_t index = 0; index < players.size(); ++index) {
       const model::Command command = import_command(players[index]);
       const Result<void> checked =
-          inspect([&](const model::Engine& engine) { return engine.check(command); });
+          names.insert(players[index].name).second
+              ? inspect([&](const model::Engine& engine) { return engine.check(command); })
+              : Error(Code::bad_argument, "the list has this name twice");
       if (checked) continue;
       return model::failure(checked.code(), "player ", index + 1, " (", command.player.substr(0, 64),
                             "): ", checked.error().message());

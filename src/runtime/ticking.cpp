@@ -55,6 +55,14 @@ Result<void> Core::tick(Instant now) noexcept {
 }
 
 void Core::follow_clock(model::Time reading, std::vector<Alert>& alerts) {
+  const bool is_behind = leap_.goal() - reading > model::hour;
+  if (is_behind && !clock_is_behind_) {
+    reporter_.post(
+        LogLevel::warning,
+        model::text("the clock reads ", format::write_instant(reading), ", so the economy's stands still at ",
+                    format::write_instant(leap_.goal()), ": nothing decays or restocks until then"));
+  }
+  clock_is_behind_ = is_behind;
   const model::Span max_leap = engine_.config()->settings.max_leap;
   if (!leap_.follow(reading, max_leap)) return;
   alerts.push_back(

@@ -181,6 +181,46 @@ TEST_CASE("an operator's calls") {
   CHECK(game->freeze({.item = "hat"}).code() == Code::unknown_item);
 }
 
+TEST_CASE("a pin for a side that is not traded leaves the other side's price alone") {
+  Game game;
+  CHECK(game->pin({.item = "pelt"}, {.buy = 5}).code() == Code::not_traded);
+  REQUIRE(game->pin({}, {.buy = 5}));
+  CHECK(game->quote(Side::sell, {}, game.pelt)->total == 10);
+  CHECK(game->quote(Side::sell, {}, game.sword)->total == 5);
+}
+
+TEST_CASE("an import with one impossible player brings in nobody") {
+  Game game;
+  for (const ImportedPlayer& bad : {ImportedPlayer{"cid"}, ImportedPlayer{"dan", {}, {{"mine", -1}}},
+                                    ImportedPlayer{"dan", {}, {}, Instant::max()}}) {
+    CHECK(game->import_players({{"cid"}, bad}).code() == Code::bad_argument);
+  }
+  CHECK(game->status()->players == 0);
+}
+
+TEST_CASE("terms keep an id that was made for them") {
+  Game game;
+  const Terms terms = at_most(100).with_id("a long name for order number " + std::to_string(17));
+  REQUIRE(game->buy(game.ann, game.potion, 1, terms));
+  CHECK(game->receipt("a long name for order number 17")->total == 100);
+}
+
+TEST_CASE("a cluster's settings without servers open no private economy") {
+  const Scratch scratch;
+  Options options(scratch.write("shop.toml", shop_file()));
+  options.cluster.node = "zone1";
+  CHECK(Economy::open(options).code() == Code::bad_argument);
+}
+
+TEST_CASE("a file that undoes an operator's apply says so") {
+  Game game(shop_file(), Storage::database);
+  REQUIRE(game->apply(game.scratch.write("other.toml", shop_file({}, 200))));
+  game.write(shop_file("# edited"));
+  game.options.log_level = LogLevel::warning;
+  game.reopen();
+  CHECK(has(game.log(), "in place of the one that an operator applied"));
+}
+
 TEST_CASE("apply keeps handles and counters, and rejects a bad file whole") {
   Game game;
   REQUIRE(game->buy(game.ann, game.potion));

@@ -71,5 +71,30 @@ TEST_CASE("an offer gives way to the guard and to a freeze") {
         Code::bad_modifier);
 }
 
+TEST_CASE("an offer gives way where a corrected price would make it a loop") {
+  Game game(shop_file({}, 10'000));
+  const Offer offer = game->offer(Side::sell, game.bob, {game.potion, game.sword}).value();
+  SUBCASE("by a new file") { REQUIRE(game->apply(game.write(shop_file({}, 100)))); }
+  SUBCASE("by a pin") { REQUIRE(game->pin({.item = "potion"}, {.buy = 100})); }
+  CHECK(game->take(offer, {{game.potion}}).code() == Code::price_changed);
+  CHECK(game.price(game.potion) == 100);
+  CHECK(game->take(offer, {{game.sword}})->total == 500);
+}
+
+TEST_CASE("an offer and its taking refuse the terms that they would not use") {
+  Game game;
+  for (const Terms& terms :
+       {Terms{}.with_quality(0.5), at_most(5), Terms{}.already_paid(1), Terms{}.with_id("a")})
+    CHECK(game->offer(Side::buy, game.ann, {game.sword}, terms).code() == Code::bad_argument);
+  const Offer offer = game->offer(Side::buy, game.ann, {game.sword}).value();
+  for (const Terms& terms : {Terms{}.with_modifier(0.5), Terms{}.already_paid(1), Terms{}.as_bound(),
+                             Terms{}.in(game->markets()->front())}) {
+    CHECK(game->take(offer, {{game.sword}}, terms).code() == Code::bad_argument);
+    CHECK(game->take_async(offer, {{game.sword}}, terms, [](const Result<Receipt>&) {}).code() ==
+          Code::bad_argument);
+  }
+  CHECK(game->take(offer, {{game.sword}}, at_most(500).with_quality(0.5))->total == 500);
+}
+
 }  // namespace
 }  // namespace ducat::test

@@ -95,6 +95,11 @@ std::vector<std::string> describe_differences(const model::Config& before, const
     lines.push_back(model::text("default market: '", before.markets.front().name, "' -> '",
                                 after.markets.front().name, '\''));
   }
+  if (const std::string& first = before.markets.front().name; std::none_of(
+          after.markets.begin(), after.markets.end(), [&](const auto& each) { return each.name == first; })) {
+    lines.push_back(model::text("the counters, limits and marks of '", first,
+                                "' are dropped; a market of that name would keep them"));
+  }
   compare_named("place", before.places, after.places, lines);
   compare_routes(before, after, lines);
   compare_named("item", before.items, after.items, lines);

@@ -13,9 +13,7 @@ namespace {
 /// Any quote of one line. It is kept out of line, so that the common one needs almost no stack.
 [[gnu::noinline]] Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& engine,
                                            Side side, Player player, Item item, std::int64_t quantity,
-                                           const Terms* given) {
-  static constexpr Terms default_terms;
-  const Terms& terms = given != nullptr ? *given : default_terms;
+                                           const Terms& terms) {
   if (!owns_party(handles, player, terms.market, Stranger::allowed))
     return party_error(handles, player, terms.market);
   if (!handles.owns(item)) return bad_handle("item", item);
@@ -33,7 +31,7 @@ namespace {
 [[gnu::noinline]] Result<Quote> quote_plainly(runtime::Core& core, Side side, Player player, Item item,
                                               std::int64_t quantity) {
   return core.read([&](const model::Engine& engine) {
-    return quote_line(core.handles(), engine, side, player, item, quantity, nullptr);
+    return quote_line(core.handles(), engine, side, player, item, quantity, {});
   });
 }
 
@@ -85,7 +83,7 @@ template <Side side>
 Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity,
                              const Terms& terms) const {
   return core_->read([&](const model::Engine& engine) {
-    return quote_line(core_->handles(), engine, side, player, item, quantity, &terms);
+    return quote_line(core_->handles(), engine, side, player, item, quantity, terms);
   });
 }
 

@@ -42,8 +42,14 @@ Result<Receipt> trade_cart(runtime::Core& core, Side side, Player player, const 
   return core.record(trade, terms.id);
 }
 
+Result<void> check_terms_of_take(const Terms& terms) {
+  if (!terms.market && terms.modifier == 1 && !terms.bound && !terms.paid) return {};
+  return Error(Code::bad_argument, "taking an offer has only the terms quality, limit and id");
+}
+
 Result<Receipt> take_offer(runtime::Core& core, const Offer& offer, const std::vector<Line>& cart,
                            const Terms& terms) {
+  if (const Result<void> checked = check_terms_of_take(terms); !checked) return checked.error();
   if (core.in_cluster())
     return runtime::trade_in_cluster(core, {.cart = cart, .terms = terms, .offer = &offer});
   const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
@@ -98,7 +104,9 @@ Result<Offer> Economy::offer(Side side, Player player, const std::vector<Item>& 
                             items.size());
     }
     if (terms.bound && side == Side::sell) return Error(Code::bad_argument, "only a buy can be bound");
-    const model::Asker asker = runtime::asker_of(player, terms.with_quality(1));
+    if (terms.quality != 1 || terms.limit || terms.paid || !terms.id.empty())
+      return Error(Code::bad_argument, "an offer has only the terms market, modifier and bound");
+    const model::Asker asker = runtime::asker_of(player, terms);
     if (const Result<void> checked = runtime::check_asker(engine, asker); !checked) return checked.error();
     Offer made;
     made.lines.reserve(items.size());
@@ -127,6 +135,7 @@ Result<void> Economy::sell_async(Player player, const std::vector<Line>& cart, c
 
 Result<void> Economy::take_async(const Offer& offer, const std::vector<Line>& cart, const Terms& terms,
                                  OnReceipt done) {
+  if (Result<void> checked = check_terms_of_take(terms); !checked) return checked;
   return trade_async(*core_, {.cart = cart, .terms = terms, .offer = &offer}, std::move(done));
 }
 
