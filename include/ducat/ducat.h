@@ -4,8 +4,9 @@
  * - A call returns DUCAT_OK, or a code whose message is in ducat_last_error(). A refusal changes nothing.
  * - Text is UTF-8 and ends with a NUL. Money is whole coins. Instants are Unix time in milliseconds.
  * - Every struct starts with `size`, which the caller sets to its sizeof, also where ducat fills in the rest.
- *   In an array, the first element's `size` holds for all. Later releases only append fields, whose default
- *   is zero.
+ *   In an array, the first element's `size` holds for all. Zero is every other field's default, and later
+ *   releases only append fields. There is no padding: flags are uint64_t, and a yes or no is int64_t.
+ * - Where NULL text means "all" or "none", "" is refused.
  * - `terms` and `reason` may always be NULL; other pointers only where it says so.
  * - Nothing needs freeing. What ducat points to is valid until this thread calls the same function again, or
  *   ends.
@@ -15,7 +16,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 #if defined(__GNUC__)
 #define DUCAT_C_API __attribute__((visibility("default")))
@@ -115,7 +115,7 @@ typedef struct ducat_cluster_options {
   int64_t snapshot_bytes;   /* default: 64 MiB */
 } ducat_cluster_options;
 
-/* Zero is every field's default. Callbacks run on ducat's threads or inside a tick, an open or a close, and
+/* Callbacks run on ducat's threads or inside a tick, an open or a close, and
  * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
  * tick or a wait for the disk. */
 typedef struct ducat_options {
@@ -123,14 +123,14 @@ typedef struct ducat_options {
   const char* economy_file;  /* NULL: the database's own copy */
   const char* database_file; /* created if missing; NULL: nothing is stored */
   const char* sqlite_vfs;
-  uint32_t flags;               /* DUCAT_MANUAL_TICKS, DUCAT_NO_ADMIN_CHANNEL */
-  int32_t log_level;            /* default: DUCAT_LOG_WARNING */
+  uint64_t flags;               /* DUCAT_MANUAL_TICKS, DUCAT_NO_ADMIN_CHANNEL */
+  int64_t log_level;            /* default: DUCAT_LOG_WARNING */
   int64_t tick_interval_ms;     /* default: 50 */
   int64_t stall_timeout_ms;     /* default: 2000 */
   int64_t queue_limit;          /* rows that may wait for the disk; default: 16384 */
   void* user;                   /* given to each callback */
   int64_t (*clock)(void* user); /* default: the system's */
-  void (*on_log)(void* user, int32_t level, const char* line); /* default: standard error */
+  void (*on_log)(void* user, int64_t level, const char* line); /* default: standard error */
   void (*on_alert)(void* user, const ducat_alert* alert);
   void (*on_durable)(void* user, int64_t event); /* all events up to this one are on disk */
   const ducat_cluster_options* cluster;          /* NULL: none */
@@ -164,52 +164,41 @@ DUCAT_C_API ducat_code ducat_market_name(ducat_economy economy, ducat_market mar
 typedef int32_t ducat_side;
 enum { DUCAT_BUY = 0, DUCAT_SELL = 1 };
 
-/* No value, for a whole number that is optional. */
-#define DUCAT_NONE INT64_MIN
-
+/* Zero is a real wallet, price or quality, so a flag says that such a field is given. Without its flag, a
+ * field is refused unless it is 0, or 1 for a multiplier. */
 enum {
-  DUCAT_FLAT = 1, /* every unit costs what the first does */
-  DUCAT_BOUND = 2 /* buys only: the goods can never be sold back, so the resale guard is skipped */
+  DUCAT_FLAT = 1,  /* every unit costs what the first does */
+  DUCAT_BOUND = 2, /* buys only: the goods can never be sold back, so the resale guard is skipped */
+  DUCAT_HAS_MODIFIER = 4,
+  DUCAT_HAS_QUALITY = 8,
+  DUCAT_HAS_LIMIT = 16,
+  DUCAT_HAS_PAID = 32
 };
 
-/* The optional parts of an order. Start from ducat_default_terms(). */
+/* The optional parts of an order. */
 typedef struct ducat_terms {
   size_t size;
   ducat_market market;
   double modifier; /* who is trading: reputation, a haggling skill */
   double quality;  /* what is traded: wear. In a cart, it multiplies each line's own. */
-  int64_t limit;   /* the most to pay or the least to get, or DUCAT_NONE */
-  int64_t paid;    /* the host has already traded at this total, or DUCAT_NONE */
+  int64_t limit;   /* the most to pay or the least to get */
+  int64_t paid;    /* the host has already traded at this total */
   const char* id;  /* makes a retry harmless and a refund possible, or NULL */
-  uint64_t flags;  /* DUCAT_FLAT, DUCAT_BOUND */
+  uint64_t flags;  /* any of those above */
 } ducat_terms;
 
-static inline ducat_terms ducat_default_terms(void) {
-  ducat_terms terms;
-  memset(&terms, 0, sizeof terms);
-  terms.size = sizeof terms;
-  terms.modifier = terms.quality = 1;
-  terms.limit = terms.paid = DUCAT_NONE;
-  return terms;
-}
-
-/* One line of a cart. Start from ducat_make_line(). */
+/* One line of a cart. */
 typedef struct ducat_line {
   size_t size;
   ducat_item item;
   int64_t quantity;
   double quality;
+  uint64_t flags; /* DUCAT_HAS_QUALITY */
 } ducat_line;
 
-static inline ducat_line ducat_make_line(ducat_item item, int64_t quantity) {
-  ducat_line line;
-  memset(&line, 0, sizeof line);
-  line.size = sizeof line;
-  line.item = item;
-  line.quantity = quantity;
-  line.quality = 1;
-  return line;
-}
+/* For languages without C's initialisers: these clear a struct of the caller's `size`, and fill it in. */
+DUCAT_C_API ducat_code ducat_default_terms(ducat_terms* terms, size_t size);
+DUCAT_C_API ducat_code ducat_make_line(ducat_line* line, size_t size, ducat_item item, int64_t quantity);
 
 /* A row of a shop list. The caller sets `item`. A total counts only where its code is DUCAT_OK. */
 typedef struct ducat_item_prices {
@@ -231,8 +220,8 @@ typedef struct ducat_rule_effect {
   double signal;      /* what it measured, or NaN */
   double multiplier;
   double addition;
-  int32_t acts;     /* 0 outside its dates or its `for_segment` */
-  int32_t at_bound; /* it rests on its own `min` or `max` */
+  int64_t acts;     /* 0 outside its dates or its `for_segment` */
+  int64_t at_bound; /* it rests on its own `min` or `max` */
 } ducat_rule_effect;
 
 /* One unit's price, step by step. */
@@ -290,7 +279,8 @@ typedef struct ducat_offer_line {
   int64_t price;      /* of each unit */
   int64_t quantity;   /* the most that this price holds for */
   int64_t expires_ms; /* the same in every row */
-  int64_t code;       /* DUCAT_OK, or why the item is not on offer */
+  ducat_code code;    /* DUCAT_OK, or why the item is not on offer */
+  int32_t reserved;
 } ducat_offer_line;
 
 /* Journaled with a change. Either text may be NULL. */
@@ -316,7 +306,9 @@ DUCAT_C_API ducat_code ducat_make_offer(ducat_economy economy, ducat_side side, 
 /* Trades some of what an offer holds. Of the terms, it takes `quality`, `limit` and `id`. */
 DUCAT_C_API ducat_code ducat_take(ducat_economy economy, ducat_offer offer, const ducat_line* cart,
                                   size_t count, const ducat_terms* terms, ducat_receipt* receipt);
-/* Undoes the last `units` of the order with this id or, with DUCAT_NONE, all of it. For failed deliveries and
+/* For ducat_refund: the whole order. */
+#define DUCAT_ALL_UNITS INT64_MIN
+/* Undoes the last `units` of the order with this id. For failed deliveries and
  * operators: a refund that players can trigger makes moving prices free. */
 DUCAT_C_API ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units,
                                     const ducat_reason* reason, ducat_receipt* receipt);
@@ -407,11 +399,12 @@ typedef struct ducat_price_change {
   size_t size;
   const char* item;
   const char* market;
-  int64_t side;
   int64_t before;
   int64_t after;
   ducat_code before_code;
   ducat_code after_code;
+  ducat_side side;
+  int32_t reserved;
 } ducat_price_change;
 
 /* What a changed economy file does. */

@@ -31,6 +31,8 @@ void set_callbacks(Options& options, const ducat_options& host) {
 ClusterOptions to_cluster(const ducat_cluster_options& host) {
   ClusterOptions cluster;
   cluster.servers = text_or_empty(host.servers);
+  // To C++, no servers means no cluster, and the host would run an economy of its own unawares.
+  if (cluster.servers.empty()) wrong_argument("cluster.servers names no server");
   if (host.realm != nullptr) cluster.realm = host.realm;
   cluster.node = text_or_empty(host.node);
   cluster.credentials_file = text_or_empty(host.credentials_file);
@@ -56,8 +58,8 @@ Options to_options(const ducat_options& host) {
     wrong_argument("the tick interval, the stall timeout and the queue limit cannot be negative");
   }
   Options options;
-  options.economy_file = text_or_empty(host.economy_file);
-  options.database_file = text_or_empty(host.database_file);
+  options.economy_file = optional_text(host.economy_file, "economy_file");
+  options.database_file = optional_text(host.database_file, "database_file");
   options.sqlite_vfs = text_or_empty(host.sqlite_vfs);
   if ((host.flags & DUCAT_MANUAL_TICKS) != 0) options.ticking = Ticking::manual;
   options.admin_channel = (host.flags & DUCAT_NO_ADMIN_CHANNEL) == 0;

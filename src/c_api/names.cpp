@@ -75,7 +75,7 @@ ducat_code ducat_find_group(ducat_economy economy, const char* name, ducat_group
 
 ducat_code ducat_items(ducat_economy economy, const char* family, const ducat_item** items, size_t* count) {
   return with_economy(economy, [&](Economy& open) {
-    return hand_out_handles<ducat_items>(open.items(text_or_empty(family)), items, count);
+    return hand_out_handles<ducat_items>(open.items(optional_text(family, "family")), items, count);
   });
 }
 

@@ -8,8 +8,9 @@ namespace {
 
 Target to_target(const ducat_target* given) {
   const ducat_target target = Structs(given, "target").read();
-  return {std::string(text_or_empty(target.item)), std::string(text_or_empty(target.family)),
-          std::string(text_or_empty(target.market))};
+  return {std::string(optional_text(target.item, "the target's item")),
+          std::string(optional_text(target.family, "the target's family")),
+          std::string(optional_text(target.market, "the target's market"))};
 }
 
 template <class Method>
@@ -62,11 +63,11 @@ ducat_config_change flatten_change(KeptChange& kept) {
   for (const PriceChange& price : kept.source.prices) {
     kept.prices.elements.push_back({.item = price.item.c_str(),
                                     .market = price.market.c_str(),
-                                    .side = static_cast<ducat_side>(price.side),
                                     .before = price.before.total,
                                     .after = price.after.total,
                                     .before_code = to_code(price.before.code),
-                                    .after_code = to_code(price.after.code)});
+                                    .after_code = to_code(price.after.code),
+                                    .side = static_cast<ducat_side>(price.side)});
   }
   return {.differences = kept.differences.data(),
           .difference_count = kept.differences.size(),
@@ -132,8 +133,8 @@ ducat_code ducat_reset_marks(ducat_economy economy, const ducat_target* target, 
 ducat_code ducat_reset_counters(ducat_economy economy, const ducat_target* target, const char* rule,
                                 ducat_player player, const ducat_reason* reason) {
   return with_economy(economy, [&](Economy& open) {
-    return report(
-        open.reset_counters(to_target(target), text_or_empty(rule), Player{player.bits}, to_reason(reason)));
+    return report(open.reset_counters(to_target(target), optional_text(rule, "rule"), Player{player.bits},
+                                      to_reason(reason)));
   });
 }
 

@@ -36,6 +36,13 @@ std::span<T> required_array(T* first, std::size_t count, const char* name) {
 template <class Struct>
 constexpr std::size_t first_size = sizeof(Struct);
 
+template <class Struct>
+void check_size(std::size_t size, const char* name) {
+  constexpr std::size_t most = 1024;
+  if (size < first_size<Struct> || size > most)
+    wrong_argument("the size field of ", name, " is ", size, "; set it to the struct's sizeof");
+}
+
 /// One struct of the caller's, or an array of them. Its size is checked at once, before the call has any
 /// effect.
 template <class Given>
@@ -46,12 +53,9 @@ class Structs {
  public:
   Structs(Given* first, const char* name, std::size_t count = 1)
       : bytes_(reinterpret_cast<Byte*>(required_array(first, count, name).data())), name_(name) {
-    constexpr std::size_t most = 1024;
     if (count == 0) return;
     stride_ = first->size;
-    if (stride_ < first_size<Struct> || stride_ > most) {
-      wrong_argument("the size field of ", name, " is ", stride_, "; set it to the struct's sizeof");
-    }
+    check_size<Struct>(stride_, name);
   }
 
   /// Fields that the caller lacks are zero. Those that this release lacks must be zero, or they would be

@@ -28,7 +28,25 @@ OnReceipt to_callback(ducat_on_receipt done, void* user) {
   };
 }
 
+template <class Struct>
+ducat_code initialise(Struct* given, size_t size, const char* name, const Struct& value) {
+  return guarded([&]() -> ducat_code {
+    check_size<Struct>(size, name);
+    required(given, name)->size = size;
+    Structs(given, name).write(value);
+    return DUCAT_OK;
+  });
+}
+
 }  // namespace
+
+ducat_code ducat_default_terms(ducat_terms* terms, size_t size) {
+  return initialise(terms, size, "terms", {});
+}
+
+ducat_code ducat_make_line(ducat_line* line, size_t size, ducat_item item, int64_t quantity) {
+  return initialise(line, size, "line", {.item = item, .quantity = quantity});
+}
 
 ducat_code ducat_buy(ducat_economy economy, ducat_player player, ducat_item item, int64_t quantity,
                      const ducat_terms* terms, ducat_receipt* receipt) {
@@ -92,7 +110,8 @@ ducat_code ducat_take(ducat_economy economy, ducat_offer offer, const ducat_line
 ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units, const ducat_reason* reason,
                         ducat_receipt* receipt) {
   return with_receipt(economy, receipt, [&](Economy& open) {
-    return open.refund(required(id, "id"), unless_none(units), to_reason(reason));
+    return open.refund(required(id, "id"), units == DUCAT_ALL_UNITS ? std::nullopt : std::optional(units),
+                       to_reason(reason));
   });
 }
 

@@ -12,8 +12,10 @@ inline std::string_view text_or_empty(const char* text) { return text != nullptr
 inline std::int64_t to_ms(Instant instant) { return instant.time_since_epoch().count(); }
 inline ducat_code to_code(Code code) { return static_cast<ducat_code>(code); }
 
-inline std::optional<std::int64_t> unless_none(std::int64_t number) {
-  return number == DUCAT_NONE ? std::nullopt : std::optional(number);
+/// For text whose absence widens a call or drops a safeguard, which an empty variable must not do.
+inline std::string_view optional_text(const char* text, const char* name) {
+  if (text != nullptr && *text == '\0') wrong_argument(name, " is empty");
+  return text_or_empty(text);
 }
 
 inline Side to_side(ducat_side side) {

@@ -6,6 +6,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "lua/inbox.h"
 #include "lua/outcomes.h"
@@ -70,6 +71,8 @@ int64_t read_whole(Call* call, int index, const char* what);
 int64_t read_quantity(Call* call, int index);
 int64_t read_seconds_as_ms(Call* call, int index, const char* what);
 void expect_table(Call* call, int index, const char* what);
+/* Raises an error for any argument from `index` on. */
+void expect_no_more(Call* call, int index, const char* why);
 /* The length of a table that is a list and nothing else. */
 size_t expect_list(Call* call, int index, const char* what);
 /* False for nil. `keys` has a space before and after each that is allowed. */
@@ -92,8 +95,8 @@ void set_number(lua_State* lua, const char* key, double value);
 void set_seconds(lua_State* lua, const char* key, int64_t ms);
 void set_text(lua_State* lua, const char* key, const char* value);
 void set_flag(lua_State* lua, const char* key, bool value);
-/* The total under `key`, or else the code's name under `key`_refusal. */
-void set_price(lua_State* lua, const char* key, ducat_code code, int64_t total);
+/* The total under `key`, or else the code's name under `code_key`. */
+void set_price(lua_State* lua, const char* key, const char* code_key, ducat_code code, int64_t total);
 /* Pops a value onto the end of the list below it. */
 void append(lua_State* lua);
 /* Pushes what `build` makes of a reply that ducat owns. No finalizer can replace the reply meanwhile. */
@@ -126,7 +129,7 @@ typedef struct Order {
 } Order;
 
 ducat_side read_side(Call* call, int index);
-const char* side_name(int64_t side);
+const char* side_name(ducat_side side);
 ducat_terms read_terms(Call* call, int index);
 Order read_order(Call* call, int index);
 ducat_reason read_reason(Call* call, int index);

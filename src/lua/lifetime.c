@@ -7,7 +7,7 @@ static void receive_alert(void* self, const ducat_alert* alert) {
   inbox_put(&((Economy*)self)->alerts, alert->kind, alert->at_ms, alert->subject, alert->message);
 }
 
-static void receive_log(void* self, int32_t level, const char* line) {
+static void receive_log(void* self, int64_t level, const char* line) {
   inbox_put(&((Economy*)self)->log, level_names[level], 0, "", line);
 }
 
@@ -45,15 +45,15 @@ static void read_cluster(Call* call, int table, ducat_cluster_options* cluster) 
 
 static void read_options(Call* call, ducat_options* options, ducat_cluster_options* cluster) {
   expect_options(call, 2, "the options",
-                 " economy database manual_ticks now tick_interval stall_timeout queue_limit admin_channel"
-                 " log_level collect_log cluster ");
+                 " economy_file database_file manual_ticks now tick_interval stall_timeout queue_limit"
+                 " admin_channel log_level collect_log cluster ");
   if (push_field(call, 2, "cluster")) {
     luaL_checkstack(call->lua, 32, NULL);
     read_cluster(call, lua_gettop(call->lua), cluster);
     options->cluster = cluster;
   }
-  options->economy_file = text_field(call, 2, "economy");
-  options->database_file = text_field(call, 2, "database");
+  options->economy_file = text_field(call, 2, "economy_file");
+  options->database_file = text_field(call, 2, "database_file");
   options->tick_interval_ms = seconds_field_as_ms(call, 2, "tick_interval");
   options->stall_timeout_ms = seconds_field_as_ms(call, 2, "stall_timeout");
   options->queue_limit = whole_field(call, 2, "queue_limit", 0);
@@ -74,8 +74,10 @@ int open_economy(Call* call) {
   ducat_options options = {.size = sizeof options, .user = call->self, .on_alert = receive_alert};
   ducat_cluster_options cluster = {.size = sizeof cluster};
   if (lua_istable(call->lua, 2)) {
+    expect_no_more(call, 3, "the table holds all the options");
     read_options(call, &options, &cluster);
   } else {
+    expect_no_more(call, 4, "pass one table to give options");
     options.economy_file = read_text(call, 2, "the economy file");
     if (!lua_isnil(call->lua, 3)) options.database_file = read_text(call, 3, "the database file");
   }

@@ -17,8 +17,8 @@ static int build_change(lua_State* lua) {
     set_text(lua, "item", price->item);
     set_text(lua, "market", price->market);
     set_text(lua, "side", side_name(price->side));
-    set_price(lua, "before", price->before_code, price->before);
-    set_price(lua, "after", price->after_code, price->after);
+    set_price(lua, "before", "before_code", price->before_code, price->before);
+    set_price(lua, "after", "after_code", price->after_code, price->after);
     append(lua);
   }
   lua_setfield(lua, -2, "prices");

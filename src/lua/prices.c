@@ -44,8 +44,8 @@ static int refresh_rows(Call* call, int list) {
     expect_table(call, -1, "a row");
     const bool same = number_field(call, row + 1, "buy", -1) == (now->buy_code ? -1 : (double)now->buy) &&
                       number_field(call, row + 1, "sell", -1) == (now->sell_code ? -1 : (double)now->sell);
-    set_price(lua, "buy", now->buy_code, now->buy);
-    set_price(lua, "sell", now->sell_code, now->sell);
+    set_price(lua, "buy", "buy_code", now->buy_code, now->buy);
+    set_price(lua, "sell", "sell_code", now->sell_code, now->sell);
     same ? lua_pop(lua, 1) : append(lua);
   }
   return 1;

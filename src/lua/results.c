@@ -31,13 +31,11 @@ void set_flag(lua_State* lua, const char* key, bool value) {
   lua_setfield(lua, -2, key);
 }
 
-void set_price(lua_State* lua, const char* key, ducat_code code, int64_t total) {
+void set_price(lua_State* lua, const char* key, const char* code_key, ducat_code code, int64_t total) {
   const bool priced = code == DUCAT_OK;
   priced ? push_whole(lua, total) : lua_pushnil(lua);
   lua_setfield(lua, -2, key);
-  lua_pushfstring(lua, "%s_refusal", key);
-  lua_pushstring(lua, priced ? NULL : ducat_code_name(code));
-  lua_rawset(lua, -3);
+  set_text(lua, code_key, priced ? NULL : ducat_code_name(code));
 }
 
 void append(lua_State* lua) { lua_rawseti(lua, -2, (int)lua_rawlen(lua, -2) + 1); }

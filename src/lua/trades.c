@@ -56,7 +56,7 @@ static int offer_method(Call* call) {
     lua_newtable(lua);
     lua_rawgeti(lua, 4, (int)at + 1);
     lua_setfield(lua, -2, "item");
-    set_price(lua, "price", (ducat_code)lines[at].code, lines[at].price);
+    set_price(lua, "price", "code", lines[at].code, lines[at].price);
     set_whole(lua, "quantity", lines[at].quantity);
     append(lua);
   }
@@ -137,7 +137,7 @@ static int next_outcome_method(Call* call) {
 
 static int refund_method(Call* call) {
   const char* id = read_text(call, 2, "id");
-  const int64_t units = lua_isnil(call->lua, 3) ? DUCAT_NONE : read_whole(call, 3, "units");
+  const int64_t units = lua_isnil(call->lua, 3) ? DUCAT_ALL_UNITS : read_whole(call, 3, "units");
   const ducat_reason reason = read_reason(call, 4);
   ducat_receipt receipt = {.size = sizeof receipt};
   ASK(call, ducat_refund(call->economy, id, units, &reason, &receipt));

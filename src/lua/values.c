@@ -77,7 +77,7 @@ double read_number(Call* call, int index, const char* what) {
 int64_t read_whole(Call* call, int index, const char* what) {
   expect_type(call, index, LUA_TNUMBER, what);
   int64_t whole = 0;
-  if (!as_whole(call->lua, index, &whole) || whole == DUCAT_NONE) {
+  if (!as_whole(call->lua, index, &whole) || whole == DUCAT_ALL_UNITS) {
     luaL_error(call->lua, "ducat: %s must be an exact whole number", what);
   }
   return whole;
@@ -100,6 +100,13 @@ int64_t read_seconds_as_ms(Call* call, int index, const char* what) {
 }
 
 void expect_table(Call* call, int index, const char* what) { expect_type(call, index, LUA_TTABLE, what); }
+
+void expect_no_more(Call* call, int index, const char* why) {
+  for (; index <= last_argument; ++index) {
+    if (lua_isfunction(call->lua, index)) why = "no call takes a callback; poll next_outcome";
+    if (!lua_isnil(call->lua, index)) luaL_error(call->lua, "ducat: too many arguments: %s", why);
+  }
+}
 
 size_t expect_list(Call* call, int index, const char* what) {
   expect_table(call, index, what);

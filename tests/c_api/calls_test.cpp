@@ -6,6 +6,7 @@
 #include "c_api/shop.hpp"
 #include "support/scratch.hpp"
 
+using ducat::test::c_line;
 using ducat::test::CShop;
 using namespace std::string_literals;
 
@@ -35,6 +36,7 @@ TEST_CASE_FIXTURE(CShop, "names and ids resolve, and lists outlive other calls")
 }
 
 TEST_CASE_FIXTURE(CShop, "trades, retries and refunds") {
+  terms.flags = DUCAT_HAS_LIMIT;
   terms.limit = 510;
   CHECK(buy(5) == DUCAT_PRICE_CHANGED);
   terms.limit = 511;
@@ -44,12 +46,13 @@ TEST_CASE_FIXTURE(CShop, "trades, retries and refunds") {
   CHECK_OK(buy(5));
   CHECK(receipt.duplicate == 1);
   CHECK(price("potion") == 106);
-  CHECK_OK(ducat_refund(economy, "a", DUCAT_NONE, nullptr, &receipt));
+  CHECK_OK(ducat_refund(economy, "a", DUCAT_ALL_UNITS, nullptr, &receipt));
   CHECK(receipt.total == 511);
   CHECK(price("potion") == 100);
 
-  ducat_line cart[] = {ducat_make_line(potion, 2), ducat_make_line(item("sword"), 1)};
+  ducat_line cart[] = {c_line(potion, 2), c_line(item("sword"), 1)};
   cart[1].quality = 0.5;
+  cart[1].flags = DUCAT_HAS_QUALITY;
   int64_t total = 0;
   CHECK_OK(ducat_quote_cart(economy, DUCAT_BUY, alice, cart, 2, nullptr, &total));
   CHECK_OK(ducat_buy_cart(economy, alice, cart, 2, nullptr, &receipt));
@@ -61,22 +64,39 @@ TEST_CASE_FIXTURE(CShop, "trades, retries and refunds") {
 }
 
 TEST_CASE_FIXTURE(CShop, "every term arrives") {
+  terms.flags = DUCAT_HAS_MODIFIER | DUCAT_HAS_QUALITY;
   terms.modifier = 0.75;
   terms.quality = 2;
   CHECK(price("potion", &terms) == 150);
   terms.modifier = 0;
   CHECK(price("potion", &terms) == -DUCAT_BAD_MODIFIER);
-  terms.flags = DUCAT_BOUND;
+  terms.flags |= DUCAT_BOUND;
   CHECK(price("potion", &terms) == 0);
 
-  terms = ducat_default_terms();
+  CHECK_OK(ducat_default_terms(&terms, sizeof terms));
   terms.flags = DUCAT_FLAT;
   CHECK_OK(ducat_find_market(economy, "port", &terms.market));
   CHECK_OK(buy(5));
   CHECK((receipt.total == 500 && price("potion") == 100 && price("potion", &terms) == 106));
+  terms.flags |= DUCAT_HAS_PAID;
   terms.paid = 3;
   CHECK_OK(buy(1));
   CHECK(receipt.total == 3);
+}
+
+TEST_CASE_FIXTURE(CShop,
+                  "zeros in terms and lines give the plain price, unless a flag says that they are meant") {
+  const ducat_line line{.size = sizeof line, .item = potion, .quantity = 1};
+  CHECK_OK(ducat_buy_cart(economy, alice, &line, 1, &terms, &receipt));
+  CHECK(receipt.total == 100);
+  terms = {.size = sizeof terms, .modifier = 1, .quality = 1, .limit = 5000, .flags = DUCAT_HAS_LIMIT};
+  CHECK_OK(buy(1));
+  CHECK(receipt.total == 101);
+  terms.limit = 0;
+  CHECK(buy(1) == DUCAT_PRICE_CHANGED);
+  terms.flags = DUCAT_HAS_PAID;
+  CHECK_OK(buy(1));
+  CHECK(receipt.total == 0);
 }
 
 TEST_CASE_FIXTURE(CShop, "a long shop list shows what changed") {
@@ -97,7 +117,7 @@ TEST_CASE_FIXTURE(CShop, "an offer holds its price until it expires") {
   CHECK((lines[0].price == 100 && lines[0].quantity >= 4 && lines[1].code == DUCAT_NOT_TRADED));
   CHECK(lines[0].expires_ms == ducat::test::c_start_ms + 60'000);
   CHECK_OK(buy(5));
-  const ducat_line two = ducat_make_line(potion, 2);
+  const ducat_line two = c_line(potion, 2);
   CHECK_OK(ducat_take(economy, offer, &two, 1, nullptr, &receipt));
   CHECK(receipt.total == 200);
   CHECK_OK(ducat_tick_to(economy, lines[0].expires_ms + 1));
@@ -194,7 +214,7 @@ TEST_CASE("callbacks get their user, and prices outlive a close") {
   options.database_file = database.c_str();
   options.user = &heard;
   options.on_durable = [](void* user, int64_t event) { static_cast<Heard*>(user)->durable = event; };
-  options.on_log = [](void* user, int32_t level, const char*) {
+  options.on_log = [](void* user, int64_t level, const char*) {
     static_cast<Heard*>(user)->warnings += level == DUCAT_LOG_WARNING;
   };
   options.on_alert = [](void* user, const ducat_alert* alert) {

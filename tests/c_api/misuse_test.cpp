@@ -8,6 +8,7 @@
 
 #include "c_api/shop.hpp"
 
+using ducat::test::c_line;
 using ducat::test::CShop;
 
 namespace {
@@ -72,7 +73,7 @@ TEST_CASE_FIXTURE(CShop, "stale, foreign and made-up handles") {
   }
   CHECK(ducat_buy(economy, alice, {alice.bits}, 1, nullptr, &receipt) == DUCAT_BAD_HANDLE);
   CHECK(ducat_buy(economy, alice, {potion.bits + 1000}, 1, nullptr, &receipt) != DUCAT_OK);
-  const ducat_line line = ducat_make_line(potion, 1);
+  const ducat_line line = c_line(potion, 1);
   CHECK(ducat_take(economy, {12345}, &line, 1, nullptr, &receipt) != DUCAT_OK);
 
   CHECK_OK(ducat_close(economy));
@@ -85,10 +86,10 @@ TEST_CASE_FIXTURE(CShop, "stale, foreign and made-up handles") {
 TEST_CASE_FIXTURE(CShop, "values out of range") {
   int64_t total = 0;
   CHECK(ducat_quote(economy, 256, alice, potion, 1, nullptr, &total) == DUCAT_BAD_ARGUMENT);
-  const ducat_line line = ducat_make_line(potion, 1);
+  const ducat_line line = c_line(potion, 1);
   CHECK(ducat_buy_cart(economy, alice, &line, SIZE_MAX, nullptr, &receipt) == DUCAT_BAD_ARGUMENT);
   CHECK(buy(INT64_MIN) == DUCAT_BAD_QUANTITY);
-  terms.flags = 4;
+  terms.flags = 64;
   CHECK(buy(1) == DUCAT_BAD_ARGUMENT);
   CHECK(ducat_code_name(256) == std::string("unknown"));
 
@@ -103,11 +104,52 @@ TEST_CASE_FIXTURE(CShop, "values out of range") {
   CHECK(std::string_view(ducat_last_error()).ends_with("€"));
 }
 
+TEST_CASE_FIXTURE(CShop, "a term without its flag") {
+  for (ducat_terms unflagged :
+       {ducat_terms{.modifier = 0.9}, {.quality = 0.5}, {.limit = 5000}, {.paid = 3}}) {
+    unflagged.size = sizeof unflagged;
+    CHECK(ducat_buy(economy, alice, potion, 1, &unflagged, &receipt) == DUCAT_BAD_ARGUMENT);
+    CHECK(std::string_view(ducat_last_error()).find("flags lacks DUCAT_HAS_") != std::string_view::npos);
+  }
+  ducat_line line = c_line(potion, 1);
+  line.quality = 0.5;
+  CHECK(ducat_buy_cart(economy, alice, &line, 1, nullptr, &receipt) == DUCAT_BAD_ARGUMENT);
+  line.flags = DUCAT_HAS_QUALITY | DUCAT_FLAT;
+  CHECK(ducat_buy_cart(economy, alice, &line, 1, nullptr, &receipt) == DUCAT_BAD_ARGUMENT);
+  CHECK(ducat_make_line(&line, 1, potion, 1) == DUCAT_BAD_ARGUMENT);
+  CHECK(ducat_default_terms(nullptr, sizeof terms) == DUCAT_BAD_ARGUMENT);
+}
+
+TEST_CASE_FIXTURE(CShop, "empty text means neither everything nor nothing") {
+  const int64_t before = status().last_event;
+  for (ducat_target target : {ducat_target{.item = ""}, {.family = ""}, {.market = ""}}) {
+    target.size = sizeof target;
+    CHECK(ducat_freeze(economy, &target, nullptr) == DUCAT_BAD_ARGUMENT);
+  }
+  const ducat_target everything{.size = sizeof everything};
+  CHECK(ducat_reset_counters(economy, &everything, "", {}, nullptr) == DUCAT_BAD_ARGUMENT);
+  terms.id = "";
+  CHECK(buy(1) == DUCAT_BAD_ARGUMENT);
+  CHECK(status().last_event == before);
+
+  ducat_economy other{};
+  ducat_options options = ducat::test::c_options();
+  for (const char* servers : {"", static_cast<const char*>(nullptr)}) {
+    const ducat_cluster_options cluster{.size = sizeof cluster, .servers = servers};
+    options.cluster = &cluster;
+    CHECK(ducat_open(&options, &other) == DUCAT_BAD_ARGUMENT);
+    CHECK(ducat_last_error() == std::string("cluster.servers names no server"));
+  }
+  options.cluster = nullptr;
+  options.database_file = "";
+  CHECK(ducat_open(&options, &other) == DUCAT_BAD_ARGUMENT);
+}
+
 TEST_CASE_FIXTURE(CShop, "structs of a later release work until they use what this one lacks") {
   struct {
     ducat_line known;
     int64_t added = 0;
-  } cart[] = {{ducat_make_line(potion, 2)}, {ducat_make_line(item("sword"), 1)}};
+  } cart[] = {{c_line(potion, 2)}, {c_line(item("sword"), 1)}};
   struct {
     ducat_receipt known{.size = sizeof(ducat_receipt) + sizeof(int64_t)};
     int64_t added = -1;

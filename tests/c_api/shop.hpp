@@ -20,6 +20,12 @@ inline ducat_options c_options() {
           .clock = [](void*) { return c_start_ms; }};
 }
 
+inline ducat_line c_line(ducat_item item, int64_t quantity) {
+  ducat_line line;
+  CHECK_OK(ducat_make_line(&line, sizeof line, item, quantity));
+  return line;
+}
+
 struct CShop {
   explicit CShop(const ducat_options& options = c_options()) {
     REQUIRE_MESSAGE(ducat_open(&options, &economy) == DUCAT_OK, std::string(ducat_last_error()));
@@ -51,7 +57,7 @@ struct CShop {
   ducat_economy economy{};
   ducat_player alice{};
   ducat_item potion{};
-  ducat_terms terms = ducat_default_terms();
+  ducat_terms terms{.size = sizeof(ducat_terms)};
   ducat_receipt receipt{.size = sizeof(ducat_receipt)};
 };
 

@@ -95,7 +95,7 @@ TEST_CASE("a C host joins, trades by callback and sees the nodes") {
       .size = sizeof cluster, .servers = realm.cluster.servers.c_str(), .node = "west", .timeout_ms = 60'000};
   const ducat_options options{.size = sizeof options, .database_file = database.c_str(), .cluster = &cluster};
   CShop west(options);
-  const ducat_line line = ducat_make_line(west.potion, 1);
+  const ducat_line line = c_line(west.potion, 1);
   west.terms.id = "c";
   std::atomic<Money> paid = 0;
   const auto done = [](void* user, ducat_code, const ducat_receipt* receipt, const char*) {

@@ -22,7 +22,7 @@ if table.indexof(minetest.get_dir_list(data_folder, false), "economy.toml") == -
 end
 
 local economy, problem =
-  ducat.open({economy = economy_file, database = data_folder .. "/economy.db", collect_log = true})
+  ducat.open({economy_file = economy_file, database_file = data_folder .. "/economy.db", collect_log = true})
 if not economy then
   error("ducat_shop: " .. problem, 0)
 end

@@ -32,8 +32,7 @@ static void show_list(ducat_economy economy, ducat_player player) {
 }
 
 static void buy(ducat_economy economy, ducat_player player, ducat_item item, int quantity, int64_t* wallet) {
-  ducat_terms terms = ducat_default_terms();
-  terms.limit = *wallet;
+  const ducat_terms terms = {.size = sizeof terms, .limit = *wallet, .flags = DUCAT_HAS_LIMIT};
   ducat_receipt receipt = {.size = sizeof receipt};
   const ducat_code code = ducat_buy(economy, player, item, quantity, &terms, &receipt);
   if (code == DUCAT_OK) {

@@ -79,14 +79,14 @@ namespace Ducat
             return receipt;
         }
 
-        public Receipt Refund(string id, long units = None)
+        public Receipt Refund(string id, long units = AllUnits)
         {
             var receipt = new Receipt { Size = SizeOf<Receipt>() };
             Check(ducat_refund(handle, id, units, IntPtr.Zero, ref receipt));
             return receipt;
         }
 
-        static void Check(Code code)
+        internal static void Check(Code code)
         {
             if (code != Code.Ok) throw new DucatException(code);
         }

@@ -6,6 +6,9 @@ namespace Ducat
 {
     public enum Side { Buy, Sell }
 
+    [Flags]
+    public enum TermFlags : ulong { Flat = 1, Bound = 2, HasModifier = 4, HasQuality = 8, HasLimit = 16, HasPaid = 32 }
+
     public enum Code
     {
         Ok, UnknownMarket, IdConflict, BadModifier, UnknownItem, NotTraded, BadQuantity, MixedCurrency,
@@ -19,9 +22,8 @@ namespace Ducat
     {
         public UIntPtr Size;
         [MarshalAs(UnmanagedType.LPUTF8Str)] public string EconomyFile, DatabaseFile, SqliteVfs;
-        public uint Flags;
-        public int LogLevel;
-        public long TickIntervalMs, StallTimeoutMs, QueueLimit;
+        public ulong Flags;
+        public long LogLevel, TickIntervalMs, StallTimeoutMs, QueueLimit;
         public IntPtr User, Clock, OnLog, OnAlert, OnDurable, Cluster;
     }
 
@@ -33,12 +35,16 @@ namespace Ducat
         public double Modifier, Quality;
         public long Limit, Paid;
         [MarshalAs(UnmanagedType.LPUTF8Str)] public string Id;
-        public ulong Flags;
+        public TermFlags Flags;
 
-        public static Terms With(long limit = Native.None, string id = null) => new Terms
+        public static Terms With(long? limit = null, string id = null)
         {
-            Size = Native.SizeOf<Terms>(), Modifier = 1, Quality = 1, Limit = limit, Paid = Native.None, Id = id,
-        };
+            Economy.Check(Native.ducat_default_terms(out Terms terms, Native.SizeOf<Terms>()));
+            if (limit.HasValue) terms.Flags |= TermFlags.HasLimit;
+            terms.Limit = limit ?? 0;
+            terms.Id = id;
+            return terms;
+        }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -63,13 +69,14 @@ namespace Ducat
     {
         const string Library = "ducat";
         const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str;
-        public const long None = long.MinValue;
+        public const long AllUnits = long.MinValue;
 
         public static UIntPtr SizeOf<T>() => (UIntPtr)Marshal.SizeOf<T>();
 
         [DllImport(Library)] public static extern IntPtr ducat_last_error();
         [DllImport(Library)] public static extern IntPtr ducat_code_name(Code code);
         [DllImport(Library)] public static extern Code ducat_open([In] ref Options options, out ulong economy);
+        [DllImport(Library)] public static extern Code ducat_default_terms(out Terms terms, UIntPtr size);
         [DllImport(Library)] public static extern Code ducat_close(ulong economy);
         [DllImport(Library)] public static extern Code ducat_flush(ulong economy);
         [DllImport(Library)] public static extern Code ducat_login(ulong economy, ulong player);
