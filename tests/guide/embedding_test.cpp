@@ -34,8 +34,11 @@ TEST_CASE("the embedding guide") {
 
     const ducat::Offer offer = open_window(*economy, alice, {potion}).value();
     alice.free_slots = 2;
-    CHECK(buy_and_deliver(*economy, alice, potion, 5, 511, "order-1") == ducat::Code::ok);
-    CHECK(buy_and_deliver(*economy, alice, potion, 5, 511, "order-1") == ducat::Code::ok);
+    for (Purchase refused : {Purchase{"stale", potion, 5, 510}, Purchase{"dear", potion, 5, 1001}})
+      CHECK(buy_and_deliver(*economy, alice, refused) == ducat::Code::price_changed);
+    Purchase purchase{"order-1", potion, 5, 511};
+    CHECK(buy_and_deliver(*economy, alice, purchase) == ducat::Code::ok);
+    CHECK(buy_and_deliver(*economy, alice, purchase) == ducat::Code::ok);
     CHECK(alice.gold == 1000 - 201);
     CHECK(buy_from_window(*economy, alice, offer, {{potion, 3}}) == ducat::Code::ok);
     CHECK(alice.gold == 1000 - 201 - 300);
