@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cluster/credentials.hpp"
 #include "cluster/node.hpp"
 #include "model/text.hpp"
 
@@ -37,8 +38,7 @@ Result<void> check_cluster(const ClusterOptions& options) {
   if (!is_sane(options.node_timeout / 2)) return refuse("node_timeout must be from two seconds to two days");
   if (!is_sane(options.hash_interval)) return refuse("hash_interval must be from a second to a day");
   if (options.snapshot_bytes < 1) return refuse("snapshot_bytes must be at least 1");
-  if (!options.credentials_file.empty() && access(options.credentials_file.c_str(), R_OK) != 0)
-    return refuse("credentials_file cannot be read");
+  if (!options.credentials_file.empty()) return cluster::check_credentials(options.credentials_file);
   return {};
 }
 
@@ -55,7 +55,7 @@ Result<std::unique_ptr<ClusterLink>> ClusterLink::prepare(const Options& options
   const std::uint64_t lineage = cluster::random_number();
   const Steady::time_point deadline = Steady::now() + own.join_timeout;
   for (;; std::this_thread::sleep_for(connect_retry_interval)) {
-    auto streams = cluster::Streams::connect(own);
+    auto streams = cluster::Streams::dial(own);
     const Result<void> ready =
         streams ? cluster::prepare_database(**streams, options, file, lineage) : streams.error();
     if (ready)

@@ -15,8 +15,11 @@ constexpr Duration longest_silence{1500};
 void Node::follow() {
   if (Steady::now() - last_read_ > longest_silence) {
     // From the last message applied, to see that the stream still has the same history.
-    if (!streams_->read_from(std::max<Position>(1, replica_->roster().position)))
-      return std::this_thread::sleep_for(read_patience);
+    const Result<void> reading = streams_->read_from(std::max<Position>(1, replica_->roster().position));
+    const std::string trouble = reading ? "" : reading.error().message();
+    if (outbox_->note_reading(trouble) && !reading)
+      host_->reporter.post(LogLevel::warning, trouble + "; this node keeps trying");
+    if (!reading) return std::this_thread::sleep_for(read_patience);
     last_read_ = Steady::now();
   }
   const std::optional<Entry> entry = streams_->next(read_patience);
@@ -69,7 +72,7 @@ void Node::settle(const Entry& entry, Replica::Effects effects) {
     for (const std::string& player : departure.players) {
       const runtime::Request login{{.type = model::EventType::login, .player = player},
                                    runtime::Request::Kind::comeback};
-      logins.push_back({encode(login), {}, [](const Result<Receipt>&) {}});
+      logins.push_back({encode(login)});
     }
     outbox_->dismissed(std::move(logins));
   }

@@ -41,13 +41,18 @@ Result<void> prepare_database(Streams& streams, const Options& options,
     const store::Ownership ownership(database);
     const bool exists = store::size_of_file(database) > 0;
     const std::optional<Roster> own = exists ? must(roster_of(database)) : std::nullopt;
+    const auto refuse_realm = [&] {
+      store::fail(Code::bad_database, "it belongs to a cluster, but these servers have no realm ",
+                  options.cluster.realm);
+    };
+    // Before anything is created, so that a mistyped realm leaves no streams behind.
+    if (own && !must(streams.exist())) refuse_realm();
+    must(streams.create(options.cluster.replicas));
     Manifest latest = must(latest_snapshot(streams));
     const Streams::Extent log = must(streams.extent());
 
     if (latest.shelved == 0) {
-      if (own)
-        store::fail(Code::bad_database, "it belongs to a cluster, but these servers have no realm ",
-                    options.cluster.realm);
+      if (own) refuse_realm();
       const ScratchDatabase first(database);
       if (exists) must(must(store::Reader::open(database)).backup(first.path()));
       const Roster roster{

@@ -32,7 +32,11 @@ Result<void> Node::join(Host host, const store::ClusterRows& rows) {
                          .number = process_,
                          .node = options_.node,
                          .timeout = options_.node_timeout.count()},
-                  Outbox::Limits{options_.timeout, queue_limit_, streams_->largest_message()});
+                  Outbox::Limits{options_.timeout, queue_limit_, streams_->largest_message()},
+                  [this](const std::string& id) {
+                    const std::lock_guard lock(host_->lock);
+                    return !stopping_ && host_->engine.knows_order(id);
+                  });
   outbox_->advanced(roster->position, roster->mark);
   threads_.reserve(3);
   threads_.push_back(keep_doing("ducat-follow", &Node::follow));
@@ -47,6 +51,7 @@ Result<void> Node::await_welcome() {
   Steady::time_point deadline = Steady::now() + options_.join_timeout;
   std::optional<Steady::time_point> in_touch_since;
   for (;; std::this_thread::sleep_for(poll_interval)) {
+    if (Result<void> permitted = streams_->check_permissions(); !permitted) return permitted;
     const std::lock_guard lock(host_->lock);
     const Outbox::Standing standing = outbox_->standing();
     const Roster& roster = replica_->roster();
@@ -62,7 +67,7 @@ Result<void> Node::await_welcome() {
         return {};
     } else if (now > deadline) {
       return model::failure(Code::unavailable, "the stream has not let this node join within ",
-                            options_.join_timeout.count(), " ms");
+                            options_.join_timeout.count(), " ms: ", standing.problem);
     }
     // Only catching up is progress: others' messages go on for ever.
     if (std::exchange(reached, roster.position) != roster.position && (!log || reached <= log->last))
@@ -136,7 +141,13 @@ void Node::submit(const runtime::Request& request, OnReceipt done) {
     lock.unlock();
     if (answer) return done(std::move(*answer));
   }
-  outbox_->add({encode(request), id, std::move(done)});
+  const model::EventType type = request.command.type;
+  const bool is_presence = type == model::EventType::login || type == model::EventType::logout;
+  outbox_->add({.bytes = encode(request),
+                .order_id = id,
+                .is_order = type <= model::EventType::sell,
+                .presence_of = is_presence ? request.command.player : "",
+                .done = std::move(done)});
 }
 
 Result<Receipt> Node::run(const runtime::Request& request) {

@@ -17,6 +17,15 @@ Error unknown_outcome(const Error& reason) {
   return model::failure(Code::timed_out, "it was sent, and may still be carried out: ", reason.message());
 }
 
+template <class Requests>
+bool holds_order(const Requests& requests, const std::string& id) {
+  return std::any_of(requests.begin(), requests.end(), [&](const auto& each) { return each.order_id == id; });
+}
+
+Error put_off(const Error& reason) {
+  return model::failure(Code::timed_out, "it is kept, and will be sent later: ", reason.message());
+}
+
 }  // namespace
 
 bool Outbox::is_in_touch(Steady::time_point now) const {
@@ -25,16 +34,27 @@ bool Outbox::is_in_touch(Steady::time_point now) const {
 
 Error Outbox::obstacle(Steady::time_point now) const {
   if (closed_) return *closed_;
-  if (!fresh_at_) return {Code::unavailable, "this node has not joined the cluster"};
+  const std::string cause = reading_trouble_.empty() ? "" : "; " + reading_trouble_;
+  if (!fresh_at_) return {Code::unavailable, "this node has not joined the cluster" + cause};
   return model::failure(Code::unavailable, "this node is cut off from the cluster, and its prices are up to ",
-                        std::chrono::ceil<Duration>(now - *fresh_at_).count(), " ms old");
+                        std::chrono::ceil<Duration>(now - *fresh_at_).count(), " ms old", cause);
 }
 
-// The retry of an order that is still open must not hear that nothing happened.
-Error Outbox::refusal_of(const Pending& pending, Error reason) const {
-  const auto is_same = [&](const Pending& other) { return other.order_id == pending.order_id; };
-  if (pending.order_id.empty() || std::none_of(sent_.begin(), sent_.end(), is_same)) return reason;
-  return unknown_outcome(reason);
+bool Outbox::is_sent(const std::string& order_id) const {
+  return holds_order(sent_, order_id) ||
+         std::find(abandoned_.begin(), abandoned_.end(), order_id) != abandoned_.end();
+}
+
+// The retry of an order that is still open, or has traded meanwhile, must not hear that nothing happened.
+void Outbox::refuse(const Pending& pending, const Error& reason, bool is_open) const {
+  const std::string& id = pending.order_id;
+  const bool may_trade = !id.empty() && (is_open || (pending.is_order && has_traded_(id)));
+  pending.done(may_trade ? unknown_outcome(reason) : reason);
+}
+
+void Outbox::queue_presences() {
+  for (auto& [player, bytes] : presences_) queued_.push_back({std::move(bytes)});
+  presences_.clear();
 }
 
 void Outbox::add(Pending pending) {
@@ -42,6 +62,7 @@ void Outbox::add(Pending pending) {
   const Steady::time_point now = Steady::now();
   const bool fits = pending.bytes.size() <= limits_.message_bytes;
   if (is_in_touch(now) && fits && queued_.size() < limits_.requests) {
+    queue_presences();
     pending.deadline = now + limits_.timeout;
     queued_.push_back(std::move(pending));
     const bool wakes = !under_way_;
@@ -49,15 +70,18 @@ void Outbox::add(Pending pending) {
     if (wakes) work_.notify_one();
     return;
   }
-  const Error refusal = refusal_of(
-      pending,
+  const Error reason =
       !fits ? model::failure(Code::bad_argument, "this takes ", pending.bytes.size(),
                              " bytes, and NATS's max_payload leaves room for ", limits_.message_bytes)
       : is_in_touch(now)
           ? model::failure(Code::unavailable, queued_.size(), " requests already wait for the cluster")
-          : obstacle(now));
+          : obstacle(now);
+  const bool is_kept = !pending.presence_of.empty() && fits && !closed_;
+  if (is_kept) presences_[pending.presence_of] = std::move(pending.bytes);
+  const std::string& id = pending.order_id;
+  const bool is_open = !id.empty() && (is_sent(id) || holds_order(queued_, id));
   lock.unlock();
-  pending.done(refusal);
+  refuse(pending, is_kept ? put_off(reason) : reason, is_open);
 }
 
 void Outbox::expire() {
@@ -68,11 +92,17 @@ void Outbox::expire() {
       return each.deadline != Steady::time_point::max();
     });
     if (first == queued_.end() || first->deadline > now) return;
-    const Pending late = std::move(*first);
-    queued_.erase(first);
-    const Error refusal = refusal_of(late, obstacle(now));
+    Pending late = std::move(*first);
+    const bool is_kept = !late.presence_of.empty();
+    if (is_kept) {
+      *first = {std::move(late.bytes)};
+    } else {
+      queued_.erase(first);
+    }
+    const Error reason = is_kept ? put_off(obstacle(now)) : obstacle(now);
+    const bool is_open = is_sent(late.order_id);
     lock.unlock();
-    late.done(refusal);
+    refuse(late, reason, is_open);
   }
 }
 
@@ -116,6 +146,11 @@ Outbox::Standing Outbox::standing() const {
           is_in_touch(now) ? "" : obstacle(now).message(), closed_.has_value()};
 }
 
+bool Outbox::note_reading(const std::string& trouble) {
+  const Lock lock(mutex_);
+  return std::exchange(reading_trouble_, trouble) != trouble;
+}
+
 void Outbox::advanced(Position position, std::uint64_t mark) {
   const Lock lock(mutex_);
   applied_ = position;
@@ -135,6 +170,7 @@ void Outbox::came_back(std::vector<Result<Receipt>> outcomes) {
   const std::vector<Pending> answered = std::exchange(sent_, {});
   under_way_ = false;
   fresh_at_ = first_sent_;
+  queue_presences();
   const bool has_more = !queued_.empty();
   lock.unlock();
   has_more ? work_.notify_one() : settled_.notify_all();
@@ -161,15 +197,15 @@ void Outbox::drain() {
 std::string Outbox::close(const Error& reason) {
   Lock lock(mutex_);
   closed_ = reason;
-  std::vector<std::pair<OnReceipt, Error>> endings;
-  for (Pending& pending : sent_) endings.emplace_back(std::move(pending.done), unknown_outcome(reason));
-  for (Pending& pending : queued_) endings.emplace_back(std::move(pending.done), refusal_of(pending, reason));
-  sent_.clear();
-  queued_.clear();
+  const std::vector<Pending> sent = std::exchange(sent_, {});
+  const std::deque<Pending> queued = std::exchange(queued_, {});
+  presences_.clear();
+  for (const Pending& pending : sent) abandoned_.push_back(pending.order_id);
   std::string farewell = session_ == 0 ? "" : encode(header(Header::Kind::leave));
   lock.unlock();
   work_.notify_one();
-  for (const auto& [done, error] : endings) done(error);
+  for (const Pending& pending : sent) pending.done(unknown_outcome(reason));
+  for (const Pending& pending : queued) refuse(pending, reason, holds_order(sent, pending.order_id));
   return farewell;
 }
 

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
 
 #include "cluster/wire.hpp"
@@ -19,7 +20,10 @@ class Outbox {
   struct Pending {
     std::string bytes;
     std::string order_id;
-    OnReceipt done;
+    bool is_order = false;
+    /// The player of a login or logout. These wait out any outage, since no host would repeat them.
+    std::string presence_of;
+    OnReceipt done = [](const Result<Receipt>&) {};
     Steady::time_point deadline = Steady::time_point::max();  ///< for being sent
   };
   struct Standing {
@@ -34,7 +38,11 @@ class Outbox {
     std::size_t message_bytes = 0;
   };
 
-  Outbox(Header join, Limits limits) : join_(std::move(join)), limits_(limits) {}
+  /// Whether the order with this id has been accepted. It is called where outcomes are told.
+  using HasTraded = std::function<bool(const std::string&)>;
+
+  Outbox(Header join, Limits limits, HasTraded has_traded)
+      : join_(std::move(join)), limits_(limits), has_traded_(std::move(has_traded)) {}
 
   void add(Pending pending);
   /// Refuses what has waited too long to be sent.
@@ -44,6 +52,8 @@ class Outbox {
   Standing standing() const;
 
   // From the reader.
+  /// Why it cannot read the stream, or empty. Returns whether that is news.
+  bool note_reading(const std::string& trouble);
   void advanced(Position position, std::uint64_t mark);
   void joined(Position session);
   void came_back(std::vector<Result<Receipt>> outcomes);
@@ -60,16 +70,24 @@ class Outbox {
 
   bool is_in_touch(Steady::time_point now) const;
   Error obstacle(Steady::time_point now) const;
-  Error refusal_of(const Pending& pending, Error reason) const;
+  bool is_sent(const std::string& order_id) const;
+  /// Without the lock.
+  void refuse(const Pending& pending, const Error& reason, bool is_open) const;
+  void queue_presences();
   Header header(Header::Kind kind) const;
 
   const Header join_;
   const Limits limits_;
+  const HasTraded has_traded_;
   mutable std::mutex mutex_;
   std::condition_variable work_;
   std::condition_variable settled_;
   std::deque<Pending> queued_;
   std::vector<Pending> sent_;
+  /// Each player's latest login or logout that could not be queued. All are later than what is queued.
+  std::map<std::string, std::string> presences_;
+  std::vector<std::string> abandoned_;  ///< the order ids that were under way at the close
+  std::string reading_trouble_;
   bool under_way_ = false;
   Position session_ = 0;
   std::uint64_t number_ = 0;

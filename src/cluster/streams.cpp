@@ -1,8 +1,10 @@
 #include "cluster/streams.hpp"
 
 #include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 
+#include "cluster/failures.hpp"
 #include "model/text.hpp"
 
 namespace ducat::cluster {
@@ -11,20 +13,6 @@ namespace {
 constexpr std::int64_t request_wait_ms = 2000;
 /// For JetStream's headers and a message's own.
 constexpr std::int64_t header_room = 1024;
-
-Error nats_failure(std::string_view action, natsStatus status, jsErrCode cause = {}) {
-  const bool is_denied = status == NATS_CONNECTION_AUTH_FAILED || status == NATS_NOT_PERMITTED ||
-                         status == NATS_SSL_ERROR || status == NATS_SECURE_CONNECTION_WANTED ||
-                         status == NATS_SECURE_CONNECTION_REQUIRED;
-  const bool is_wrong = status == NATS_INVALID_ARG || cause == JSStreamReplicasNotSupportedErr;
-  return model::failure(is_denied  ? Code::permission_denied
-                        : is_wrong ? Code::bad_argument
-                                   : Code::unavailable,
-                        "cannot ", action, ": ",
-                        cause == JSStreamReplicasNotSupportedErr ? "a lone NATS server needs replicas = 1"
-                                                                 : natsStatus_GetText(status),
-                        cause == 0 ? "" : model::text(" (JetStream error ", static_cast<int>(cause), ')'));
-}
 
 Result<void> set_security(natsOptions* settings, const ClusterOptions& options) {
   const auto unreadable = [](const std::string& file) {
@@ -56,28 +44,29 @@ std::string_view bytes_of(const natsMsg* message) {
 }  // namespace
 
 Streams::Streams(const std::string& realm)
-    : log_("ducat_log_" + realm),
+    : realm_(realm),
+      log_("ducat_log_" + realm),
       log_subject_("ducat." + realm + ".log"),
       shelf_("ducat_snapshots_" + realm),
       shelf_prefix_("ducat." + realm + ".snapshots.") {}
 
-Result<std::unique_ptr<Streams>> Streams::connect(const ClusterOptions& options) {
+Result<std::unique_ptr<Streams>> Streams::dial(const ClusterOptions& options) {
   std::unique_ptr<Streams> streams(new Streams(options.realm));
-  Result<void> done = streams->dial(options);
-  if (done) done = streams->ensure(streams->log_, streams->log_subject_, options.replicas);
-  if (done) done = streams->ensure(streams->shelf_, streams->shelf_prefix_ + '>', options.replicas);
-  if (!done) return done.error();
+  if (const Result<void> opened = streams->open_connection(options); !opened) return opened.error();
   return streams;
 }
 
-Result<void> Streams::dial(const ClusterOptions& options) {
+Result<void> Streams::open_connection(const ClusterOptions& options) {
   natsOptions* settings = nullptr;
   if (const natsStatus status = natsOptions_Create(&settings)) return nats_failure("start NATS", status);
   const Owned<natsOptions, natsOptions_Destroy> owned(settings);
   std::vector<std::string> urls;
   boost::split(urls, options.servers, boost::is_any_of(", "));
   std::vector<const char*> pointers;
-  for (const std::string& url : urls) {
+  for (std::string& url : urls) {
+    // A password may hold the separators, and libnats 3.4 decodes no escapes.
+    boost::ireplace_all(url, "%2C", ",");
+    boost::replace_all(url, "%20", " ");
     if (!url.empty()) pointers.push_back(url.c_str());
   }
   // libnats would fall back on a server of its own choice.
@@ -112,24 +101,52 @@ Result<void> Streams::dial(const ClusterOptions& options) {
   return {};
 }
 
-Result<void> Streams::ensure(const std::string& stream, const std::string& subject, int replicas) {
+Result<void> Streams::check_permissions() const {
+  const char* unread = nullptr;  // libnats may be writing to it
+  if (natsConnection_GetLastError(connection_.get(), &unread) != NATS_NOT_PERMITTED) return {};
+  return model::failure(Code::permission_denied,
+                        "the NATS user lacks a permission: it must publish to ducat.", realm_,
+                        ".>, $JS.API.> and $JS.FC.>, and subscribe to _INBOX.>");
+}
+
+Error Streams::request_failure(std::string_view action, natsStatus status, jsErrCode cause) const {
+  // The server does not answer a request that it forbids.
+  const Result<void> permitted = status == NATS_TIMEOUT ? check_permissions() : Result<void>();
+  if (permitted) return nats_failure(action, status, cause);
+  return model::failure(permitted.code(), "cannot ", action, ": ", permitted.error().message());
+}
+
+Result<bool> Streams::has(const std::string& stream) {
   jsErrCode cause{};
   jsStreamInfo* info = nullptr;
-  natsStatus status = js_GetStreamInfo(&info, jetstream_.get(), stream.c_str(), nullptr, &cause);
+  const natsStatus status = js_GetStreamInfo(&info, jetstream_.get(), stream.c_str(), nullptr, &cause);
   jsStreamInfo_Destroy(info);
-  if (status == NATS_NOT_FOUND) {
-    const char* subjects = subject.c_str();
-    jsStreamConfig config;
-    jsStreamConfig_Init(&config);
-    config.Name = stream.c_str();
-    config.Subjects = &subjects;
-    config.SubjectsLen = 1;
-    config.Storage = js_FileStorage;
-    config.Discard = js_DiscardNew;
-    config.Replicas = replicas;
-    status = js_AddStream(nullptr, jetstream_.get(), &config, nullptr, &cause);
-  }
-  if (status != NATS_OK) return nats_failure("open the JetStream stream " + stream, status, cause);
+  if (status == NATS_OK || status == NATS_NOT_FOUND) return status == NATS_OK;
+  if (status == NATS_NO_RESPONDERS) cause = JSNotEnabledErr;
+  return request_failure("open the JetStream stream " + stream, status, cause);
+}
+
+Result<void> Streams::create(int replicas) {
+  const Result<void> made = ensure(log_, log_subject_, replicas);
+  return made ? ensure(shelf_, shelf_prefix_ + '>', replicas) : made;
+}
+
+Result<void> Streams::ensure(const std::string& stream, const std::string& subject, int replicas) {
+  const Result<bool> found = has(stream);
+  if (!found) return found.error();
+  if (*found) return {};
+  const char* subjects = subject.c_str();
+  jsStreamConfig config;
+  jsStreamConfig_Init(&config);
+  config.Name = stream.c_str();
+  config.Subjects = &subjects;
+  config.SubjectsLen = 1;
+  config.Storage = js_FileStorage;
+  config.Discard = js_DiscardNew;
+  config.Replicas = replicas;
+  jsErrCode cause{};
+  if (const natsStatus status = js_AddStream(nullptr, jetstream_.get(), &config, nullptr, &cause))
+    return request_failure("create the JetStream stream " + stream, status, cause);
   return {};
 }
 
@@ -144,7 +161,7 @@ Result<Streams::Extent> Streams::extent() {
   jsErrCode cause{};
   jsStreamInfo* info = nullptr;
   if (const natsStatus status = js_GetStreamInfo(&info, jetstream_.get(), log_.c_str(), nullptr, &cause))
-    return nats_failure("look at the stream", status, cause);
+    return request_failure("look at the stream", status, cause);
   const Owned<jsStreamInfo, jsStreamInfo_Destroy> owned(info);
   return Extent{info->State.FirstSeq, info->State.LastSeq, info->Created / 1'000'000};
 }
@@ -159,7 +176,7 @@ Result<void> Streams::trim(const std::string& stream, Position first_kept) {
   options.Stream.Purge.Sequence = first_kept;
   jsErrCode cause{};
   if (const natsStatus status = js_PurgeStream(jetstream_.get(), stream.c_str(), &options, &cause))
-    return nats_failure("trim " + stream, status, cause);
+    return request_failure("trim " + stream, status, cause);
   return {};
 }
 
@@ -175,7 +192,7 @@ Result<void> Streams::read_from(Position position) {
   jsErrCode cause{};
   if (const natsStatus status =
           js_SubscribeSync(&reader, jetstream_.get(), log_subject_.c_str(), nullptr, &options, &cause))
-    return nats_failure("read the stream", status, cause);
+    return request_failure("read the stream", status, cause);
   reader_.reset(reader);
   return {};
 }
@@ -204,7 +221,7 @@ Result<Position> Streams::shelve(const std::string& key, std::string_view bytes,
   jsErrCode cause{};
   if (const natsStatus status = js_Publish(&ack, jetstream_.get(), (shelf_prefix_ + key).c_str(),
                                            bytes.data(), static_cast<int>(bytes.size()), &options, &cause))
-    return nats_failure("store a snapshot", status, cause);
+    return request_failure("store a snapshot", status, cause);
   return Owned<jsPubAck, jsPubAck_Destroy>(ack)->Sequence;
 }
 
@@ -215,7 +232,7 @@ Result<Streams::Shelved> Streams::fetch(const std::string& key) {
                                           (shelf_prefix_ + key).c_str(), nullptr, &cause);
   const Owned<natsMsg, natsMsg_Destroy> owned(message);
   if (status == NATS_NOT_FOUND) return Shelved{};
-  if (status != NATS_OK) return nats_failure("fetch a snapshot", status, cause);
+  if (status != NATS_OK) return request_failure("fetch a snapshot", status, cause);
   return Shelved{natsMsg_GetSequence(message), std::string(bytes_of(message))};
 }
 

@@ -35,8 +35,13 @@ class Streams {
     std::string bytes;
   };
 
-  /// Creates the streams if they are missing.
-  static Result<std::unique_ptr<Streams>> connect(const ClusterOptions& options);
+  static Result<std::unique_ptr<Streams>> dial(const ClusterOptions& options);
+
+  Result<bool> exist() { return has(shelf_); }
+  /// Those that are missing.
+  Result<void> create(int replicas);
+  /// Fails once the server has forbidden this connection a subject.
+  Result<void> check_permissions() const;
 
   std::size_t largest_message() const { return largest_message_; }
   /// Asks for no acknowledgement: a message has arrived when it is read back.
@@ -57,10 +62,13 @@ class Streams {
 
  private:
   explicit Streams(const std::string& realm);
-  Result<void> dial(const ClusterOptions& options);
+  Result<void> open_connection(const ClusterOptions& options);
+  Error request_failure(std::string_view action, natsStatus status, jsErrCode cause) const;
+  Result<bool> has(const std::string& stream);
   Result<void> ensure(const std::string& stream, const std::string& subject, int replicas);
   Result<void> trim(const std::string& stream, Position first_kept);
 
+  std::string realm_;
   std::string log_;
   std::string log_subject_;
   std::string shelf_;

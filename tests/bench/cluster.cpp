@@ -63,7 +63,7 @@ Figures cluster_trades(const Setting& setting) {
   const std::vector<ducat::Line> cart{{economy.item("potion").value()}};
 
   options.cluster.realm = "bare";
-  ducat::cluster::Streams::connect(options.cluster).value();
+  ducat::cluster::Streams::dial(options.cluster).value()->create(options.cluster.replicas).value();
   servers.leader("ducat_log_bare");
   const ducat::test::BareClient client(servers.urls());
   jsCtx* const bare = client.jetstream.get();

@@ -1,8 +1,10 @@
+#include <csignal>
 #include <filesystem>
 #include <future>
 
 #include "cluster.inc"
 #include "cluster/realm.hpp"
+#include "embedding.inc"
 
 namespace ducat::test {
 
@@ -20,6 +22,29 @@ TEST_CASE("the cluster guide's samples, with default options on three servers") 
   CHECK(told.get_future().get()->total == 100);
   CHECK(west.receipt("first")->total == 100);
   CHECK(potion_price(west) == 101);
+}
+
+TEST_CASE("the embedding guide's shop charges and delivers once for an order that timed out") {
+  Realm realm;
+  realm.cluster.timeout = 1s;
+  Economy node = realm.open("east");
+  Character ann{.gold = 1000, .free_slots = 2, .player = *node.player("ann")};
+  Purchase purchase{"order", *node.item("potion"), 5, 600};
+  // An order that a heartbeat was ahead of is never sent.
+  REQUIRE(comes_true([&] {
+    if (!buy(node, "ore")) return false;
+    realm.servers.pause(0);
+    const Code first = buy_and_deliver(node, ann, purchase);
+    CHECK(buy_and_deliver(node, ann, purchase) == first);
+    CHECK(ann.gold == (first == Code::timed_out ? 400 : 1000));
+    realm.servers.signal(0, SIGCONT);
+    return first == Code::timed_out;
+  }));
+  CHECK(comes_true([&] { return buy_and_deliver(node, ann, purchase) == Code::ok; }));
+  CHECK(buy_and_deliver(node, ann, purchase) == Code::ok);
+  CHECK(ann.gold == 1000 - 201);
+  CHECK(ann.free_slots == 0);
+  CHECK(potion_price(node) == 103);
 }
 
 }  // namespace ducat::test

@@ -23,6 +23,12 @@ TEST_CASE("a single server's database founds a cluster, and then belongs to it")
                  "belongs to a cluster"));
   realm.cluster.realm = "mian";
   CHECK(contains(realm.refusal("east"), "no realm mian"));
+  for (const char* stream : {"ducat_log_mian", "ducat_snapshots_mian"}) {
+    jsStreamInfo* info = nullptr;
+    CHECK(js_GetStreamInfo(&info, BareClient(realm.cluster.servers).jetstream.get(), stream, nullptr,
+                           nullptr) == NATS_NOT_FOUND);
+    jsStreamInfo_Destroy(info);
+  }
 }
 
 TEST_CASE("a realm is founded again from one node's database") {
@@ -137,11 +143,15 @@ TEST_CASE("a password and TLS are used, and the password is kept nowhere") {
   realm.cluster.ca_file.clear();
   const std::string untrusted = realm.refusal("west");
   CHECK(untrusted.starts_with("permission_denied"));
+  CHECK_MESSAGE(contains(untrusted, "signed certificate"), untrusted);
   realm.cluster.ca_file = certificate;
+  realm.cluster.servers = realm.servers.urls("tls://zone:sesame@127.0.0.1");
+  const std::string misnamed = realm.refusal("west");
+  CHECK_MESSAGE(contains(misnamed, "mismatch"), misnamed);
   realm.cluster.servers = realm.servers.urls("tls://zone:sesame2@localhost");
   const std::string wrong = realm.refusal("west");
   CHECK(wrong.starts_with("permission_denied"));
-  CHECK(!contains(seen + untrusted + wrong + realm.scratch.read("east.db"), "sesame"));
+  CHECK(!contains(seen + untrusted + misnamed + wrong + realm.scratch.read("east.db"), "sesame"));
   CHECK(!realm.has_logged("sesame"));
 }
 

@@ -103,7 +103,11 @@ class Realm {
     const std::lock_guard lock(mutex_);
     return contains(log_, text);
   }
-  std::unique_ptr<cluster::Streams> streams() const { return cluster::Streams::connect(cluster).value(); }
+  std::unique_ptr<cluster::Streams> streams() const {
+    auto dialled = cluster::Streams::dial(cluster).value();
+    dialled->create(cluster.replicas).value();
+    return dialled;
+  }
 
   Scratch scratch;
   std::string file = scratch.write("economy.toml", realm_file);

@@ -135,6 +135,39 @@ TEST_CASE("a node that is cut off quotes, refuses trades, and settles the order 
   CHECK(node.status()->last_event == 3);
 }
 
+TEST_CASE("a node that cannot read says why, and sends its players' logins and logouts when it can") {
+  Realm realm;
+  realm.cluster.timeout = 1s;
+  Economy node = realm.open("east");
+  const Player ann = *node.player("ann"), bob = *node.player("bob"), cy = *node.player("cy");
+  REQUIRE(comes_true([&] { return bool(node.login(ann)); }));
+  realm.servers.kill(0);
+  REQUIRE(comes_true([&] { return !node.status()->available; }));
+  CHECK(node.logout(ann).code() == Code::timed_out);
+  CHECK(node.login(bob).code() == Code::timed_out);
+  CHECK(node.login(cy).code() == Code::timed_out);
+  CHECK(comes_true([&] { return realm.has_logged("this node keeps trying"); }));
+  CHECK(contains(node.status()->problem, "cannot read the stream"));
+
+  realm.servers.start(0);
+  REQUIRE(comes_true([&] { return bool(buy(node, "ore")); }));
+  CHECK(node.status()->online == 2);
+}
+
+#ifdef DUCAT_LUA_MODULE
+TEST_CASE("a Lua host joins, trades without waiting and sees the nodes") {
+  Realm realm;
+  Economy east = realm.open("east");
+  CHECK(buy(east, "potion"));
+  const std::string script = DUCAT_SOURCE_DIR "/tests/cluster/west.lua";
+  Child west({"luajit", script, DUCAT_LUA_MODULE, realm.cluster.servers, realm.scratch.path("west.db")},
+             realm.scratch.path("log"));
+  const bool passed = west.finish();
+  REQUIRE_MESSAGE(passed, realm.scratch.read("log"));
+  CHECK(east.receipt("lua")->total == 101);
+}
+#endif
+
 TEST_CASE("copies of old messages and foreign bytes change nothing") {
   Realm realm;
   Economy node = realm.open("east");

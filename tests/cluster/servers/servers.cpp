@@ -62,6 +62,12 @@ void Child::signal(int number) const {
   if (id_ != 0) kill(id_, number);
 }
 
+void Child::pause() const {
+  signal(SIGSTOP);
+  siginfo_t stopped{};
+  waitid(P_PID, static_cast<id_t>(id_), &stopped, WSTOPPED | WEXITED | WNOWAIT);
+}
+
 bool Child::finish() {
   int status = -1;
   if (id_ != 0) waitpid(std::exchange(id_, 0), &status, 0);
@@ -74,12 +80,13 @@ NatsServers::NatsServers(std::string folder, std::size_t count, const std::strin
   for (std::size_t index = 0; index < count; ++index) {
     std::ofstream file(model::text(folder_, "/nats", index, ".conf"));
     file << "server_name: s" << index << "\nlisten: \"127.0.0.1:" << ports_[index] << "\"\n"
-         << settings << "\njetstream { store_dir: \"" << folder_ << "/nats" << index << "\" }\n";
+         << "jetstream { store_dir: \"" << folder_ << "/nats" << index << "\" }\n";
     if (count > 1) {
       file << "cluster {\nname: test\nlisten: \"127.0.0.1:" << ports_[count + index] << "\"\nroutes: [\n";
       for (const int port : std::span(ports_).subspan(count)) file << "\"nats://127.0.0.1:" << port << "\"\n";
       file << "]\n}\n";
     }
+    file << settings << '\n';
     file.close();
     start(index);
   }

@@ -21,6 +21,8 @@ class Child {
   ~Child();
 
   void signal(int number) const;
+  /// Returns once all its threads have stopped.
+  void pause() const;
   /// Whether it ends with 0.
   bool finish();
 
@@ -30,13 +32,14 @@ class Child {
 
 class NatsServers {
  public:
-  /// `settings` are added to each one's configuration.
+  /// `settings` end each one's configuration, so they override it.
   NatsServers(std::string folder, std::size_t count, const std::string& settings = {});
 
   std::string urls(const std::string& before_port = "nats://127.0.0.1") const;
   void start(std::size_t index);
   void kill(std::size_t index) { running_[index].reset(); }
   void signal(std::size_t index, int number) const { running_[index]->signal(number); }
+  void pause(std::size_t index) const { running_[index]->pause(); }
   /// Waits until the stream has a leader and every replica has caught up.
   std::size_t leader(const std::string& stream) const;
 
