@@ -312,7 +312,8 @@ DUCAT_C_API ducat_code ducat_take(ducat_economy economy, ducat_offer offer, cons
  * operators: a refund that players can trigger makes moving prices free. */
 DUCAT_C_API ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units,
                                     const ducat_reason* reason, ducat_receipt* receipt);
-/* The receipt of the accepted order with this id, or DUCAT_UNKNOWN_ORDER. It settles a DUCAT_TIMED_OUT. */
+/* The receipt of the accepted order with this id, or DUCAT_UNKNOWN_ORDER. On the node that sent the order, it
+ * settles a DUCAT_TIMED_OUT. */
 DUCAT_C_API ducat_code ducat_find_receipt(ducat_economy economy, const char* id, ducat_receipt* receipt);
 
 /* Hears what became of an order: a receipt, or else NULL and a message. Both last only for the call. */
