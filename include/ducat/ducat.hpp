@@ -118,7 +118,7 @@ class DUCAT_API Economy {
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units = {},
                          const Reason& reason = {});
   /// The receipt of the accepted order with this id, or `unknown_order`. In a cluster it waits for all that
-  /// this node has sent, so it settles an order that has timed out.
+  /// this node has sent, so it settles an order that has timed out through this node.
   Result<Receipt> receipt(std::string_view id);
 
   // The same trades without waiting for a cluster. Unless the call itself fails, `done` is called exactly

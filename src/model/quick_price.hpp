@@ -38,7 +38,8 @@ template <Side side, bool others, class Who>
   if constexpr (others) {
     seat = state.players.seat(asker.player);
     __builtin_prefetch(seat.record);
-    __builtin_prefetch(seat.sieve);
+    if (seat.sieve != nullptr)
+      __builtin_prefetch(seat.sieve);  // a null one would cost a walk of the page tables
   }
   const Entry& entry = book.plans.entry(item);
   glance.turn_to(entry);
@@ -54,7 +55,7 @@ template <Side side, bool others, class Who>
   Verdict verdict;
   if (rules.has_others) {
     if constexpr (!others) return -1;
-    __builtin_prefetch(seat.record->stats.get());
+    if (const StatTable* const stats = seat.record->stats.get()) __builtin_prefetch(stats);
     verdict.effect = plain_effect(rules, own, family);
     const Subject subject{state.now.get(), seat.record, item, entry.family, stall.market, side};
     const auto own_cell = [&](const Term& term) { return seat.counter(term.key(subject)); };

@@ -16,7 +16,8 @@ namespace {
 
 template <Side side>
 [[gnu::flatten, gnu::noinline]] Price unit_price(const State& state, ItemId item, const Asker& asker) {
-  const Money total = quick_total<side, true>(state, item, asker);
+  const Money total = state.book().plans.any_has_others() ? quick_total<side, true>(state, item, asker)
+                                                          : quick_total<side, false>(state, item, asker);
   return total >= 0 ? Price{Code::ok, total} : price_in_general(state, side, item, asker);
 }
 

@@ -32,6 +32,7 @@ double reopening_ms(const Setting& setting, const std::string& name) {
   return in_child([&]() -> Figures {
            ducat::Options options({}, setting.folder / (name + ".db"));
            options.ticking = ducat::Ticking::manual;
+           options.log_level = ducat::LogLevel::error;
            options.clock = [] { return ducat::Instant(); };
            ducat::Economy* economy = nullptr;
            const double taken =
