@@ -84,7 +84,8 @@ class DUCAT_API Economy {
 
   // Prices. A quote equals the trade that follows it, unless something else happens in between.
 
-  /// Takes no lock, allocates nothing and waits for neither the disk nor a tick.
+  /// Takes no lock, allocates nothing and waits for neither the disk nor a tick. Calls that take no lock
+  /// price for a forgotten player as for a stranger.
   Result<Quote> quote(Side side, Player player, Item item, std::int64_t quantity = 1) const;
   Result<Quote> quote(Side side, Player player, Item item, std::int64_t quantity, const Terms& terms) const;
   /// Each line sees the ones before it. Takes the writer's lock.

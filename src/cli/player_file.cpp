@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "cli/failure.hpp"
+#include "cli/print.hpp"
 #include "format/csv.hpp"
 #include "format/event_json.hpp"
 #include "format/limits.hpp"
@@ -128,7 +129,12 @@ std::vector<ImportedPlayer> read_player_sheet(const std::string& path, const mod
       }
     }
   }
-  return list.finish();
+  std::vector<ImportedPlayer> players = list.finish();
+  if (!players.empty() && format::names_a_total(players.back().name)) {
+    print_note(path, ": warning: the last row, ", format::in_quotes(players.back().name),
+               ", is read as a player; if it only sums the others, `ducat forget` it");
+  }
+  return players;
 }
 
 std::vector<ImportedPlayer> read_player_events(const std::string& path) {

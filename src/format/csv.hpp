@@ -72,5 +72,7 @@ std::optional<bool> parse_cell_flag(std::string_view cell);
 
 /// In lower case, with an underscore for each run of spaces and hyphens.
 std::string column_key(std::string_view heading);
+/// Whether a row of this name probably only sums the others.
+bool names_a_total(std::string_view name);
 
 }  // namespace ducat::format

@@ -76,4 +76,9 @@ std::string column_key(std::string_view heading) {
   return key;
 }
 
+bool names_a_total(std::string_view name) {
+  const std::string key = column_key(name);
+  return key == "total" || key == "totals" || key == "grand_total" || key == "sum";
+}
+
 }  // namespace ducat::format

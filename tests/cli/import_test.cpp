@@ -24,6 +24,13 @@ TEST_CASE("players are imported from JSON Lines and from CSV as spreadsheets sav
   }
 }
 
+TEST_CASE("a last row of totals is pointed out") {
+  const Desk desk;
+  desk.replay("");
+  desk.write("sums.csv", "name,gold\ndan,70\neve,30\nTotal,100\n");
+  CHECK(contains(desk.run(Desk::on_db({"import", "sums.csv"})).err, "'Total', is read as a player"));
+}
+
 TEST_CASE("one bad row imports nobody") {
   const Desk desk;
   desk.replay("");

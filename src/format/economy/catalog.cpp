@@ -128,9 +128,8 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
     }
     if (!items.add_row(Field(&row, report))) return;
   }
-  const std::string last = column_key(row.key);
   if (row.line == 0 && report.errors() == 0) report.warn(0, "the catalog has a header but no items");
-  if (last == "total" || last == "totals" || last == "grand_total" || last == "sum") {
+  if (names_a_total(row.key)) {
     report.warn(row.line, in_quotes(row.key),
                 " is read as an item; delete the row if it only sums the others");
   }
