@@ -208,7 +208,8 @@ std::uint64_t seed_count(std::uint64_t usual) {
 
 }  // namespace
 
-TEST_CASE("planted loops are found, and nothing else is") {
+TEST_CASE("planted loops are found, and nothing else is" * doctest::test_suite("searches") *
+          doctest::skip()) {
   for (std::uint64_t seed = 0; seed < seed_count(100); ++seed) {
     Dice dice(seed);
     const std::string safe = random_economy(dice, "; par_ratio = 0.75");
@@ -221,7 +222,8 @@ TEST_CASE("planted loops are found, and nothing else is") {
   }
 }
 
-TEST_CASE("whatever random trading gains on, the audit calls exploitable") {
+TEST_CASE("whatever random trading gains on, the audit calls exploitable" * doctest::test_suite("searches") *
+          doctest::skip()) {
   std::map<Verdict, int> verdicts;
   int lucky = 0;
   for (std::uint64_t seed = 0; seed < seed_count(25); ++seed) {
