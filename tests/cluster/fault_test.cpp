@@ -101,13 +101,13 @@ TEST_CASE("no acknowledged trade is lost or doubled when leaders and nodes are k
     servers.start(leader);
 
     leader = servers.leader(log_stream);
-    servers.signal(leader, SIGSTOP);
+    servers.pause(leader);
     zones.await_trades("with the leader paused");
     servers.signal(leader, SIGCONT);
     zones.start(2);
     zones.await_trades("with the old leader back, and a node killed");
   }
-  zones.traders[0]->signal(SIGSTOP);
+  zones.traders[0]->pause();
   zones.await_trades("with a node paused", {1, 2});
   std::this_thread::sleep_for(5s);  // past its node_timeout
   zones.traders[0]->signal(SIGCONT);
@@ -130,7 +130,7 @@ TEST_CASE("a silent node's players are logged out, and come back with it") {
   const Child trader({DUCAT_TRADER_FILE, realm.cluster.servers, realm.scratch.folder(), "east"},
                      realm.scratch.path("log"));
   REQUIRE(comes_true([&] { return witness.status()->online == 1; }));
-  trader.signal(SIGSTOP);
+  trader.pause();
   CHECK(comes_true([&] { return witness.status()->online == 0; }));
   CHECK(witness.status()->cluster.nodes.size() == 1);
   trader.signal(SIGCONT);

@@ -116,7 +116,7 @@ TEST_CASE("a node that is cut off quotes, refuses trades, and settles the order 
   realm.cluster.timeout = 2s;
   Economy node = realm.open("east");
   REQUIRE(comes_true([&] { return bool(buy(node, "potion", 1, "first")); }));
-  realm.servers.signal(0, SIGSTOP);
+  realm.servers.pause(0);
   // It is `unavailable` instead if a heartbeat was ahead of it, since it was then never sent.
   const Code open_order = buy(node, "potion", 1, "second").code();
   CHECK((open_order == Code::timed_out || open_order == Code::unavailable));
