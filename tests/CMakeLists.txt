@@ -19,6 +19,12 @@ function(ducat_suite name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+# Runs a suite's long searches apart, so that ASan can leave them out: they take seconds here, and minutes there.
+function(ducat_searches name)
+  add_test(NAME ${name}_searches COMMAND ${name}_tests --no-skip --test-suite=searches)
+  set_tests_properties(${name}_searches PROPERTIES LABELS searches FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endfunction()
+
 include(guide/samples.cmake)
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

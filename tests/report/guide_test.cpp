@@ -6,7 +6,8 @@
 
 using namespace ducat::test;
 
-TEST_CASE("the designer's guide runs as written, and prints what it shows") {
+TEST_CASE("the designer's guide runs as written, and prints what it shows" * doctest::test_suite("searches") *
+          doctest::skip()) {
   const Studio studio;
   studio.copy_examples();
   std::ifstream guide(DUCAT_SOURCE_DIR "/docs/designing.md");
