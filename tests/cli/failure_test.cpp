@@ -36,7 +36,7 @@ TEST_CASE("while the disk is full, status says so and changes are refused") {
   ducat::Economy server = open_server(desk);
   ducat::EventNumber waiting = 0;
   {
-    const FullDisk full(std::filesystem::file_size(desk.path("game.db-wal")));
+    const FullDisk full(4'096);  // Too small for a page of the log, yet enough for the command's output.
     waiting = server.buy(server.player("ann").value(), server.item("potion").value()).value().event;
     REQUIRE(server.flush().code() == ducat::Code::unavailable);
     const Outcome status = desk.run(Desk::on_db({"status"}));
