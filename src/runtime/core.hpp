@@ -135,8 +135,9 @@ class Core {
   Result<void> start();
   Result<void> load();
   Result<void> resume(const std::shared_ptr<const model::Config>& file, model::Time now);
-  Result<void> join_cluster(const std::shared_ptr<const model::Config>& file);
   void start_threads();
+  // joining.cpp
+  Result<void> join_cluster(const std::shared_ptr<const model::Config>& file);
 
   bool may_record() const {
     return !closed_.load(std::memory_order_relaxed) && (!recorder_ || recorder_->has_room());
