@@ -1,13 +1,16 @@
 #include "cli/files.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 
 #include "cli/failure.hpp"
+#include "format/text_file.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -20,6 +23,15 @@ bool is_database_file(const std::string& path) {
   std::string head(mark.size(), '\0');
   std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
   return head == mark;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::string_view line = format::take_line(text);
+    shown += model::printable(line.substr(0, line.find_first_of("\r\n"))) + '\n';
+  }
+  return shown;
 }
 
 }  // namespace
@@ -40,9 +52,13 @@ void refuse_to_overwrite_database(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view contents) {
-  std::ofstream file(path, std::ios::binary);
-  if (file << contents) file.close();
-  if (!file) fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
+  std::FILE* const file = std::fopen(path.c_str(), "wbe");
+  if (file == nullptr) fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
+  std::string shown;
+  if (isatty(fileno(file)) != 0) contents = shown = printable_lines(contents);  // such as /dev/stdout
+  const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
+  if (std::fclose(file) != 0 || !written)
+    fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
 }
 
 }  // namespace ducat::cli

@@ -14,7 +14,9 @@ utf::code_point next_character(const char*& at, const char* end) {
 bool is_character(utf::code_point point) { return point != utf::illegal && point != utf::incomplete; }
 
 bool steers_a_terminal(utf::code_point point) {
-  const bool reorders_text = (point >= 0x202A && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+  // All of Unicode's Bidi_Control, and beside them the line separators and the deprecated shaping codes.
+  const bool reorders_text = point == 0x061C || point == 0x200E || point == 0x200F ||
+                             (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x206F);
   return point < 0x20 || (point >= 0x7F && point < 0xA0) || reorders_text;
 }
 

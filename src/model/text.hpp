@@ -72,7 +72,7 @@ template <class... Parts>
   return {code, out.view()};
 }
 
-/// Text that is safe in a terminal or a log line: control characters become visible escapes.
+/// Text that is safe in a terminal or a log line: control and direction codes become visible escapes.
 std::string printable(std::string_view raw);
 
 /// Whether the bytes are UTF-8 without a NUL.
