@@ -57,11 +57,15 @@ struct Terms {
   std::optional<Money> limit;  ///< the most to pay, or the least to get
   std::optional<Money> paid;   ///< the host has already traded at this total
   std::string id;              ///< makes a retry harmless and a refund possible
+  /// Set by `at_most` and `at_least`: an order of the other side is refused, since it would invert the limit.
+  std::optional<Side> limit_side;
 
   Terms in(Market where) const { return with(&Terms::market, where); }
   Terms with_modifier(double value) const { return with(&Terms::modifier, value); }
   Terms with_quality(double value) const { return with(&Terms::quality, value); }
-  Terms with_limit(Money total) const { return with(&Terms::limit, total); }
+  Terms with_limit(Money total) const {
+    return with(&Terms::limit, total).with(&Terms::limit_side, std::nullopt);
+  }
   Terms with_id(std::string_view text) const { return with(&Terms::id, text); }
   Terms as_flat() const { return with(&Terms::flat, true); }
   Terms as_bound() const { return with(&Terms::bound, true); }
@@ -76,8 +80,19 @@ struct Terms {
   }
 };
 
-inline Terms at_most(Money total) { return Terms{}.with_limit(total); }
-inline Terms at_least(Money total) { return Terms{}.with_limit(total); }
+/// The most to pay. On a sell it is a `bad_argument`.
+inline Terms at_most(Money total) {
+  Terms terms = Terms{}.with_limit(total);
+  terms.limit_side = Side::buy;
+  return terms;
+}
+
+/// The least to get. On a buy it is a `bad_argument`.
+inline Terms at_least(Money total) {
+  Terms terms = Terms{}.with_limit(total);
+  terms.limit_side = Side::sell;
+  return terms;
+}
 
 struct Quote {
   Money total = 0;

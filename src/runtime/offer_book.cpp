@@ -1,15 +1,13 @@
 #include "runtime/offer_book.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/handles.hpp"
 
 namespace ducat::runtime {
 namespace {
 
-/// In lines of 24 bytes: about 100 MB. Beyond it the oldest offers end early.
-constexpr std::size_t most_offer_weight = std::size_t{1} << 22;
-constexpr std::size_t weight_of_an_offer = 8;
 constexpr std::size_t swept_at_once = 512;
 
 }  // namespace
@@ -28,53 +26,71 @@ bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& h
   return other.price && (side == Side::buy ? held.unit < other.unit : held.unit > other.unit);
 }
 
-Result<void> OfferBook::Open::price(const model::Engine& engine, std::span<model::OrderLine> cart) {
-  for (const model::OrderLine& line : cart) {
-    if (HeldLine* const held = find(line.item)) held->asked = 0;
+Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::OrderLine& line) {
+  const std::string_view name = engine.name(model::Kind::item, line.item);
+  HeldLine* const held = find(line.item);
+  if (held == nullptr || held->left < 0) {
+    return model::refusal(held == nullptr ? Code::not_traded : static_cast<Code>(-held->left),
+                          "the offer has no price for ", name);
   }
-  for (model::OrderLine& line : cart) {
-    const std::string_view name = engine.name(model::Kind::item, line.item);
-    HeldLine* const held = find(line.item);
-    if (held == nullptr || held->refusal != Code::ok) {
-      return model::refusal(held == nullptr ? Code::not_traded : held->refusal, "the offer has no price for ",
-                            name);
-    }
-    if (line.quantity < 1)
-      return model::refusal(Code::bad_quantity, "the quantity of ", name, " must be at least 1");
-    if (line.quantity > held->left - held->asked) {
-      return model::refusal(Code::too_many, "the offer holds at most ", held->left, " of ", name);
-    }
-    if (is_outdated(engine, *held))
-      return model::refusal(Code::price_changed, "the offer for ", name,
-                            " gave way to an operator's new price");
-    held->asked += static_cast<std::int32_t>(line.quantity);
-    line.held = held->unit;
-  }
+  if (line.quantity < 1)
+    return model::refusal(Code::bad_quantity, "the quantity of ", name, " must be at least 1");
+  if (line.quantity > held->left)
+    return model::refusal(Code::too_many, "the offer holds at most ", held->left, " more of ", name);
+  if (is_outdated(engine, *held))
+    return model::refusal(Code::price_changed, "the offer for ", name,
+                          " gave way to an operator's new price");
+  held->left -= static_cast<std::int32_t>(line.quantity);
+  line.held = held->unit;
   return {};
 }
 
-void OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer) {
+void OfferBook::Open::put_back(std::span<const model::OrderLine> cart) {
+  for (const model::OrderLine& line : cart) find(line.item)->left += static_cast<std::int32_t>(line.quantity);
+}
+
+Result<void> OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer) {
   if (asker.market == 0) asker.market = engine.markets().front();
   Open open{side, asker, engine.now() + engine.config()->settings.offer_lifetime, engine.last_event()};
+  sweep(engine.now());
+  if (Result<void> room = make_room(open, offer.lines.size(), engine.now()); !room) return room;
   open.lines.reserve(offer.lines.size());
   for (OfferLine& line : offer.lines) {
     const model::Holding holding = engine.hold(side, id_of(line.item), asker);
     line.price = holding.price;
     line.quantity = holding.price ? std::min(holding.quantity, model::limits::quantity) : 0;
-    open.lines.push_back(
-        {id_of(line.item), line.price.code, holding.unit, static_cast<std::int32_t>(line.quantity)});
+    const std::int64_t left = holding.price ? line.quantity : -static_cast<std::int64_t>(holding.price.code);
+    open.lines.push_back({id_of(line.item), static_cast<std::int32_t>(left), holding.unit});
   }
   std::sort(open.lines.begin(), open.lines.end(),
             [](const HeldLine& a, const HeldLine& b) { return a.item < b.item; });
   offer.number = next_number_++;
   offer.expires = model::to_instant(open.expires);
 
-  const auto key = open.key();
-  if (const auto replaced = latest_.find(key); replaced != latest_.end()) drop(open_.find(replaced->second));
-  open_.emplace(offer.number, std::move(open));
-  weight_ += weight_of_an_offer + offer.lines.size();
-  latest_.emplace(key, offer.number);
-  sweep(engine.now());
+  // All memory is taken first, so that running out of it leaves the earlier offer too.
+  OpenOffers made;
+  const Open& kept = made.emplace(offer.number, std::move(open)).first->second;
+  decltype(endings_) ending{{kept.expires, offer.number}};
+  const auto [latest, is_first] = latest_.try_emplace(kept.key(), offer.number);
+  if (!is_first) drop(open_.find(std::exchange(latest->second, offer.number)));
+  open_.merge(made);
+  endings_.merge(ending);
+  lines_ += offer.lines.size();
+  return {};
+}
+
+Result<void> OfferBook::make_room(const Open& wanted, std::size_t lines, model::Time now) {
+  bool too_many_offers = false;
+  do {
+    const auto replaced = latest_.find(wanted.key());
+    const std::size_t freed = replaced == latest_.end() ? 0 : open_.at(replaced->second).lines.size();
+    too_many_offers = replaced == latest_.end() && open_.size() >= limits_.offers;
+    if (!too_many_offers && lines_ - freed + lines <= limits_.lines) return {};
+  } while (drop_one_expired(now));
+  return model::refusal(Code::unavailable, "the offer would pass the limit of ",
+                        too_many_offers ? limits_.offers : limits_.lines,
+                        too_many_offers ? " offers" : " lines",
+                        " held at once; try again when some have expired, or shorten offer_lifetime");
 }
 
 Result<Receipt> OfferBook::take(model::Engine& engine, std::uint64_t number, model::Order order,
@@ -97,34 +113,47 @@ Result<void> OfferBook::reserve(const model::Engine& engine, std::uint64_t numbe
     return model::refusal(Code::offer_expired, "the offer has expired, or a newer one has replaced it");
   }
   Open& open = found->second;
-  if (Result<void> priced = open.price(engine, lines); !priced) return priced;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    if (Result<void> taken = open.take_off(engine, lines[index]); !taken) {
+      open.put_back(lines.first(index));
+      return taken;
+    }
+  }
   order.side = open.side;
   order.market = open.asker.market;
   order.modifier = open.asker.modifier;
   order.bound = open.asker.bound;
-  for (const model::OrderLine& line : lines)
-    open.find(line.item)->left -= static_cast<std::int32_t>(line.quantity);
   return {};
 }
 
 void OfferBook::release(std::uint64_t number, std::span<const model::OrderLine> lines) {
   const auto found = open_.find(number);
-  if (found == open_.end()) return;
-  for (const model::OrderLine& line : lines)
-    found->second.find(line.item)->left += static_cast<std::int32_t>(line.quantity);
+  if (found != open_.end()) found->second.put_back(lines);
+}
+
+std::optional<Side> OfferBook::side_of(std::uint64_t number) const {
+  const auto found = open_.find(number);
+  if (found == open_.end()) return std::nullopt;
+  return found->second.side;
 }
 
 void OfferBook::sweep(model::Time now) {
-  for (std::size_t swept = 0; swept < swept_at_once && !open_.empty(); ++swept) {
-    if (open_.begin()->second.expires > now && weight_ <= most_offer_weight) break;
-    drop(open_.begin());
+  for (std::size_t swept = 0; swept < swept_at_once; ++swept) {
+    if (!drop_one_expired(now)) return;
   }
+}
+
+bool OfferBook::drop_one_expired(model::Time now) {
+  if (endings_.empty() || endings_.begin()->first > now) return false;
+  drop(open_.find(endings_.begin()->second));
+  return true;
 }
 
 void OfferBook::drop(OpenOffers::iterator offer) {
   const auto latest = latest_.find(offer->second.key());
   if (latest != latest_.end() && latest->second == offer->first) latest_.erase(latest);
-  weight_ -= weight_of_an_offer + offer->second.lines.size();
+  endings_.erase({offer->second.expires, offer->first});
+  lines_ -= offer->second.lines.size();
   open_.erase(offer);
 }
 

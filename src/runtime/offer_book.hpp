@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -12,13 +14,21 @@
 
 namespace ducat::runtime {
 
+/// What may be held at once. Both together take about 900 MB.
+struct OfferLimits {
+  std::size_t offers = 1'000'000;
+  std::size_t lines = 40'000'000;
+};
+
 /// Everything here needs the writer's lock.
 class OfferBook {
  public:
-  explicit OfferBook(std::uint64_t first_number) : next_number_(first_number) {}
+  explicit OfferBook(std::uint64_t first_number, OfferLimits limits = {})
+      : next_number_(first_number), limits_(limits) {}
 
-  /// Prices the lines of `offer`, whose items are set, and gives it its number and expiry.
-  void hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer);
+  /// Prices the lines of `offer`, whose items are set, and gives it its number and expiry. Past a limit it
+  /// refuses, and every offer that is held stays.
+  Result<void> hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer);
   /// Completes an order that has only its limit and id, and trades it.
   Result<Receipt> take(model::Engine& engine, std::uint64_t number, model::Order order,
                        std::span<model::OrderLine> lines);
@@ -28,19 +38,20 @@ class OfferBook {
                        std::span<model::OrderLine> lines);
   /// Puts back units that were not traded after all.
   void release(std::uint64_t number, std::span<const model::OrderLine> lines);
-  /// Frees a bounded number of offers that are over, or that are too many.
+  /// Frees a bounded number of offers that are over.
   void sweep(model::Time now);
 
+  /// None once the offer is gone.
+  std::optional<Side> side_of(std::uint64_t number) const;
   std::size_t size() const { return open_.size(); }
 
  private:
   struct HeldLine {
     model::ItemId item = 0;
-    Code refusal = Code::ok;
+    std::int32_t left = 0;  ///< or, for a line with no price, minus the code that says why
     double unit = 0;
-    std::int32_t left = 0;
-    std::int32_t asked = 0;  ///< by the cart that is being checked
   };
+  static_assert(sizeof(HeldLine) == 16);
   struct Open {
     Side side = Side::buy;
     model::Asker asker;
@@ -51,15 +62,21 @@ class OfferBook {
     auto key() const { return std::tuple(asker.player, side, asker.market); }
     HeldLine* find(model::ItemId item);
     bool is_outdated(const model::Engine& engine, const HeldLine& held) const;
-    Result<void> price(const model::Engine& engine, std::span<model::OrderLine> cart);
+    Result<void> take_off(const model::Engine& engine, model::OrderLine& line);
+    void put_back(std::span<const model::OrderLine> cart);
   };
   using OpenOffers = std::map<std::uint64_t, Open>;
 
+  Result<void> make_room(const Open& wanted, std::size_t lines, model::Time now);
+  bool drop_one_expired(model::Time now);
   void drop(OpenOffers::iterator offer);
 
   std::uint64_t next_number_;
-  std::size_t weight_ = 0;
-  OpenOffers open_;  ///< by number, so the oldest first
+  OfferLimits limits_;
+  std::size_t lines_ = 0;
+  OpenOffers open_;
+  /// Expiry and number. A new `offer_lifetime` makes this differ from the order of numbers.
+  std::set<std::pair<model::Time, std::uint64_t>> endings_;
   std::map<std::tuple<model::PlayerId, Side, model::MarketId>, std::uint64_t> latest_;
 };
 

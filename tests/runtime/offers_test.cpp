@@ -1,4 +1,7 @@
+#include "format/economy_file.hpp"
 #include "runtime/game.hpp"
+#include "runtime/handles.hpp"
+#include "runtime/offer_book.hpp"
 
 namespace ducat::test {
 namespace {
@@ -94,6 +97,65 @@ TEST_CASE("an offer and its taking refuse the terms that they would not use") {
           Code::bad_argument);
   }
   CHECK(game->take(offer, {{game.sword}}, at_most(500).with_quality(0.5))->total == 500);
+}
+
+TEST_CASE("a refused cart leaves all its lines on offer") {
+  Game game;
+  const Offer offer = game->offer(Side::buy, game.ann, {game.potion}).value();
+  CHECK(game->take(offer, {{game.potion, 10}, {game.potion, 10}}).code() == Code::too_many);
+  CHECK(game->take(offer, {{game.potion, 10}, {game.sword}}).code() == Code::not_traded);
+  CHECK(game->take(offer, {{game.potion, 19}})->total == 1900);
+}
+
+static_assert(runtime::OfferLimits{}.offers >= std::size_t{2} * 100'000);
+static_assert(runtime::OfferLimits{}.lines >= std::size_t{2} * 100'000 * 150);
+
+TEST_CASE("an offer holds however many are made after it") {
+  Game game;
+  std::vector<Item> wares(150, game.pelt);  // has no price, which keeps this quick
+  wares.front() = game.sword;
+  const Offer first = game->offer(Side::buy, game.ann, wares).value();
+  for (int player = 0; player < 30'000; ++player)
+    game->offer(Side::buy, game->player(std::to_string(player)).value(), wares).value();
+  CHECK(has(game->metrics().value(), "\nducat_offers 30001\n"));
+  CHECK(game->take(first, {{game.sword}}).code() == Code::ok);
+}
+
+TEST_CASE("past a limit the new offer is refused, and those that are held stay") {
+  const auto economy = [](const std::string& lifetime) {
+    return format::parse_economy({"e.toml", shop_file("offer_lifetime = '" + lifetime + "'"), ""}).config;
+  };
+  model::Engine engine;
+  REQUIRE(engine.configure(economy("1h"), 0));
+  const model::ItemId sword = engine.find(model::Kind::item, "sword");
+  runtime::OfferBook book(1, {.offers = 2, .lines = 10});
+  const auto offer = [&](const char* player, std::size_t lines) -> Result<std::uint64_t> {
+    Offer made{.lines = std::vector<OfferLine>(lines, {runtime::Handles().make<Item>(sword)})};
+    const Result<void> held =
+        book.hold(engine, Side::buy, {*engine.intern(model::Kind::player, player)}, made);
+    if (!held) return held.error();
+    return made.number;
+  };
+  const auto holds = [&](std::uint64_t number) {
+    std::array cart{model::OrderLine{sword, 1}};
+    return book.take(engine, number, {}, cart).code() == Code::ok;
+  };
+  const std::uint64_t anns = offer("ann", 6).value();
+  REQUIRE(engine.configure(economy("1m"), 0));
+  const std::uint64_t bobs = offer("bob", 3).value();
+
+  const auto longer = offer("bob", 5);
+  REQUIRE(longer.code() == Code::unavailable);
+  CHECK(has(longer.error().message(), "limit of 10 lines"));
+  const auto third = offer("cy", 1);
+  REQUIRE(third.code() == Code::unavailable);
+  CHECK(has(third.error().message(), "limit of 2 offers"));
+  CHECK((holds(anns) && holds(bobs)));
+
+  CHECK(holds(offer("bob", 4).value()));  // what it replaces does not count
+  REQUIRE(engine.configure(economy("1m"), model::minute));
+  CHECK(holds(offer("cy", 4).value()));  // nor does one that has expired, behind an older one that has not
+  CHECK(holds(anns));
 }
 
 }  // namespace

@@ -11,6 +11,19 @@ Result<void> check_party(const Handles& handles, const model::Engine& engine, Pl
   return {};
 }
 
+Error limit_error(Side side) {
+  return {Code::bad_argument,
+          side == Side::buy
+              ? "at_least is for a sell; the limit of a buy is the most to pay, so use at_most"
+              : "at_most is for a buy; the limit of a sell is the least to get, so use at_least"};
+}
+
+Result<void> check_limit_of_take(const OfferBook& offers, const Offer& offer, const Terms& terms) {
+  const std::optional<Side> side = offers.side_of(offer.number);
+  if (side && !limit_suits(*side, terms)) return limit_error(*side);
+  return {};
+}
+
 Result<void> check_asker(const model::Engine& engine, const model::Asker& asker) {
   if (asker.market == 0 && asker.modifier == 1 && asker.quality == 1) return {};
   // An order's terms are checked before its item, so with no item only they can be at fault.

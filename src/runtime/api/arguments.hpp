@@ -24,6 +24,16 @@ inline bool owns_party(const Handles& handles, Player player, Market market, Str
 Result<void> check_party(const Handles& handles, const model::Engine& engine, Player player, Market market,
                          Stranger stranger);
 
+/// Whether the limit is meant for this side. If not, `limit_error` says why.
+inline bool limit_suits(Side side, const Terms& terms) {
+  return terms.limit_side != model::opposite(side) || !terms.limit;
+}
+
+[[gnu::cold]] Error limit_error(Side side);
+
+/// The same for taking an offer, by its side. It needs the writer's lock.
+Result<void> check_limit_of_take(const OfferBook& offers, const Offer& offer, const Terms& terms);
+
 /// Refuses terms that would spoil every price of a list, such as a modifier out of range. A reader.
 Result<void> check_asker(const model::Engine& engine, const model::Asker& asker);
 

@@ -50,11 +50,14 @@ Result<Request> name_order(Core& core, const HostOrder& given, Reservation& rese
       const Result<void> party =
           check_party(core.handles(), engine, given.player, terms.market, Stranger::refused);
       if (!party) return party.error();
+      if (!limit_suits(given.side, terms)) return limit_error(given.side);
       model::Order order = order_of(given.side, given.player, *lines, terms);
       order.paid = terms.paid;
       order.id = terms.id;
       return request_of(engine, order);
     }
+    if (const Result<void> suits = check_limit_of_take(core.offers(), *given.offer, terms); !suits)
+      return suits.error();
     model::Order order{.limit = terms.limit, .id = terms.id};
     const Result<void> reserved = core.offers().reserve(engine, given.offer->number, order, *lines);
     if (!reserved && terms.id.empty()) return reserved.error();

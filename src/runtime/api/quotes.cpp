@@ -24,6 +24,7 @@ namespace {
     const Money total = engine.walked_price(side, id_of(item), quantity, runtime::asker_of(player, terms));
     if (total >= 0) return Quote{total};
   }
+  if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
   const model::OrderLine line{id_of(item), quantity, terms.quality};
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
 }
@@ -94,6 +95,7 @@ Result<Quote> Economy::quote(Side side, Player player, const std::vector<Line>& 
     if (!party) return party.error();
     const auto lines = lines_of(core_->handles(), cart, terms.quality);
     if (!lines) return lines.error();
+    if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
     return engine.quote(runtime::order_of(side, player, *lines, terms));
   });
 }

@@ -12,6 +12,8 @@ namespace {
   if (!owns_party(handles, player, terms.market, runtime::Stranger::refused)) [[unlikely]] {
     return party_error(handles, player, terms.market);
   }
+  if (!runtime::limit_suits(side, terms)) [[unlikely]]
+    return runtime::limit_error(side);
   model::Order order = runtime::order_of(side, player, lines, terms);
   order.paid = terms.paid;
   order.id = terms.id;
@@ -55,6 +57,8 @@ Result<Receipt> take_offer(runtime::Core& core, const Offer& offer, const std::v
   const auto trade = [&](model::Engine& engine) -> Result<Receipt> {
     auto lines = lines_of(core.handles(), cart, terms.quality);
     if (!lines) return lines.error();
+    if (const Result<void> suits = check_limit_of_take(core.offers(), offer, terms); !suits)
+      return suits.error();
     return core.offers().take(engine, offer.number, {.limit = terms.limit, .id = terms.id}, *lines);
   };
   return core.record(trade, terms.id);
@@ -114,7 +118,7 @@ Result<Offer> Economy::offer(Side side, Player player, const std::vector<Item>& 
       if (!handles.owns(item)) return runtime::bad_handle("item", item);
       made.lines.push_back({item});
     }
-    core_->offers().hold(engine, side, asker, made);
+    if (const Result<void> held = core_->offers().hold(engine, side, asker, made); !held) return held.error();
     return made;
   });
 }
