@@ -8,6 +8,8 @@
 namespace ducat::format {
 namespace {
 
+constexpr std::size_t compared_bytes = 64;
+
 /// Counts insertions, deletions, changes and swaps of neighbours, ignoring case.
 class Distance {
  public:
@@ -68,8 +70,31 @@ void Report::add(Diagnostic::Severity severity, std::uint32_t line, std::string_
     kept_.push_back({severity, file_, line, model::printable(message)});
 }
 
+bool Report::is_full() const { return errors_ >= input_limits::diagnostics; }
+
+void Report::missing(std::uint32_t line, std::string_view kind, const std::string& name,
+                     std::string_view message, bool none_at_all) {
+  const auto [place, is_new] = missing_places_.try_emplace(model::text(kind, '\0', name), missing_.size());
+  if (is_new) {
+    missing_.push_back({{Diagnostic::Severity::error, file_, line, model::printable(message)},
+                        name,
+                        none_at_all,
+                        kept_.size()});
+  } else {
+    ++missing_[place->second].repeats;
+  }
+}
+
 std::vector<Diagnostic> Report::diagnostics() const {
   std::vector<Diagnostic> all = kept_;
+  std::size_t errors = errors_;
+  for (const Missing& each : missing_) {
+    if (excused_.contains(each.name) || (each.none_at_all && errors_ > 0)) continue;
+    if (++errors > input_limits::diagnostics) continue;
+    const auto place = static_cast<std::ptrdiff_t>(each.kept_before + all.size() - kept_.size());
+    Diagnostic& said = *all.insert(all.begin() + place, each.diagnostic);
+    if (each.repeats > 0) said.message += model::text(" (named ", each.repeats + 1, " times)");
+  }
   std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.line < b.line; });
   const auto count_rest = [&](Diagnostic::Severity severity, std::size_t count, const char* what) {
     if (count <= input_limits::diagnostics) return;
@@ -77,12 +102,12 @@ std::vector<Diagnostic> Report::diagnostics() const {
         {severity, file_, 0, model::text("and ", count - input_limits::diagnostics, " more ", what)});
   };
   count_rest(Diagnostic::Severity::warning, warnings_, "warnings");
-  count_rest(Diagnostic::Severity::error, errors_, "errors");
+  count_rest(Diagnostic::Severity::error, errors, "errors");
   return all;
 }
 
 Result<void> Report::result(Code code) const {
-  if (errors_ == 0) return {};
+  if (errors() == 0) return {};
   return Error(code, list_errors(diagnostics()));
 }
 
@@ -93,8 +118,12 @@ std::string in_quotes(std::string_view raw) {
   return model::text('\'', model::printable(raw.substr(0, length)), length < raw.size() ? "...'" : "'");
 }
 
+bool misspells(std::string_view name, std::string_view valid) {
+  const std::size_t too_far = (name.size() + 2) / 3 + 1;
+  return Distance(name.substr(0, compared_bytes)).to(valid.substr(0, compared_bytes), too_far) < too_far;
+}
+
 std::string suggest(std::string_view name, const std::vector<std::string_view>& valid) {
-  constexpr std::size_t compared_bytes = 64;
   constexpr std::size_t listed = 8;
   if (valid.empty()) return "";
   Distance distance(name.substr(0, compared_bytes));
@@ -106,7 +135,7 @@ std::string suggest(std::string_view name, const std::vector<std::string_view>& 
     least = edits;
     nearest = candidate;
   }
-  if (least <= (name.size() + 2) / 3) return model::text("; did you mean ", in_quotes(nearest), '?');
+  if (misspells(name, nearest)) return model::text("; did you mean ", in_quotes(nearest), '?');
   if (valid.size() > listed) return "; the nearest is " + in_quotes(nearest);
   std::string choices = "; expected ";
   for (std::size_t i = 0; i < valid.size(); ++i) {

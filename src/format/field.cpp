@@ -50,6 +50,7 @@ std::optional<std::int64_t> exact_whole(const Value& value) {
 
 std::nullopt_t Field::mismatch(std::string_view expected) const {
   if (value_ != nullptr) error("must be ", expected, ", not ", value_words(*value_));
+  excuse();
   return std::nullopt;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "format/limits.hpp"
-
 namespace ducat::format {
 namespace {
 
@@ -20,6 +18,20 @@ std::string path_of(const Value& value) {
   return model::text(above, above.empty() ? "" : ".", plain ? value.key : in_quotes(value.key));
 }
 
+void excuse_names_in(const Value& value, Report& report) {
+  report.excuse(value.text);
+  // A list may have been written as one text.
+  for (std::string_view rest = value.text; !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(" ,;"));
+    report.excuse(word);
+    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+  }
+  for (const Value& child : value.children) {
+    report.excuse(child.key);
+    excuse_names_in(child, report);
+  }
+}
+
 }  // namespace
 
 std::string name_fault(std::string_view name, std::size_t max_bytes) {
@@ -29,6 +41,10 @@ std::string name_fault(std::string_view name, std::size_t max_bytes) {
 }
 
 std::string Field::path() const { return path_of(*value_); }
+
+void Field::excuse() const {
+  if (value_ != nullptr) excuse_names_in(*value_, *report_);
+}
 
 Field Field::take(Value& child) const {
   child.taken = true;
@@ -58,6 +74,8 @@ std::vector<Field> Field::entries(std::size_t max_key_bytes) const {
     const Field member = take(child);
     if (const std::string fault = name_fault(child.key, max_key_bytes); !fault.empty()) {
       member.error("has a name that ", fault);
+      report_->excuse(child.key);
+      member.excuse();
     } else if (!seen.insert(child.key).second) {
       member.error("is given twice");
     } else {
@@ -93,9 +111,13 @@ Field Table::operator[](std::string_view key) {
 
 Field Table::need(std::string_view key) {
   const Field field = (*this)[key];
-  if (!field) self_.report().error(line(), subject(), " needs '", key, '\'');
+  if (field) return field;
+  lacking_.push_back(key);
+  self_.report().missing(line(), "key", path_to(key), model::text(subject(), " needs '", key, '\''));
   return field;
 }
+
+std::string Table::path_to(std::string_view key) const { return model::text(self_.path(), '.', key); }
 
 std::string Table::subject() const {
   const std::string path = self_.path();
@@ -113,11 +135,15 @@ void Table::report_other_keys() const {
       if (std::find(valid.begin(), valid.end(), key) == valid.end()) valid.push_back(key);
     }
     Report& report = self_.report();
+    excuse_names_in(child, report);
+    for (const std::string_view key : lacking_) {
+      if (misspells(child.key, key)) report.excuse(path_to(key));
+    }
     if (std::find(valid.begin(), valid.end(), child.key) != valid.end()) {
       report.error(child.line, subject(), " has the key ", in_quotes(child.key), " twice");
     } else {
       report.error(child.line, subject(), " has an unknown key ", in_quotes(child.key),
-                   report.errors() < input_limits::diagnostics ? suggest(child.key, valid) : "");
+                   report.is_full() ? "" : suggest(child.key, valid));
     }
   }
 }

@@ -82,6 +82,8 @@ class Field {
   }
   /// Reports "… must be `expected`, not …".
   std::nullopt_t mismatch(std::string_view expected) const;
+  /// An error has left this unread, so whatever it may define is not reported as unknown elsewhere.
+  void excuse() const;
 
  private:
   friend class Table;
@@ -113,10 +115,12 @@ class Table {
 
   explicit Table(Field self);
   std::string subject() const;
+  std::string path_to(std::string_view key) const;
   void report_other_keys() const;
 
   Field self_;
   std::vector<std::string_view> asked_;
+  std::vector<std::string_view> lacking_;
   std::pair<std::string_view, std::string_view> kind_;
   bool strict_ = true;
 };

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "format/parsing.hpp"
 
 namespace ducat::test {
@@ -133,6 +135,45 @@ TEST_CASE("limits hold exactly") {
   CHECK(complaints("[items." + repeated("a", 255) + ']').empty());
   check_refused("[items." + repeated("a", 256) + ']', "limit of 255 bytes");
   check_says(complaints(repeated("k# = 1\n", 250)), "e.toml: error: and 50 more errors");
+}
+
+TEST_CASE("one mistake gives one error, however often what it spoils is named") {
+  const std::string in_markets = repeated("rules.r# = { type = 'demand', markets = ['m#'] }\n", 300);
+  const std::string of_goods =
+      "rules.r = { type = 'demand', items = ['a'], families = ['f'], tags = ['t', 'u'] }\n";
+  const std::string other_item = "items.z = { family = 'y', tags = ['x'] }\n";
+  for (const auto& [toml, message] :
+       Cases{{other_item + in_markets + repeated("markets.m# = {}\n", 1025), "limit of 1024 markets"},
+             {in_markets + repeated("market.m# = {}\n", 300), "did you mean 'markets'?"},
+             {in_markets + repeated("[[markets]]\nname = 'm#'\n", 300), "not a list"},
+             {repeated("segments.s# = {}\nrules.r# = { type = 'demand', for_segment = 's#' }\n", 64),
+              "limit of 63 segments"},
+             {"routes = [{ from = 'p0', to = 'p16384', cost = 1 }]\n" + repeated("[places.p#]\n", 16'385),
+              "limit of 16384 places"},
+             {of_goods + other_item + "items.a = { famly = 'f', tags = ['t', 'u'] }", "unknown key 'famly'"},
+             {of_goods + other_item + "items.a = { family = ['f'], tags = ['t', 'u'] }", "family must be"},
+             {of_goods + other_item + "items.a = { family = 'f', tags = 't, u' }", "tags must be a list"},
+             {of_goods + other_item + "item.a = { family = 'f', tags = ['t', 'u'] }", "unknown key 'item'"},
+             {of_goods + "economy.catalogue = 'items.csv'", "did you mean 'catalog'?"},
+             {other_item +
+                  "dice.d = { faces = { s = 1 }, weights = [1] }\nloot.l = { roll.d = 1, at_least.s = 1 }",
+              "faces must be a list"},
+             {other_item + "recipes = { a.output.s = 1, b = { inputs.s = 1, outputs.z = 1 } }",
+              "did you mean 'outputs'?"},
+             {other_item + "loot.l = { roll = {}, at_least.z = 2, at_most.z = 'three' }", "a whole number"},
+             {"rules.r = { type = 'limit', unit = 1 }", "did you mean 'units'?"},
+             {"markets.prot = {}\n" + repeated("rules.r# = { type = 'demand', markets = ['port'] }\n", 300),
+              ":2: error: rules.r0.markets[1] names an unknown market 'port'; did you mean 'prot'? (named "
+              "300 times)"}}) {
+    check_refused(toml, message);
+  }
+}
+
+TEST_CASE("a second mistake is still reported beside a lost definition") {
+  const std::string said = complaints("rules.r = { type = 'demand', markets = ['m1', 'nowhere'] }\n" +
+                                      repeated("markets.m# = {}\n", 1025));
+  CHECK(std::count(said.begin(), said.end(), '\n') == 2);
+  check_says(said, "unknown market 'nowhere'");
 }
 
 TEST_CASE("deep nesting is refused before it is parsed") {

@@ -30,9 +30,8 @@ class CraftingReader {
     for (const Field& entry : table.entries()) {
       const std::optional<std::string_view> item = goods_.items.find(entry.key());
       if (!item) symbols.push_back(entry);
-      const std::int64_t count =
-          entry.whole(least, static_cast<std::int64_t>(model::limits::count)).value_or(least);
-      if (!yield.emplace(item.value_or(entry.key()), count).second)
+      const auto count = entry.whole(least, static_cast<std::int64_t>(model::limits::count));
+      if (count && !yield.emplace(item.value_or(entry.key()), *count).second)
         entry.error("is given twice, by name and by id");
     }
     return yield;
@@ -44,7 +43,7 @@ class CraftingReader {
     if (faces.is(Value::Type::list) && def.faces.empty()) faces.error("needs at least one face");
     const Field weights = table["weights"];
     for (const Field& weight : weights.list()) def.weights.push_back(weight.number(zero_or_more).value_or(1));
-    if (!weights.is(Value::Type::list)) {
+    if (!weights.is(Value::Type::list) || def.faces.empty()) {
       def.weights.assign(def.faces.size(), 1);
     } else if (def.weights.size() != def.faces.size()) {
       weights.error("has ", def.weights.size(), " numbers for ", def.faces.size(), " faces");

@@ -9,12 +9,16 @@ void read_map(Table& file, const Goods& goods, model::Config& config) {
     market.trades = goods.read_selector(table);
     assign(market.influence_per_coin, table["influence_per_coin"].number(amounts));
   });
-  if (config.markets.empty()) config.markets.push_back({"main"});
+  if (config.markets.empty()) {
+    file["markets"].excuse();  // there are none, or too many to read
+    config.markets.push_back({"main"});
+  }
 
   KnownNames stops("market or place", config.markets);
   read_definitions(file["places"], input_limits::places, config.places, [&](Table& table, auto& place) {
     if (stops.find(place.name)) table.self().error("has the name of a market, which is on the map already");
   });
+  if (config.places.empty()) file["places"].excuse();
   for (const model::PlaceDef& place : config.places) stops.add(place.name);
 
   for (const Field& entry : file["routes"].list()) {

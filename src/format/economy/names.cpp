@@ -29,10 +29,12 @@ std::optional<std::string> KnownNames::resolve(std::string_view name, const Fiel
   // Each suggestion compares every name, so a large catalog gets them for its first errors only.
   constexpr std::size_t comparisons = 1'000'000;
   const bool affordable = where.report().errors() * names_.size() <= comparisons;
-  where.error("names an unknown ", kind_, ' ', in_quotes(name),
-              names_.empty() ? "; the economy has none"
-              : affordable   ? suggest(name, names_)
-                             : "");
+  const std::string advice = names_.empty() ? "; the economy has none"
+                             : affordable   ? suggest(name, names_)
+                                            : "";
+  where.report().missing(where.line(), kind_, std::string(name),
+                         model::text(where.path(), " names an unknown ", kind_, ' ', in_quotes(name), advice),
+                         names_.empty());
   return std::nullopt;
 }
 
@@ -44,7 +46,9 @@ std::optional<std::string> KnownNames::read(const Field& field) const {
 std::vector<std::string> KnownNames::read_list(const Field& field) const {
   std::vector<std::string> names;
   for (const Field& element : field.list()) {
-    if (std::optional<std::string> name = read(element)) names.push_back(std::move(*name));
+    // An unknown name stays, since an empty list may mean all.
+    if (const std::optional<std::string> name = element.name())
+      names.push_back(resolve(*name, element).value_or(*name));
   }
   return names;
 }
@@ -80,7 +84,9 @@ Goods::Goods(const std::vector<model::ItemDef>& defs, Report& report, Report& ca
           model::text(" has the id ", item.id, ", which is the ", owner.name == item.id ? "name" : "id",
                       " of ", in_quotes(owner.name)));
   }
-  if (complete) return;
+  const bool past_limit =
+      defs.size() == model::limits::items && report.errors() + catalog_report.errors() > 0;
+  if (complete && !past_limit && !catalog_report.has_lost_rows()) return;
   for (KnownNames* names : {&items, &families, &tags}) names->accept_any();
 }
 

@@ -43,6 +43,7 @@ void read_segment(Table& table, model::SegmentDef& segment) {
 
 void read_segments(const Field& segments, model::Config& config) {
   read_definitions(segments, model::limits::segments, config.segments, read_segment);
+  if (config.segments.empty()) segments.excuse();  // there are none, or too many to read
 }
 
 std::string read_segment_name(const Field& field, const model::Config& config, bool needs_players,
