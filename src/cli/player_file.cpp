@@ -117,22 +117,36 @@ std::vector<ImportedPlayer> read_player_sheet(const std::string& path, const mod
   const std::set<std::string> known = stats_of(economy);
   std::vector<std::string> stats;
   for (const std::string& heading : sheet.headings()) stats.push_back(stat_headed(heading, known));
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < stats.size(); ++column) {
+    if (column != name && column != seen) columns.push_back(column);
+  }
+  sheet.survey(name, columns);
+  std::set<std::size_t> unheaded;
+  format::Report dates("");  // a column in the wrong format is one mistake
   while (sheet.next()) {
     const std::uint32_t line = sheet.line();
-    list.add(line, sheet.cells()[name], last_seen_in(seen ? sheet.cells()[*seen] : "", line, list.report));
-    for (std::size_t column = 0; column < stats.size(); ++column) {
-      if (column == name || column == seen || sheet.cells()[column].empty()) continue;
+    list.add(line, sheet.cells()[name], last_seen_in(seen ? sheet.cells()[*seen] : "", line, dates));
+    for (const std::size_t column : columns) {
+      if (sheet.cells()[column].empty()) continue;
       if (stats[column].empty()) {
-        list.report.error(line, "column ", column + 1, " has a value but no heading");
+        if (unheaded.insert(column).second)
+          list.report.error(line, "column ", column + 1, " has a value but no heading");
       } else if (const std::optional<double> value = sheet.number(column)) {
         list.set(line, stats[column], *value);
       }
     }
   }
+  if (dates.errors() > 0) {
+    const format::Diagnostic first = dates.diagnostics().front();
+    list.report.error(
+        first.line, first.message,
+        dates.errors() > 1 ? model::text(" (and ", dates.errors() - 1, " more in the column)") : "");
+  }
   std::vector<ImportedPlayer> players = list.finish();
   if (!players.empty() && format::names_a_total(players.back().name)) {
     print_note(path, ": warning: the last row, ", format::in_quotes(players.back().name),
-               ", is read as a player; if it only sums the others, `ducat forget` it");
+               ", is read as a player, since it holds no column's sum; if it is none, `ducat forget` it");
   }
   return players;
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "format/limits.hpp"
 #include "format/text_file.hpp"
@@ -32,20 +34,10 @@ class CsvSplitter {
   bool row_ended() const { return row_ended_; }
 
  private:
-  static std::string_view trimmed(std::string_view cell) {
-    for (std::size_t before = 0; before != cell.size();) {
-      before = cell.size();
-      for (const std::string_view space : {" ", "\t", "\r", "\n", "\xC2\xA0"}) {
-        if (cell.starts_with(space)) cell.remove_prefix(space.size());
-        if (cell.ends_with(space)) cell.remove_suffix(space.size());
-      }
-    }
-    return cell;
-  }
   static void on_cell(void* bytes, std::size_t size, void* self) {
     std::vector<std::string>& cells = static_cast<CsvSplitter*>(self)->cells_;
     if (cells.size() <= input_limits::csv_columns)
-      cells.emplace_back(trimmed({static_cast<char*>(bytes), size}));
+      cells.emplace_back(trimmed_cell({static_cast<char*>(bytes), size}));
   }
   static void on_row(int /*ending*/, void* self) { static_cast<CsvSplitter*>(self)->row_ended_ = true; }
 
@@ -57,6 +49,10 @@ class CsvSplitter {
 namespace {
 
 bool is_filled(const std::string& cell) { return !cell.empty(); }
+
+std::unique_ptr<CsvSplitter> strict_splitter(char delimiter, std::vector<std::string>& cells) {
+  return std::make_unique<CsvSplitter>(delimiter, CSV_STRICT | CSV_STRICT_FINI, cells);
+}
 
 /// How many cells the line fills as a header with that delimiter: 0 if it is none.
 std::ptrdiff_t header_width(std::string_view line, char delimiter,
@@ -75,10 +71,10 @@ std::ptrdiff_t header_width(std::string_view line, char delimiter,
 }  // namespace
 
 CsvReader::CsvReader(std::string_view bytes, const std::vector<std::string_view>& landmarks, Report& report)
-    : report_(report), rest_(without_byte_order_mark(bytes)) {
+    : report_(&report), rest_(without_byte_order_mark(bytes)) {
   const std::size_t errors = report.errors();
   if (check_text(bytes, input_limits::csv_bytes, report) && find_header(landmarks)) {
-    splitter_ = std::make_unique<CsvSplitter>(delimiter_, CSV_STRICT | CSV_STRICT_FINI, cells_);
+    splitter_ = strict_splitter(delimiter_, cells_);
     if (read_row()) headings_ = cells_;
   }
   std::set<std::string> seen;
@@ -88,7 +84,9 @@ CsvReader::CsvReader(std::string_view bytes, const std::vector<std::string_view>
       report.error(line_, "the header has the column ", in_quotes(heading), " twice");
     }
   }
-  if (report.errors() > errors) rest_ = {};
+  if (report.errors() == errors) return;
+  rest_ = {};
+  report.lose_rows();
 }
 
 CsvReader::~CsvReader() = default;
@@ -107,9 +105,9 @@ bool CsvReader::find_header(const std::vector<std::string_view>& landmarks) {
     if (widest > 0) return true;
     rest_ = after;
   }
-  report_.error(0, "found no header row with ",
-                landmarks.empty() ? "two columns" : "a " + in_quotes(landmarks.front()) + " column",
-                "; columns are separated by commas, semicolons or tabs");
+  report_->error(0, "found no header row with ",
+                 landmarks.empty() ? "two columns" : "a " + in_quotes(landmarks.front()) + " column",
+                 "; columns are separated by commas, semicolons or tabs");
   return false;
 }
 
@@ -124,14 +122,15 @@ bool CsvReader::read_row() {
   } while (sound && !splitter_->row_ended() && !rest_.empty());
 
   if (!sound || (rest_.empty() && !splitter_->finish())) {
-    report_.error(line_,
-                  "a quote (\") is out of place or never closed; write a cell with one as \"a \"\"b\"\" c\"");
+    report_->error(
+        line_, "a quote (\") is out of place or never closed; write a cell with one as \"a \"\"b\"\" c\"");
   } else if (cells_.size() > input_limits::csv_columns) {
-    report_.error(line_, "the row has more than the limit of ", input_limits::csv_columns, " cells");
+    report_->error(line_, "the row has more than the limit of ", input_limits::csv_columns, " cells");
   } else {
     return true;
   }
   rest_ = {};
+  report_->lose_rows();
   return false;
 }
 
@@ -139,9 +138,10 @@ bool CsvReader::next() {
   while (read_row()) {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() > columns_.size()) {
-      report_.error(line_, "the row has ", cells_.size(), " cells but the header has ", columns_.size(),
-                    "; a cell that contains ", in_quotes({&delimiter_, 1}), " needs quotes around it");
-    } else if (!cells_.empty()) {
+      report_->error(line_, "the row has ", cells_.size(), " cells but the header has ", columns_.size(),
+                     "; a cell that contains ", in_quotes({&delimiter_, 1}), " needs quotes around it");
+      report_->lose_rows();
+    } else if (!cells_.empty() && line_ != totals_line_) {
       cells_.resize(columns_.size());
       return true;
     }
@@ -155,34 +155,41 @@ std::optional<std::size_t> CsvReader::column(std::string_view key) const {
   return found - columns_.begin();
 }
 
-std::optional<double> CsvReader::number(std::size_t column) const {
-  if (cells_[column].empty()) return std::nullopt;
-  const Result<double> value = parse_cell_number(cells_[column], decimal_mark());
-  if (value) {
-    check_marks_agree(cells_[column]);
-    return *value;
+void CsvReader::survey(std::size_t name_column, const std::vector<std::size_t>& number_columns,
+                       bool drop_totals) {
+  numbers_ = SheetNumbers(headings_, delimiter_ == ';' ? ',' : '.');
+  if (rest_.empty()) return;
+  // Faults are reported when the rows are read in earnest.
+  Report unheard("");
+  Report* const report = std::exchange(report_, &unheard);
+  const auto start = std::tuple(rest_, line_, lines_read_);
+  std::uint32_t totals_line = 0;
+  while (next()) {
+    const bool sums = is_named_a_total(name_column) && numbers_.holds_a_sum(cells_, number_columns);
+    totals_line = sums ? line_ : 0;
+    for (const std::size_t column : number_columns) numbers_.see(line_, column, cells_[column]);
   }
-  report_.error(line_, headings_[column], ": ", in_quotes(cells_[column]), ' ', value.error().message());
-  return std::nullopt;
+  if (drop_totals) totals_line_ = totals_line;
+  std::tie(rest_, line_, lines_read_) = start;
+  report_ = report;
+  splitter_ = strict_splitter(delimiter_, cells_);
 }
 
-void CsvReader::check_marks_agree(const std::string& number) const {
-  const std::size_t last = number.find_last_of(".,");
-  if (last == std::string::npos) return;
-  const bool parts_decimals = number.find(number[last]) == last;
-  const bool contrary = parts_decimals != (number[last] == decimal_mark());
-  std::string& first = contrary ? contrary_number_ : trusting_number_;
-  if (!first.empty() || (!contrary && parse_cell_number(number, decimal_mark() == '.' ? ',' : '.'))) return;
-  first = model::text(in_quotes(number), " on line ", line_);
-  if (trusting_number_.empty() || contrary_number_.empty()) return;
-  report_.error(line_, "beside ", contrary_number_, ", ", trusting_number_,
-                " could have a thousands separator; use one decimal mark and no separators");
+/// The word may stand in another column, such as the first.
+bool CsvReader::is_named_a_total(std::size_t name_column) const {
+  if (is_filled(cells_[name_column])) return names_a_total(cells_[name_column]);
+  return std::any_of(cells_.begin(), cells_.end(), names_a_total);
+}
+
+std::optional<double> CsvReader::number(std::size_t column) {
+  if (cells_[column].empty()) return std::nullopt;
+  return numbers_.read(line_, column, cells_[column], *report_);
 }
 
 std::optional<bool> CsvReader::flag(std::size_t column) const {
   const std::optional<bool> value = parse_cell_flag(cells_[column]);
   if (!value && is_filled(cells_[column])) {
-    report_.error(line_, headings_[column], ": ", in_quotes(cells_[column]), " is not true or false");
+    report_->error(line_, headings_[column], ": ", in_quotes(cells_[column]), " is not true or false");
   }
   return value;
 }

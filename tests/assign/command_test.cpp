@@ -110,7 +110,14 @@ TEST_CASE_FIXTURE(AssignCommand, "an impossible table has its own error, with th
         json::parse(R"({"file":"goods.csv","bound":"max","slots":["a","b"],"options":["x"]})"));
 }
 
-TEST_CASE_FIXTURE(AssignCommand, "a row of totals gets a warning") {
-  CHECK(contains(run(goods + "Total,16.5,9.5\n").err, "warning: 'Total' is the sum"));
+TEST_CASE_FIXTURE(AssignCommand, "totals, money and thousands read as the clean table does") {
+  CHECK(report(goods + "Total,16.5,9.5\n") == report(goods));
+  CHECK(report("family,port,keep,Total\nfish,9,8,17\nore,7.5,1,8.5\nsilk,0,0.5,0.5\nTotal,16.5,9.5,26\n") ==
+        report(goods));
+  CHECK(report("family,port,keep\nfish,\"$9,000\",\"8,000\"\nore,\"$7,500.5\",1\n")["score"] == 15500.5);
+}
+
+TEST_CASE_FIXTURE(AssignCommand, "a row of sums under another name gets a warning") {
+  CHECK(contains(run(goods + "all,16.5,9.5\n").err, "warning: 'all' is the sum"));
   CHECK(run(goods).err == "");
 }

@@ -24,11 +24,30 @@ TEST_CASE("players are imported from JSON Lines and from CSV as spreadsheets sav
   }
 }
 
-TEST_CASE("a last row of totals is pointed out") {
+TEST_CASE("money and thousands are imported, and a last row of totals is not") {
   const Desk desk;
   desk.replay("");
-  desk.write("sums.csv", "name,gold\ndan,70\neve,30\nTotal,100\n");
-  CHECK(contains(desk.run(Desk::on_db({"import", "sums.csv"})).err, "'Total', is read as a player"));
+  desk.write("sums.csv",
+             "name,gold,xp\ndan,\"$15,000\",\"6,000\"\neve,$30,\"1,250.5\"\nTotal,\"$15,030\",\"7,250.5\"\n");
+  CHECK(desk.ask({"import", "sums.csv"})["rows"] == 2);
+  const Json dan = desk.ask({"player", "dan"});
+  CHECK(dan["stats"]["gold"] == 15000);
+  CHECK(dan["stats"]["xp"] == 6000);
+  desk.write("other.csv", "name,gold\ndan,70\neve,30\nTotal,5\n");
+  CHECK(contains(desk.run(Desk::on_db({"import", "other.csv"})).err, "'Total', is read as a player"));
+}
+
+TEST_CASE("a faulty column is one error") {
+  const Desk desk;
+  desk.replay("");
+  for (const char* csv : {"name,guild\ndan,red\neve,blue\n", "name,,gold\ndan,1\neve,2\n",
+                          "name,last_seen\ndan,1/5/2026\neve,1/6/2026\n"}) {
+    desk.write("bad.csv", csv);
+    const Outcome outcome = desk.run(Desk::on_db({"import", "bad.csv"}));
+    CHECK(outcome.exit_code == 1);
+    CHECK_MESSAGE(lines_of(outcome.err).size() == 1, outcome.err);
+    CHECK(contains(outcome.err, "bad.csv:2:"));
+  }
 }
 
 TEST_CASE("one bad row imports nobody") {

@@ -25,6 +25,59 @@ TEST_CASE("a catalog as people save it gives what the same items give in TOML") 
   }
 }
 
+TEST_CASE("money, thousands and a row of totals read as the clean catalog does") {
+  const auto expected = loaded(with_catalog, "name,price,sell_price\na,15000,6000\nb,1250.5,0\n").items;
+  for (const char* csv : {"name,price,sell_price\na,\"$15,000\",\"$6,000\"\nb,\"$1,250.50\",$0\n",
+                          "name,price,sell_price\na,\" $ 15,000.00 \",\"US$6,000\"\nb,$1250.5, US$ -   \n",
+                          "name;price;sell_price\na;15 000 €;6\u00A0000\u00A0€\nb;1\u202F250,50\u202F€;- €\n",
+                          "name,price,sell_price\na,15.000 zł,6.000\nb,\"1250,50 zł\",0\n",
+                          "name;price;sell_price\na;CHF 15'000;6000 gp\nb;CHF 1'250.50;0 gp\n",
+                          "name,price,sell_price\na,\"15,000\",\"6,000\"\nb,\"1,250.5\",0\n",
+                          "name,price,sell_price\na,\"15,000\",\"6,000\"\nb,1250.5,0\n",
+                          "name;price;sell_price\na;15.000;6.000\nb;1.250,5;0\n",
+                          "name;price;sell_price\na;15,000;6,000\nb;1,250.5;0\n",
+                          "name\tprice\tsell_price\na\t15.000\t6.000\nb\t1.250,5\t0\n",
+                          "name,price,sell_price\na,15000,6000\nb,1250.5,0\nTotal,16250.5,6000\n",
+                          "name,price,sell_price\na,15000,6000\nb,1250.5,0\n\nTOTAL:,\"$16,251\"\n,,\n",
+                          "id;name;price;sell_price\n;a;15.000;6.000\n;b;1.250,5;0\nSumme;;16.250,5;3.000"}) {
+    INFO(std::string(csv));
+    CHECK(complaints(with_catalog, csv) == "");
+    CHECK(loaded(with_catalog, csv).items == expected);
+  }
+}
+
+TEST_CASE("money alone settles its thousands") {
+  for (const char* csv :
+       {"name,price\na,\"$15,000\"\n", "name;price\na;$15,000\n", "name;price\na;15.000 €\n",
+        "name,price\na,15.000 €\n", "name;price\na;R$ 15.000\n", "name\tprice\na\t15,000円\n"}) {
+    CHECK_MESSAGE(loaded(with_catalog, csv).items[0].price == 15000, std::string(csv));
+  }
+}
+
+TEST_CASE("only columns of numbers settle a mark, and only a last row of sums is left out") {
+  CHECK(loaded(with_catalog, "name,price,family,note\na,1.250,\"1.000,5\",\"2.000,5\"\n").items[0].price ==
+        1.25);
+  for (const char* rows :
+       {"a,1\nb,2\nc,3\n", "a,1\nb,2\nTotal,4\n", "a,1\nTotal,1\nb,2\n", "a,0\nb,0\nSum,0\n"})
+    CHECK(loaded(with_catalog, model::text("name,price\n", rows)).items.size() == 3);
+
+  format::Report report("s.csv");
+  format::CsvReader sheet("name,price\na,1\nTotal,1\n", {"name"}, report);
+  sheet.survey(0, {1}, false);
+  CHECK((sheet.next() && sheet.next() && sheet.cells()[0] == "Total"));
+}
+
+TEST_CASE("what a faulty catalog has lost is not reported again as unknown") {
+  const std::string toml =
+      model::text(with_catalog, "rules.r = { type = 'demand', items = ['b', 7], families = ['f'] }");
+  for (const auto& [row, message] : Cases{{"b,7,f,1", "has 4 cells"},
+                                          {"\"b,7,f", "a quote"},
+                                          {",7,f", "name is empty"},
+                                          {"b,7.5,f", "not all the digits"}}) {
+    check_refused(toml, message, "name,id,family\na,1,g\n" + row);
+  }
+}
+
 TEST_CASE("a table overrides single keys of its row, before defaults are derived") {
   const model::Config config = loaded(model::text(with_catalog, "items = { new.price = 2, b.price = 80 }"),
                                       "name,price,family,sell_price\nb,10,tools,\na,4,,0\n");
@@ -48,7 +101,17 @@ TEST_CASE("a faulty catalog is refused with its line and cause") {
            {"name,price\na,\"1,234\"\n", "write 1234 or 1.234"},
            {"name;price\na;1.234\n", "write 1234 or 1,234"},
            {"name\tprice\na\t12.500\nb\t0,4\nc\t1.250\n", "beside '0,4' on line 3, '12.500' on line 2 could"},
-           {"name;price\na;1,234,567\nb;12,500\n", "'12,500' on line 3 could have a thousands separator"},
+           {"name;price\na;1,234,567\nb;12,500\nc;0,5\n",
+            "'12,500' on line 3 could have a thousands separator"},
+           {"name,price\na,\"15,00\"\nb,\"6,000\"\nc,\"7,000\"\n",
+            "beside '15,00' on line 2, '6,000' on line 3"},
+           {"name,price\n" + repeated("a#,\"6,000\"\n", 300), ":2: error: price: '6,000' could have"},
+           {"name,price\n" + repeated("a#,#k\n", 300), ":2: error: price: '0k' is not a number, nor is any"},
+           {"name,price\na,$1.250\n", "write 1250 or 1.250"},
+           {"name;price\na;1,250 €\n", "write 1250 or 1,250"},
+           {"name,price\na,$5\nb,5 €\nc,6 €\n", ":3: error: price: '5 €' is in a column of '$'"},
+           {"name,price\na,$5\nb,50¢\n", "'50¢' is not a number"},
+           {"name,price\na,($5.00)\n", "of 0 or more, not -5"},
            {"name,price\na,-1\n", ":2: error: a.price must be a finite number of 0 or more"},
            {"name,price\n,1\n", ":2: error: the row's name is empty"},
            {"name,price\na,1\nA,1\na,2\n", ":4: error: the item 'a' is already listed (line 2)"},
@@ -57,7 +120,7 @@ TEST_CASE("a faulty catalog is refused with its line and cause") {
            {"name\na" + repeated(",", 20'000), "limit of 20000 cells"}}) {
     check_refused(with_catalog, message, csv);
   }
-  check_says(complaints(with_catalog, "name,price\na,1\nTotal,1\n"),
+  check_says(complaints(with_catalog, "name,price\na,1\nTotal,9\n"),
              ":3: warning: 'Total' is read as an item");
   check_says(complaints(with_catalog, "name,price\n"), "a header but no items");
   CHECK(
@@ -94,6 +157,7 @@ TEST_CASE("a sheet without landmarks starts at its first row of two cells") {
   format::CsvReader sheet("Players\n\nWho;Gold Earned\nann;2,5\n", {}, report);
   CHECK(sheet.headings() == std::vector<std::string>{"Who", "Gold Earned"});
   CHECK(sheet.column("gold_earned") == 1);
+  sheet.survey(0, {1});
   REQUIRE(sheet.next());
   CHECK(sheet.line() == 4);
   CHECK(sheet.number(1) == 2.5);

@@ -9,34 +9,34 @@ namespace ducat::format {
 namespace {
 
 /// Gives the value the type that its key has in TOML, or leaves it null after reporting a fault.
-using CellReader = void(const CsvReader& sheet, std::size_t column, Report& report, Value& value);
+using CellReader = void(CsvReader& sheet, std::size_t column, Report& report, Value& value);
 
-void text_cell(const CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
+void text_cell(CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
   value.type = Value::Type::text;
   value.text = sheet.cells()[column];
 }
 
-void flag_cell(const CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
+void flag_cell(CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
   if (const std::optional<bool> flag = sheet.flag(column)) {
     value.type = Value::Type::boolean;
     value.number = *flag ? 1 : 0;
   }
 }
 
-void number_cell(const CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
+void number_cell(CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
   if (const auto number = sheet.cells()[column] == "inf" ? model::infinity : sheet.number(column)) {
     value.type = Value::Type::real;
     value.number = *number;
   }
 }
 
-void number_or_false_cell(const CsvReader& sheet, std::size_t column, Report& report, Value& value) {
+void number_or_false_cell(CsvReader& sheet, std::size_t column, Report& report, Value& value) {
   const std::string& cell = sheet.cells()[column];
   const bool is_false = cell != "0" && !parse_cell_flag(cell).value_or(true);
   (is_false ? flag_cell : number_cell)(sheet, column, report, value);
 }
 
-void tags_cell(const CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
+void tags_cell(CsvReader& sheet, std::size_t column, Report& /*report*/, Value& value) {
   value.type = Value::Type::list;
   for (std::string_view rest = sheet.cells()[column]; !rest.empty();) {
     const std::string_view tag = rest.substr(0, rest.find_first_of(" \t\r\n"));
@@ -46,7 +46,7 @@ void tags_cell(const CsvReader& sheet, std::size_t column, Report& /*report*/, V
 }
 
 /// A spreadsheet may have written 501 as "501.0", or a long id as "1.23457E+17".
-void id_cell(const CsvReader& sheet, std::size_t column, Report& report, Value& value) {
+void id_cell(CsvReader& sheet, std::size_t column, Report& report, Value& value) {
   const std::string& cell = sheet.cells()[column];
   const bool reformatted = cell.find_first_not_of("0123456789.,+-eE") == std::string::npos &&
                            cell.find_first_of(".,+") != std::string::npos;
@@ -104,9 +104,14 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
   }
   warn_of_other_columns(sheet, report);
   std::vector<std::pair<std::size_t, CatalogKey>> columns;
+  std::vector<std::size_t> number_columns;
   for (const CatalogKey& each : catalog_keys) {
-    if (const std::optional<std::size_t> column = sheet.column(each.key)) columns.emplace_back(*column, each);
+    const std::optional<std::size_t> column = sheet.column(each.key);
+    if (!column) continue;
+    columns.emplace_back(*column, each);
+    if (each.read == number_cell || each.read == number_or_false_cell) number_columns.push_back(*column);
   }
+  sheet.survey(*name_column, number_columns);
 
   items.expect_rows(static_cast<std::size_t>(std::count(bytes.begin(), bytes.end(), '\n')));
   Value row{Value::Type::table};
@@ -115,6 +120,7 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
     row.line = sheet.line();
     if (const std::string fault = name_fault(row.key); !fault.empty()) {
       report.error(row.line, "the row's name ", fault);
+      report.lose_rows();
       continue;
     }
     row.children.clear();
@@ -124,14 +130,16 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
       value.key = each.key;
       value.line = row.line;
       each.read(sheet, column, report, value);
-      if (value.type == Value::Type::null) row.children.pop_back();
+      if (value.type != Value::Type::null) continue;
+      if (each.read == id_cell) report.lose_rows();  // rules may name the item by it
+      row.children.pop_back();
     }
     if (!items.add_row(Field(&row, report))) return;
   }
   if (row.line == 0 && report.errors() == 0) report.warn(0, "the catalog has a header but no items");
   if (names_a_total(row.key)) {
     report.warn(row.line, in_quotes(row.key),
-                " is read as an item; delete the row if it only sums the others");
+                " is read as an item, since it holds no column's sum; delete the row if it is none");
   }
 }
 

@@ -1,8 +1,8 @@
 #include "lab/assign/weight_file.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "format/csv.hpp"
@@ -22,15 +22,17 @@ std::string with_corner(std::string_view bytes) {
   return model::text(first_name == 1 && bytes[0] != ' ' ? "(option)" : "", bytes);
 }
 
-void read_option(const format::CsvReader& sheet, WeightTable& table, format::Report& report) {
+void read_option(format::CsvReader& sheet, WeightTable& table, std::set<std::size_t>& unheaded,
+                 format::Report& report) {
   const std::string& option = sheet.cells()[0];
   std::vector<double>& weights = table.weights.emplace_back();
   table.options.push_back(option);
   for (std::size_t column = 1; column < sheet.cells().size(); ++column) {
     const std::string& slot = sheet.headings()[column];
     if (slot.empty()) {
-      if (sheet.cells()[column].empty()) continue;
-      return report.error(sheet.line(), in_quotes(option), " has a weight in a column that names no slot");
+      if (!sheet.cells()[column].empty() && unheaded.insert(column).second)
+        report.error(sheet.line(), in_quotes(option), " has a weight in a column that names no slot");
+      continue;
     }
     weights.push_back(sheet.number(column).value_or(0));
     if (weights.back() < 0 || weights.back() > max_weight) {
@@ -40,6 +42,19 @@ void read_option(const format::CsvReader& sheet, WeightTable& table, format::Rep
   }
 }
 
+/// A last column that is named as a total and holds each row's sum is no slot.
+void drop_total_column(WeightTable& table) {
+  const auto ends_in_sum = [](const std::vector<double>& row) {
+    return format::is_shown_sum(row.back(), std::accumulate(row.begin(), row.end() - 1, 0.0));
+  };
+  if (table.slots.size() < 2 || !format::names_a_total(table.slots.back()) ||
+      !std::all_of(table.weights.begin(), table.weights.end(), ends_in_sum)) {
+    return;
+  }
+  table.slots.pop_back();
+  for (std::vector<double>& row : table.weights) row.pop_back();
+}
+
 Result<WeightTable> read_weight_table(const std::string& path) {
   const Result<std::string> file = format::read_file(path, format::input_limits::csv_bytes);
   if (!file) return file.error();
@@ -47,19 +62,27 @@ Result<WeightTable> read_weight_table(const std::string& path) {
   format::Report report(path);
   format::CsvReader sheet(bytes, {}, report);
   WeightTable table{path};
+  std::vector<std::size_t> columns;
   for (std::size_t column = 1; column < sheet.headings().size(); ++column) {
-    if (!sheet.headings()[column].empty()) table.slots.push_back(sheet.headings()[column]);
+    if (sheet.headings()[column].empty()) continue;
+    table.slots.push_back(sheet.headings()[column]);
+    columns.push_back(column);
   }
   if (table.slots.size() > max_slots) {
     report.error(sheet.line(), "the table has ", table.slots.size(), " slots, and the limit is ", max_slots);
+    return report.result(Code::bad_argument).error();
   }
+  sheet.survey(0, columns);
   std::set<std::string> seen;
+  std::set<std::size_t> unheaded;
   while (sheet.next()) {
     const std::string& option = sheet.cells()[0];
-    if (option.empty()) report.error(sheet.line(), "every option needs a name in the first column");
-    if (!seen.insert(option).second)
+    if (option.empty()) {
+      report.error(sheet.line(), "every option needs a name in the first column");
+    } else if (!seen.insert(option).second) {
       report.error(sheet.line(), "the option ", in_quotes(option), " is named twice");
-    read_option(sheet, table, report);
+    }
+    read_option(sheet, table, unheaded, report);
     if (table.options.size() * table.slots.size() > max_cells) {
       report.error(sheet.line(), "the table has more than the limit of ", max_cells, " cells");
       break;
@@ -67,6 +90,7 @@ Result<WeightTable> read_weight_table(const std::string& path) {
   }
   if (report.errors() == 0 && table.options.empty()) report.error(0, "the table has no options");
   if (const Result<void> sound = report.result(Code::bad_argument); !sound) return sound.error();
+  drop_total_column(table);
   return table;
 }
 
@@ -119,8 +143,7 @@ std::optional<std::string> total_row(const WeightTable& table) {
     double sum = 0;
     for (std::size_t option = 0; option + 1 < table.options.size(); ++option)
       sum += table.weights[option][slot];
-    // A spreadsheet saves its cells rounded as they are shown.
-    if (std::abs(sum - last[slot]) > 0.01 * sum) return std::nullopt;
+    if (!format::is_shown_sum(last[slot], sum)) return std::nullopt;
   }
   return table.options.back();
 }
