@@ -11,8 +11,6 @@
 namespace ducat::runtime {
 namespace {
 
-constexpr Duration connect_retry_interval{250};
-
 std::string default_node_name(const std::string& database) {
   std::array<char, 65> host{};
   gethostname(host.data(), host.size() - 1);
@@ -42,6 +40,27 @@ Result<void> check_cluster(const ClusterOptions& options) {
   return {};
 }
 
+Result<std::unique_ptr<ClusterLink>> connect_node(const ClusterOptions& own, const Options& options,
+                                                  const std::shared_ptr<const model::Config>& file) {
+  const std::uint64_t lineage = cluster::random_number();
+  const Steady::time_point deadline = Steady::now() + own.join_timeout;
+  for (;; std::this_thread::sleep_for(cluster::dial_interval)) {
+    auto streams = std::make_unique<cluster::Streams>(own);
+    const Result<void> connected = streams->connect();
+    const Result<void> ready =
+        connected ? cluster::prepare_database(*streams, options, file, lineage) : connected;
+    if (!ready) {
+      if (ready.code() != Code::unavailable) return ready.error();
+      if (Steady::now() < deadline) continue;
+      // Only a node's database goes on without NATS, and not one that NATS has found fault with.
+      const auto roster = cluster::roster_of(options.database_file);
+      if (!roster || !*roster || (connected && streams->extent())) return ready.error();
+    }
+    return std::unique_ptr<ClusterLink>(std::make_unique<cluster::Node>(
+        own, options, std::move(streams), ready ? "" : ready.error().message()));
+  }
+}
+
 }  // namespace
 
 Result<std::unique_ptr<ClusterLink>> ClusterLink::prepare(const Options& options,
@@ -52,16 +71,7 @@ Result<std::unique_ptr<ClusterLink>> ClusterLink::prepare(const Options& options
   if (own.node.empty()) own.node = default_node_name(options.database_file);
   if (const Result<void> checked = check_cluster(own); !checked) return checked.error();
 
-  const std::uint64_t lineage = cluster::random_number();
-  const Steady::time_point deadline = Steady::now() + own.join_timeout;
-  for (;; std::this_thread::sleep_for(connect_retry_interval)) {
-    auto streams = cluster::Streams::dial(own);
-    const Result<void> ready =
-        streams ? cluster::prepare_database(**streams, options, file, lineage) : streams.error();
-    if (ready)
-      return std::unique_ptr<ClusterLink>(std::make_unique<cluster::Node>(own, options, std::move(*streams)));
-    if (ready.code() != Code::unavailable || Steady::now() >= deadline) return ready.error();
-  }
+  return run_apart("ducat-connect", [&] { return connect_node(own, options, file); });
 }
 
 }  // namespace ducat::runtime

@@ -3,6 +3,7 @@
 
 #include <nats/nats.h>
 
+#include <string>
 #include <string_view>
 
 #include <ducat/result.hpp>
@@ -11,5 +12,7 @@ namespace ducat::cluster {
 
 /// Call it on the thread that failed, before libnats is used again. A failure that may pass is `unavailable`.
 Error nats_failure(std::string_view action, natsStatus status, jsErrCode cause = {});
+/// The server's reason in its answer to a message. Empty if it has taken the message.
+std::string refusal_in(std::string_view answer);
 
 }  // namespace ducat::cluster

@@ -14,18 +14,30 @@ constexpr Duration longest_silence{1500};
 
 void Node::follow() {
   if (Steady::now() - last_read_ > longest_silence) {
-    // From the last message applied, to see that the stream still has the same history.
-    const Result<void> reading = streams_->read_from(std::max<Position>(1, replica_->roster().position));
+    const Result<void> reading = subscribe();
     const std::string trouble = reading ? "" : reading.error().message();
     if (outbox_->note_reading(trouble) && !reading)
       host_->reporter.post(LogLevel::warning, trouble + "; this node keeps trying");
-    if (!reading) return std::this_thread::sleep_for(read_patience);
+    if (!reading) return std::this_thread::sleep_for(dial_interval);
     last_read_ = Steady::now();
   }
   const std::optional<Entry> entry = streams_->next(read_patience);
   if (!entry) return;
   last_read_ = Steady::now();
   if (is_next(*entry)) apply(*entry);
+}
+
+Result<void> Node::subscribe() {
+  if (Result<void> connected = streams_->connect(); !connected) return connected;
+  if (!is_checked_) {
+    // A fault does not halt the node: servers that are starting may not have found their streams yet.
+    Result<void> checked = check_realm(*streams_, options_.realm, database_, replica_->roster());
+    if (!checked) return checked;
+    outbox_->limit_messages(streams_->largest_message());
+    is_checked_ = true;
+  }
+  // From the last message applied, to see that the stream still has the same history.
+  return streams_->read_from(std::max<Position>(1, replica_->roster().position));
 }
 
 bool Node::is_next(const Entry& entry) {

@@ -32,7 +32,35 @@ void write_first_state(const std::string& path, const std::shared_ptr<const mode
   must(store->commit(batch, {}, rows));
 }
 
+void check_lineage(const Manifest& latest, std::uint64_t lineage, const std::string& realm) {
+  if (latest.lineage == lineage) return;
+  store::fail(Code::bad_database, "it holds another economy than the realm ", realm,
+              ": move it aside to join");
+}
+
+void check_member(Streams& streams, const std::string& realm, const Roster& own) {
+  const Manifest latest = must(streams.exist()) ? must(latest_snapshot(streams)) : Manifest{};
+  if (latest.shelved == 0)
+    store::fail(Code::bad_database, "it belongs to a cluster, but these servers have no realm ", realm);
+  check_lineage(latest, own.lineage, realm);
+}
+
+void check_position(const Streams::Extent& log, const Roster& own) {
+  // A leader that has just been elected may still be applying its log, so this can pass.
+  if (own.position <= log.last) return;
+  store::fail(Code::unavailable, "it has reached message ", own.position, ", but the stream ends at ",
+              log.last, ": NATS has lost messages");
+}
+
 }  // namespace
+
+Result<void> check_realm(Streams& streams, const std::string& realm, const std::string& database,
+                         const Roster& own) {
+  return store::guarded(database, [&] {
+    check_member(streams, realm, own);
+    check_position(must(streams.extent()), own);
+  });
+}
 
 Result<void> prepare_database(Streams& streams, const Options& options,
                               const std::shared_ptr<const model::Config>& file, std::uint64_t founded) {
@@ -41,18 +69,13 @@ Result<void> prepare_database(Streams& streams, const Options& options,
     const store::Ownership ownership(database);
     const bool exists = store::size_of_file(database) > 0;
     const std::optional<Roster> own = exists ? must(roster_of(database)) : std::nullopt;
-    const auto refuse_realm = [&] {
-      store::fail(Code::bad_database, "it belongs to a cluster, but these servers have no realm ",
-                  options.cluster.realm);
-    };
     // Before anything is created, so that a mistyped realm leaves no streams behind.
-    if (own && !must(streams.exist())) refuse_realm();
+    if (own) check_member(streams, options.cluster.realm, *own);
     must(streams.create(options.cluster.replicas));
     Manifest latest = must(latest_snapshot(streams));
     const Streams::Extent log = must(streams.extent());
 
-    if (latest.shelved == 0) {
-      if (own) refuse_realm();
+    if (!own && latest.shelved == 0) {
       const ScratchDatabase first(database);
       if (exists) must(must(store::Reader::open(database)).backup(first.path()));
       const Roster roster{
@@ -61,15 +84,8 @@ Result<void> prepare_database(Streams& streams, const Options& options,
       must(upload_snapshot(streams, first.path(), latest, [] { return true; }));
       latest = must(latest_snapshot(streams));
     }
-    if (exists && latest.lineage != (own ? own->lineage : founded)) {
-      store::fail(Code::bad_database, "it holds another economy than the realm ", options.cluster.realm,
-                  ": move it aside to join");
-    }
-    // A leader that has just been elected may still be applying its log, so this can pass.
-    if (own && own->position > log.last) {
-      store::fail(Code::unavailable, "it has reached message ", own->position, ", but the stream ends at ",
-                  log.last, ": NATS has lost messages");
-    }
+    if (exists) check_lineage(latest, own ? own->lineage : founded, options.cluster.realm);
+    if (own) check_position(log, *own);
     if (own && own->position + 1 >= log.first) return;
     ScratchDatabase fetched(database);
     must(download_snapshot(streams, latest, fetched.path()));

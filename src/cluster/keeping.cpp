@@ -15,6 +15,7 @@ constexpr Duration snapshot_retry_interval{5000};
 }  // namespace
 
 void Node::keep() {
+  if (!is_welcome_) return seek_welcome();
   std::this_thread::sleep_for(keeper_rest);
   if (Steady::now() < next_snapshot_ || !is_snapshot_due()) return;
   const Result<void> taken = runtime::guarded([this] { return take_snapshot(); });

@@ -6,19 +6,20 @@
 #include "runtime/guarded.hpp"
 
 namespace ducat::cluster {
-namespace {
 
-constexpr Duration poll_interval{5};
-/// How long a newcomer waits to compare hashes with every member, and a leaver to see itself go.
-constexpr Duration courtesy{1000};
-
-}  // namespace
-
-Node::Node(ClusterOptions options, const Options& host_options, std::unique_ptr<Streams> streams)
+Node::Node(ClusterOptions options, const Options& host_options, std::unique_ptr<Streams> streams,
+           std::string outage)
     : options_(std::move(options)),
       database_(host_options.database_file),
       queue_limit_(host_options.queue_limit),
-      streams_(std::move(streams)) {}
+      outage_(std::move(outage)),
+      streams_(std::move(streams)),
+      is_checked_(outage_.empty()) {}
+
+Node::~Node() {
+  leave();
+  runtime::run_apart("ducat-leave", [this] { streams_.reset(); });
+}
 
 Result<void> Node::join(Host host, const store::ClusterRows& rows) {
   const Result<Roster> roster = read_roster(rows);
@@ -38,41 +39,16 @@ Result<void> Node::join(Host host, const store::ClusterRows& rows) {
                     return !stopping_ && host_->engine.knows_order(id);
                   });
   outbox_->advanced(roster->position, roster->mark);
+  outbox_->note_reading(outage_);
   threads_.reserve(3);
   threads_.push_back(keep_doing("ducat-follow", &Node::follow));
   threads_.push_back(keep_doing("ducat-send", &Node::send));
   threads_.push_back(keep_doing("ducat-snapshot", &Node::keep));
-  return await_welcome();
-}
-
-Result<void> Node::await_welcome() {
-  const Result<Streams::Extent> log = streams_->extent();
-  Position reached = 0;
-  Steady::time_point deadline = Steady::now() + options_.join_timeout;
-  std::optional<Steady::time_point> in_touch_since;
-  for (;; std::this_thread::sleep_for(poll_interval)) {
-    if (Result<void> permitted = streams_->check_permissions(); !permitted) return permitted;
-    const std::lock_guard lock(host_->lock);
-    const Outbox::Standing standing = outbox_->standing();
-    const Roster& roster = replica_->roster();
-    if (halted_) return model::failure(Code::bad_database, database_, ": ", standing.problem);
-    const Steady::time_point now = Steady::now();
-    if (standing.problem.empty()) {
-      if (!in_touch_since) in_touch_since = now;
-      const auto has_compared = [&](const Member& member) {
-        return member.applied >= standing.session && !member.differs;
-      };
-      if (std::all_of(roster.members.begin(), roster.members.end(), has_compared) ||
-          now - *in_touch_since > courtesy)
-        return {};
-    } else if (now > deadline) {
-      return model::failure(Code::unavailable, "the stream has not let this node join within ",
-                            options_.join_timeout.count(), " ms: ", standing.problem);
-    }
-    // Only catching up is progress: others' messages go on for ever.
-    if (std::exchange(reached, roster.position) != roster.position && (!log || reached <= log->last))
-      deadline = now + options_.join_timeout;
-  }
+  // After an outage, `open` has waited its time already.
+  Result<void> waited =
+      outage_.empty() ? runtime::run_apart("ducat-join", [this] { return await_welcome(); }) : Result<void>();
+  is_open_ = bool(waited);
+  return waited;
 }
 
 void Node::leave() {
@@ -80,7 +56,7 @@ void Node::leave() {
   outbox_->drain();
   const bool is_in_touch = outbox_->standing().problem.empty();
   if (const std::string farewell = outbox_->close(runtime::closed_error()); !farewell.empty())
-    streams_->append(farewell);
+    runtime::run_apart("ducat-leave", [&] { streams_->append(farewell); });
   const Steady::time_point deadline = Steady::now() + courtesy;
   while (is_in_touch && outbox_->standing().session != 0 && Steady::now() < deadline)
     std::this_thread::sleep_for(poll_interval);
@@ -117,18 +93,25 @@ Instant Node::now() const {
 
 void Node::send() {
   outbox_->expire();
-  if (const std::string message = outbox_->next_message(); !message.empty()) streams_->append(message);
+  const std::string message = outbox_->next_message();
+  if (!message.empty() && is_checked_) streams_->append(message);
+  if (const std::string refusal = streams_->refusal(); outbox_->note_refusal(refusal) && !refusal.empty())
+    host_->reporter.post(LogLevel::warning, refusal + "; this node keeps trying");
+  alert_of_touch();
+}
+
+void Node::alert_of_touch() {
+  const bool is_open = is_open_;
   const Outbox::Standing standing = outbox_->standing();
   if (standing.is_closed) return std::this_thread::sleep_for(poll_interval);
   const bool is_in_touch = standing.problem.empty();
-  if (is_in_touch == std::exchange(was_in_touch_, is_in_touch)) return;
-  if (!is_in_touch) {
-    was_lost_ = true;
-    host_->reporter.post(
-        Alert{AlertKind::cluster_lost, now(), options_.node, "trades are refused: " + standing.problem});
-  } else if (was_lost_) {
+  if (!is_open || is_in_touch == std::exchange(was_in_touch_, is_in_touch)) return;
+  if (is_in_touch) {
     host_->reporter.post(Alert{AlertKind::cluster_regained, now(), options_.node,
                                "this node has caught up, and trading goes on"});
+  } else {
+    host_->reporter.post(
+        Alert{AlertKind::cluster_lost, now(), options_.node, "trades are refused: " + standing.problem});
   }
 }
 
@@ -175,10 +158,16 @@ void Node::describe(Status& status) const {
     status.available = false;
     status.problem = standing.problem;
   }
+  // Until it has joined, a node's prices are as old as the last message that it applied.
+  const Instant applied_at =
+      roster.stamp != 0 ? Instant(std::chrono::floor<Duration>(std::chrono::nanoseconds(roster.stamp)))
+                        : model::to_instant(host_->engine.now());
+  const Duration age = std::chrono::ceil<Duration>(Instant::clock::now()) - applied_at;
+  const Duration staleness = standing.staleness.value_or(std::max(age, Duration(0)));
   std::array<char, 17> hash{};
   std::to_chars(hash.data(), &hash.back(), roster.hash, 16);
-  status.cluster = {options_.realm,     options_.node, static_cast<std::int64_t>(roster.position),
-                    standing.staleness, hash.data(),   static_cast<std::int64_t>(roster.hash_position)};
+  status.cluster = {options_.realm, options_.node, static_cast<std::int64_t>(roster.position),
+                    staleness,      hash.data(),   static_cast<std::int64_t>(roster.hash_position)};
   for (const Member& member : roster.members) {
     status.cluster.nodes.push_back(
         {member.name, member.lag, Duration(roster.uptime - member.heard), member.online, !member.differs});

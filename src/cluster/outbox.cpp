@@ -28,14 +28,17 @@ Error put_off(const Error& reason) {
 
 }  // namespace
 
-bool Outbox::is_in_touch(Steady::time_point now) const {
+bool Outbox::is_fresh(Steady::time_point now) const {
   return !closed_ && fresh_at_ && now - *fresh_at_ < limits_.timeout;
 }
 
 Error Outbox::obstacle(Steady::time_point now) const {
   if (closed_) return *closed_;
-  const std::string cause = reading_trouble_.empty() ? "" : "; " + reading_trouble_;
-  if (!fresh_at_) return {Code::unavailable, "this node has not joined the cluster" + cause};
+  std::string cause;
+  for (const std::string* trouble : {&refusal_, &reading_trouble_}) {
+    if (!trouble->empty()) cause += "; " + *trouble;
+  }
+  if (!is_welcome_ || !fresh_at_) return {Code::unavailable, "this node has not joined the cluster" + cause};
   return model::failure(Code::unavailable, "this node is cut off from the cluster, and its prices are up to ",
                         std::chrono::ceil<Duration>(now - *fresh_at_).count(), " ms old", cause);
 }
@@ -139,16 +142,31 @@ std::string Outbox::next_message() {
   return message;
 }
 
+bool Outbox::note_refusal(const std::string& reason) {
+  const Lock lock(mutex_);
+  return std::exchange(refusal_, reason) != reason;
+}
+
 Outbox::Standing Outbox::standing() const {
   const Lock lock(mutex_);
   const Steady::time_point now = Steady::now();
-  return {session_, std::chrono::ceil<Duration>(now - fresh_at_.value_or(now)),
-          is_in_touch(now) ? "" : obstacle(now).message(), closed_.has_value()};
+  return {session_, fresh_at_ ? std::optional(std::chrono::ceil<Duration>(now - *fresh_at_)) : std::nullopt,
+          is_in_touch(now) ? "" : obstacle(now).message(), closed_.has_value(), is_fresh(now)};
+}
+
+void Outbox::welcomed() {
+  const Lock lock(mutex_);
+  is_welcome_ = true;
 }
 
 bool Outbox::note_reading(const std::string& trouble) {
   const Lock lock(mutex_);
   return std::exchange(reading_trouble_, trouble) != trouble;
+}
+
+void Outbox::limit_messages(std::size_t bytes) {
+  const Lock lock(mutex_);
+  limits_.message_bytes = bytes;
 }
 
 void Outbox::advanced(Position position, std::uint64_t mark) {
@@ -170,7 +188,7 @@ void Outbox::came_back(std::vector<Result<Receipt>> outcomes) {
   const std::vector<Pending> answered = std::exchange(sent_, {});
   under_way_ = false;
   fresh_at_ = first_sent_;
-  queue_presences();
+  if (is_welcome_) queue_presences();
   const bool has_more = !queued_.empty();
   lock.unlock();
   has_more ? work_.notify_one() : settled_.notify_all();

@@ -28,9 +28,10 @@ class Outbox {
   };
   struct Standing {
     Position session = 0;
-    Duration staleness{0};
-    std::string problem;  ///< empty: requests are taken
+    std::optional<Duration> staleness;  ///< none until a message has come back
+    std::string problem;                ///< empty: requests are taken
     bool is_closed = false;
+    bool is_fresh = false;  ///< in touch, or would be if it were welcome
   };
   struct Limits {
     Duration timeout;
@@ -42,18 +43,23 @@ class Outbox {
   using HasTraded = std::function<bool(const std::string&)>;
 
   Outbox(Header join, Limits limits, HasTraded has_traded)
-      : join_(std::move(join)), limits_(limits), has_traded_(std::move(has_traded)) {}
+      : join_(std::move(join)), has_traded_(std::move(has_traded)), limits_(limits) {}
 
   void add(Pending pending);
   /// Refuses what has waited too long to be sent.
   void expire();
   /// Waits a short while for something to send. Empty if there is nothing.
   std::string next_message();
+  /// Why the server refuses such messages, or empty. Returns whether that is news.
+  bool note_refusal(const std::string& reason);
   Standing standing() const;
+  /// No request is taken before this.
+  void welcomed();
 
   // From the reader.
   /// Why it cannot read the stream, or empty. Returns whether that is news.
   bool note_reading(const std::string& trouble);
+  void limit_messages(std::size_t bytes);
   void advanced(Position position, std::uint64_t mark);
   void joined(Position session);
   void came_back(std::vector<Result<Receipt>> outcomes);
@@ -68,7 +74,8 @@ class Outbox {
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  bool is_in_touch(Steady::time_point now) const;
+  bool is_fresh(Steady::time_point now) const;
+  bool is_in_touch(Steady::time_point now) const { return is_welcome_ && is_fresh(now); }
   Error obstacle(Steady::time_point now) const;
   bool is_sent(const std::string& order_id) const;
   /// Without the lock.
@@ -77,9 +84,9 @@ class Outbox {
   Header header(Header::Kind kind) const;
 
   const Header join_;
-  const Limits limits_;
   const HasTraded has_traded_;
   mutable std::mutex mutex_;
+  Limits limits_;
   std::condition_variable work_;
   std::condition_variable settled_;
   std::deque<Pending> queued_;
@@ -88,6 +95,8 @@ class Outbox {
   std::map<std::string, std::string> presences_;
   std::vector<std::string> abandoned_;  ///< the order ids that were under way at the close
   std::string reading_trouble_;
+  std::string refusal_;
+  bool is_welcome_ = false;
   bool under_way_ = false;
   Position session_ = 0;
   std::uint64_t number_ = 0;

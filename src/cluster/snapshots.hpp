@@ -45,6 +45,9 @@ Result<void> upload_snapshot(Streams& streams, const std::string& database, cons
                              const std::function<bool()>& goes_on);
 Result<void> download_snapshot(Streams& streams, const Manifest& manifest, const std::string& path);
 
+/// Whether the log goes on from a node's database, as `prepare_database` checks it. It changes nothing.
+Result<void> check_realm(Streams& streams, const std::string& realm, const std::string& database,
+                         const Roster& own);
 /// Leaves the options' database as one that the log continues. `founded` outlives failed attempts: it is the
 /// lineage that this process gives to a cluster that it founds.
 Result<void> prepare_database(Streams& streams, const Options& options,

@@ -35,15 +35,17 @@ class ClusterLink {
     Recorder& recorder;
     Reporter& reporter;
     std::function<void(model::Time)> follow_clock;  ///< with the lock: moves `leap`, and alerts
+    std::function<void()> on_joined;                ///< once, without the lock, when the node has caught up
   };
 
   /// Connects, and makes the database one that the stream continues: it founds the cluster or fetches a
-  /// snapshot if it must. `file` may be null.
+  /// snapshot if it must. A database that already is a node's needs no server. `file` may be null.
   static Result<std::unique_ptr<ClusterLink>> prepare(const Options& options,
                                                       const std::shared_ptr<const model::Config>& file);
   virtual ~ClusterLink() = default;
 
-  /// Returns when the host's engine, loaded with these rows, has caught up and may trade.
+  /// Returns when the host's engine, loaded with these rows, has caught up and may trade, or when it has
+  /// waited long enough and will join later.
   virtual Result<void> join(Host host, const store::ClusterRows& rows) = 0;
   /// Settles every request, and touches the engine no more.
   virtual void leave() = 0;

@@ -17,18 +17,19 @@ Result<void> Core::join_cluster(const std::shared_ptr<const model::Config>& file
     follow_clock(stamp, alerts);
     for (Alert& alert : alerts) reporter_.post(std::move(alert));
   };
-  if (Result<void> joined = cluster_->join({engine_, lock_, leap_, *recorder_, reporter_, follow}, *rows);
+  // A node that restarts with an old file must not undo what the cluster has applied since.
+  const auto compare_file = [this, file] {
+    if (!file) return;
+    const Result<AdminReply> compared = carry_out({.type = model::EventType::config, .config = file}, true);
+    if (compared && compared->change.differences.empty()) return;
+    reporter_.post(LogLevel::warning,
+                   options_.economy_file +
+                       " differs from the cluster's economy, which stays in force until `ducat apply`");
+  };
+  if (Result<void> joined =
+          cluster_->join({engine_, lock_, leap_, *recorder_, reporter_, follow, compare_file}, *rows);
       !joined)
     return joined;
-  // A node that restarts with an old file must not undo what the cluster has applied since.
-  if (file) {
-    const Result<AdminReply> compared = carry_out({.type = model::EventType::config, .config = file}, true);
-    if (!compared || !compared->change.differences.empty()) {
-      reporter_.post(LogLevel::warning,
-                     options_.economy_file +
-                         " differs from the cluster's economy, which stays in force until `ducat apply`");
-    }
-  }
   start_threads();
   return {};
 }

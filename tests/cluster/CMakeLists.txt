@@ -12,7 +12,7 @@ ducat_target(test_nats)
 target_include_directories(test_nats PUBLIC ..)
 target_link_libraries(test_nats PUBLIC ducat_runtime)
 find_program(DUCAT_NATS_SERVER nats-server PATHS /usr/sbin)
-target_compile_definitions(test_nats PRIVATE DUCAT_NATS_SERVER="${DUCAT_NATS_SERVER}")
+target_compile_definitions(test_nats PUBLIC DUCAT_NATS_SERVER="${DUCAT_NATS_SERVER}")
 
 ducat_doc_samples(cluster.md cpp cluster.inc)
 ducat_doc_samples(embedding.md cpp embedding.inc)
@@ -24,6 +24,9 @@ if(TARGET ducat_luajit)
   target_compile_definitions(cluster_tests PRIVATE DUCAT_LUA_MODULE="$<TARGET_FILE:ducat_luajit>")
   add_dependencies(cluster_tests ducat_luajit)
 endif()
+# libnats starts once in a process, so this test needs one of its own.
+add_test(NAME cluster_host COMMAND cluster_tests --no-skip --test-suite=host)
+set_tests_properties(cluster_host PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 # The fault test is skipped unless it is asked for.
 add_test(NAME cluster_faults COMMAND cluster_tests --no-skip --test-suite=faults)
 set_tests_properties(cluster_faults PROPERTIES LABELS cluster TIMEOUT 600)

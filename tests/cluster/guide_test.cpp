@@ -1,5 +1,6 @@
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <future>
 
 #include "cluster.inc"
@@ -22,6 +23,27 @@ TEST_CASE("the cluster guide's samples, with default options on three servers") 
   CHECK(told.get_future().get()->total == 100);
   CHECK(west.receipt("first")->total == 100);
   CHECK(potion_price(west) == 101);
+}
+
+TEST_CASE("the guide's NATS configuration syncs every write, and suits the installed server as it says") {
+  std::ifstream guide(DUCAT_SOURCE_DIR "/docs/cluster.md");
+  std::string line, sample, without_sync;
+  while (std::getline(guide, line) && line != "```conf") continue;
+  while (std::getline(guide, line) && line != "```") {
+    sample += line + '\n';
+    if (!contains(line, "sync_interval: always")) without_sync += line + '\n';
+  }
+  REQUIRE(sample != without_sync);
+
+  const Scratch scratch;
+  // With -t the server only reads the file.
+  const auto is_accepted = [&](const std::string& settings) {
+    return Child({DUCAT_NATS_SERVER, "-t", "-c", scratch.write("nats.conf", settings)}, scratch.path("log"))
+        .finish();
+  };
+  REQUIRE(Child({DUCAT_NATS_SERVER, "--version"}, scratch.path("version")).finish());
+  CHECK(is_accepted(without_sync));
+  CHECK(is_accepted(sample) == !contains(scratch.read("version"), "v2.9."));
 }
 
 TEST_CASE("the embedding guide's shop charges and delivers once for an order that timed out") {

@@ -120,19 +120,11 @@ TEST_CASE("an incompatible cluster and bad options are refused") {
 }
 
 TEST_CASE("a password and TLS are used, and the password is kept nowhere") {
-  const Scratch keys;
-  const std::string key = keys.path("key.pem"), certificate = keys.path("certificate.pem");
-  REQUIRE(Child({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-                 "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout", key, "-out",
-                 certificate},
-                keys.path("log"))
-              .finish());
-  Realm realm(
-      1, "authorization { user: zone, password: sesame }\ntls { verify: true, timeout: 30, key_file: \"" +
-             key + "\", cert_file: \"" + certificate + "\", ca_file: \"" + certificate + "\" }");
+  const Certificate certificate;
+  Realm realm(1, certificate.settings("sesame"));
   realm.cluster.servers = realm.servers.urls("tls://zone:sesame@localhost");
-  realm.cluster.ca_file = realm.cluster.certificate_file = certificate;
-  realm.cluster.key_file = key;
+  realm.cluster.ca_file = realm.cluster.certificate_file = certificate.file;
+  realm.cluster.key_file = certificate.key;
   Economy node = realm.open("east");
   CHECK(buy(node, "ore"));
   const std::string status = run_ducat({"status", "--json", "--db", realm.scratch.path("east.db")}).out;
@@ -144,7 +136,7 @@ TEST_CASE("a password and TLS are used, and the password is kept nowhere") {
   const std::string untrusted = realm.refusal("west");
   CHECK(untrusted.starts_with("permission_denied"));
   CHECK_MESSAGE(contains(untrusted, "signed certificate"), untrusted);
-  realm.cluster.ca_file = certificate;
+  realm.cluster.ca_file = certificate.file;
   realm.cluster.servers = realm.servers.urls("tls://zone:sesame@127.0.0.1");
   const std::string misnamed = realm.refusal("west");
   CHECK_MESSAGE(contains(misnamed, "mismatch"), misnamed);

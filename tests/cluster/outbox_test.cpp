@@ -12,6 +12,7 @@ struct Sending {
 
   Sending() {
     outbox.joined(1);
+    outbox.welcomed();
     do {
       while (outbox.next_message().empty()) continue;
       outbox.came_back({});

@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include <mutex>
+#include <set>
 
 #include "cli/process/process.hpp"
 #include "cluster/servers/servers.hpp"
@@ -67,6 +68,36 @@ inline bool hashes_agree(const Economy& one, const Economy& other) {
          first.hash == second.hash;
 }
 
+/// Waits until the node's status gives this as a reason for refusing trades.
+inline bool comes_to_say(const Economy& node, const std::string& reason) {
+  return comes_true([&] { return contains(node.status()->problem, reason); });
+}
+
+inline bool comes_to_trade(Economy& node) {
+  return comes_true([&] { return bool(buy(node, "ore")); });
+}
+
+/// A certificate for localhost that is its own authority.
+struct Certificate {
+  Certificate() {
+    REQUIRE(Child({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+                   "-nodes", "-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-keyout",
+                   key, "-out", file},
+                  folder.path("log"))
+                .finish());
+  }
+  /// For a server that lets in `zone` with this password and certificate.
+  std::string settings(const std::string& password) const {
+    return "authorization { user: zone, password: " + password +
+           " }\ntls { verify: true, timeout: 30, key_file: \"" + key + "\", cert_file: \"" + file +
+           "\", ca_file: \"" + file + "\" }";
+  }
+
+  Scratch folder;
+  std::string key = folder.path("key.pem");
+  std::string file = folder.path("certificate.pem");
+};
+
 class Realm {
  public:
   explicit Realm(std::size_t count = 1, const std::string& settings = {})
@@ -88,6 +119,10 @@ class Realm {
       const std::lock_guard lock(mutex_);
       log_.append(line) += '\n';
     };
+    made.on_alert = [this](const Alert& alert) {
+      const std::lock_guard lock(mutex_);
+      alerts_.insert(alert.kind);
+    };
     return made;
   }
   Economy open(const std::string& name) {
@@ -103,6 +138,10 @@ class Realm {
     const std::lock_guard lock(mutex_);
     return contains(log_, text);
   }
+  bool has_alerted(AlertKind kind) {
+    const std::lock_guard lock(mutex_);
+    return alerts_.contains(kind);
+  }
   std::unique_ptr<cluster::Streams> streams() const {
     auto dialled = cluster::Streams::dial(cluster).value();
     dialled->create(cluster.replicas).value();
@@ -117,6 +156,7 @@ class Realm {
  private:
   std::mutex mutex_;
   std::string log_;
+  std::set<AlertKind> alerts_;
 };
 
 }  // namespace ducat::test

@@ -77,18 +77,32 @@ bool Child::finish() {
 NatsServers::NatsServers(std::string folder, std::size_t count, const std::string& settings)
     : folder_(std::move(folder)), ports_(free_ports(2 * count)), running_(count) {
   if (access(DUCAT_NATS_SERVER, X_OK) != 0) throw std::runtime_error("nats-server is not installed");
+  restart(settings);
+}
+
+void NatsServers::restart(const std::string& settings) {
+  for (std::size_t index = 0; index < running_.size(); ++index) kill(index);
+  configure(settings);
+  for (std::size_t index = 0; index < running_.size(); ++index) start(index);
+}
+
+void NatsServers::reload(const std::string& settings) const {
+  configure(settings);
+  for (std::size_t index = 0; index < running_.size(); ++index) signal(index, SIGHUP);
+}
+
+void NatsServers::configure(const std::string& settings) const {
+  const std::size_t count = running_.size();
   for (std::size_t index = 0; index < count; ++index) {
     std::ofstream file(model::text(folder_, "/nats", index, ".conf"));
     file << "server_name: s" << index << "\nlisten: \"127.0.0.1:" << ports_[index] << "\"\n"
-         << "jetstream { store_dir: \"" << folder_ << "/nats" << index << "\" }\n";
+         << "jetstream: true\nstore_dir: \"" << folder_ << "/nats" << index << "\"\n";
     if (count > 1) {
       file << "cluster {\nname: test\nlisten: \"127.0.0.1:" << ports_[count + index] << "\"\nroutes: [\n";
       for (const int port : std::span(ports_).subspan(count)) file << "\"nats://127.0.0.1:" << port << "\"\n";
       file << "]\n}\n";
     }
     file << settings << '\n';
-    file.close();
-    start(index);
   }
 }
 

@@ -37,6 +37,10 @@ class NatsServers {
 
   std::string urls(const std::string& before_port = "nats://127.0.0.1") const;
   void start(std::size_t index);
+  /// Kills them all, and starts them with these settings in place of the last.
+  void restart(const std::string& settings);
+  /// The same without a restart, for settings that allow it.
+  void reload(const std::string& settings) const;
   void kill(std::size_t index) { running_[index].reset(); }
   void signal(std::size_t index, int number) const { running_[index]->signal(number); }
   void pause(std::size_t index) const { running_[index]->pause(); }
@@ -44,6 +48,8 @@ class NatsServers {
   std::size_t leader(const std::string& stream) const;
 
  private:
+  void configure(const std::string& settings) const;
+
   std::string folder_;
   std::vector<int> ports_;
   std::vector<std::unique_ptr<Child>> running_;
