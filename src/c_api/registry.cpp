@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "model/text.hpp"
+#include "runtime/guarded.hpp"
 
 namespace ducat::c_api {
 namespace {
@@ -30,6 +31,12 @@ Slot* claim_slot() {
     if (!slot->taken.exchange(true)) return slot;
   }
   return nullptr;
+}
+
+void close_in_child(Slot& slot) {
+  slot.inherited_handle = slot.open_handle.exchange(0);
+  if (slot.taken) return;
+  for (Slot::Stripe& stripe : slot.stripes) stripe.calls = 0;  // of threads that came with a stale handle
 }
 
 struct VacateSlot {
@@ -60,6 +67,7 @@ Visit::Visit(std::uint64_t handle) noexcept {
 Result<std::uint64_t> open_economy(Options options) {
   Tenancy slot(claim_slot());
   if (!slot) return model::refusal(Code::unavailable, slot_count, " economies are open already; close one");
+  slot->on_fork.emplace([held = slot.get()] { close_in_child(*held); });
   auto economy = Economy::open(std::move(options));
   if (!economy) return economy.error();
   slot->economy = *economy;
@@ -79,7 +87,7 @@ Result<void> close_economy(std::uint64_t handle) {
 Error why_not_open(std::uint64_t handle) {
   const Slot* slot = slot_of(handle);
   if (slot != nullptr && handle >= economy_mark + slot_count && handle <= slot->latest_handle) {
-    return {Code::closed, "the economy is closed"};
+    return handle == slot->inherited_handle ? runtime::inherited_error() : runtime::closed_error();
   }
   return {Code::bad_handle, "the economy handle did not come from ducat_open"};
 }

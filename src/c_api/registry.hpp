@@ -9,6 +9,8 @@
 
 #include <ducat/ducat.hpp>
 
+#include "store/forks.hpp"
+
 namespace ducat::c_api {
 
 /// Slots are reused and never freed, so that any handle can be looked up without a lock.
@@ -23,6 +25,8 @@ struct Slot {
   std::atomic<std::uint64_t> latest_handle{0};
   std::atomic<bool> taken{false};
   std::optional<Economy> economy;
+  std::optional<store::OnFork> on_fork;
+  std::uint64_t inherited_handle = 0;  ///< what was open at a fork. The child never gets that slot back.
 };
 
 /// Keeps an economy from being freed during a call.

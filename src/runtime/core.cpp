@@ -1,5 +1,7 @@
 #include "runtime/core.hpp"
 
+#include <tuple>
+
 #include "runtime/channel/transport.hpp"
 
 namespace ducat::runtime {
@@ -18,6 +20,7 @@ Core::~Core() {
 }
 
 void Core::destroy(Core* core) noexcept {
+  if (core->inherited_.has_run()) return;  // its threads, files and socket are the parent's
   if (!core->loop_.is_this_thread()) {
     delete core;
     return;
@@ -30,8 +33,23 @@ void Core::destroy(Core* core) noexcept {
   }
 }
 
+void Core::close_in_child() noexcept {
+  // Until its loop runs, another thread may be in the middle of loading the engine.
+  if (!closed_.exchange(true) && loop_.is_running()) {
+    final_event_ = engine_.last_event();
+    final_time_ = engine_.now();
+  }
+  gate_.forget_readers();
+  std::ignore = cluster_.release();  // so that no call goes round `record` to the stream
+}
+
+Error Core::closed_error() const {
+  return inherited_.has_run() ? inherited_error() : runtime::closed_error();
+}
+
 Result<void> Core::close() {
   return guarded([&]() -> Result<void> {
+    if (inherited_.has_run()) return closed_error();
     if (loop_.is_this_thread())
       return model::refusal(Code::bad_argument, "a callback may not close the economy");
     const std::lock_guard one_at_a_time(closing_);
@@ -88,6 +106,7 @@ Result<void> Core::wait_durable(EventNumber event, Duration timeout) noexcept {
 
 EventNumber Core::durable_event() noexcept {
   if (!options_.database_file.empty()) return recorder_ ? recorder_->durability().event() : 0;
+  if (closed_) return final_event_;
   const std::lock_guard lock(lock_);
   return closed_ ? final_event_ : engine_.last_event();
 }

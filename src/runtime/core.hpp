@@ -19,12 +19,14 @@
 #include "runtime/offer_book.hpp"
 #include "runtime/read_gate.hpp"
 #include "runtime/recorder.hpp"
+#include "store/forks.hpp"
 
 namespace ducat::runtime {
 
 class ChannelServer;
 
-/// Any thread may call anything.
+/// Any thread may call anything. In a forked child it is closed, and its locks may be held for ever, so look
+/// at `closed_` before taking one.
 class Core {
  public:
   enum class Role : std::uint8_t {
@@ -37,6 +39,8 @@ class Core {
 
   const Handles& handles() const { return handles_; }
   bool is_closed() const { return closed_; }
+  /// Says why it is.
+  [[gnu::cold]] Error closed_error() const;
   /// A hint at which way to a price is the quickest. It lags a little behind a new configuration.
   bool has_only_plain_rules() const { return only_plain_rules_.load(std::memory_order_relaxed); }
 
@@ -62,6 +66,7 @@ class Core {
   template <class Work>
   auto inspect(const Work& work) noexcept {
     return guarded([&]() -> decltype(work(engine_)) {
+      if (closed_.load(std::memory_order_relaxed)) return closed_error();
       const std::lock_guard lock(lock_);
       if (closed_.load(std::memory_order_relaxed)) return closed_error();
       return work(engine_);
@@ -73,6 +78,8 @@ class Core {
   template <class Work>
   auto record(const Work& work, std::string_view order_id = {}) noexcept {
     auto result = guarded([&]() -> decltype(work(engine_)) {
+      if (closed_.load(std::memory_order_relaxed)) [[unlikely]]
+        return closed_error();
       std::unique_lock lock(lock_);
       if (!may_record()) [[unlikely]] {
         if (const Result<void> admitted = admit(lock, order_id); !admitted) return admitted.error();
@@ -130,6 +137,7 @@ class Core {
   Core(Options options, Role role);
   ~Core();
   static void destroy(Core* core) noexcept;
+  void close_in_child() noexcept;
 
   // opening.cpp
   Result<void> start();
@@ -186,6 +194,7 @@ class Core {
   Completions completions_{loop_, reporter_};
   std::unique_ptr<Recorder> recorder_;  ///< null without a database
   std::unique_ptr<ChannelServer> channel_;
+  store::OnFork inherited_{[this] { close_in_child(); }};
 };
 
 /// An import as the engine takes it.

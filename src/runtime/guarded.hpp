@@ -39,4 +39,10 @@ Result<void> outcome_of(const Result<T>& result) {
 
 [[gnu::cold]] inline Error closed_error() { return model::refusal(Code::closed, "the economy is closed"); }
 
+[[gnu::cold]] inline Error inherited_error() {
+  return model::refusal(
+      Code::closed,
+      "the economy belongs to the process that this one was forked from: open it after the fork");
+}
+
 }  // namespace ducat::runtime

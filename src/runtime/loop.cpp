@@ -44,6 +44,8 @@ void Loop::start() {
   });
 }
 
+bool Loop::is_running() const noexcept { return parts_->thread.joinable(); }
+
 void Loop::post(std::function<void()> task) { boost::asio::post(parts_->context, std::move(task)); }
 
 bool Loop::is_this_thread() const noexcept { return parts_->context.get_executor().running_in_this_thread(); }

@@ -17,6 +17,7 @@ class Loop {
   /// Only before `start`.
   void every(Duration interval, std::function<void()> task);
   void start();
+  bool is_running() const noexcept;
   /// Any thread may call these two.
   void post(std::function<void()> task);
   bool is_this_thread() const noexcept;

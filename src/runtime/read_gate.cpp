@@ -38,6 +38,10 @@ ReadGate::Slot& ReadGate::enter_elsewhere(std::uintptr_t thread) noexcept {
   }
 }
 
+void ReadGate::forget_readers() noexcept {
+  for (Slot& slot : borrowed_) slot.count = 0;
+}
+
 bool ReadGate::wait_for_readers() {
   if (has_barrier_ && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) return false;
   for (Slot& slot : owned_) wait_for_exit(slot.count, slot.count.load(std::memory_order_acquire));

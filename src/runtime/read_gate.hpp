@@ -50,6 +50,8 @@ class ReadGate {
   /// Returns once all who were inside have left. False if the kernel refused its barrier, so that is not
   /// known.
   [[nodiscard]] bool wait_for_readers();
+  /// For a forked child, where those who had borrowed a slot will never give it back.
+  void forget_readers() noexcept;
 
  private:
   static constexpr unsigned owned_bits = 10;

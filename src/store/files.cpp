@@ -6,14 +6,23 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <filesystem>
+#include <thread>
 #include <tuple>
+#include <utility>
 
 #include "model/hash.hpp"
 #include "store/failure.hpp"
 
 namespace ducat::store {
 namespace {
+
+constexpr mode_t private_mode = 0640;
+
+/// A daemon starts while its parent is still ending, and has no way to wait for that.
+constexpr std::chrono::seconds time_for_parent_to_end{2};
+bool parent_was_an_owner = false;
 
 struct flock whole_file(short type) {
   struct flock range {};
@@ -40,10 +49,6 @@ bool is_locked_by_another(const Descriptor& file, struct flock range) {
   return file && fcntl(file.number(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
-[[noreturn]] void fail_in_use() {
-  fail(Code::database_in_use, "the database is in use: another economy has it open");
-}
-
 /// Whoever may use the database must be able to open it, whichever account or umask made it.
 int open_lock_file(const std::string& database) {
   struct stat facts {};
@@ -52,7 +57,7 @@ int open_lock_file(const std::string& database) {
     fail_system("cannot write the database", errno);
   const std::string path = database + "-lock";
   constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
-  int file = open(path.c_str(), flags | O_CREAT | O_EXCL, 0644);
+  int file = open(path.c_str(), flags | O_CREAT | O_EXCL, private_mode);
   if (file >= 0 && exists) {
     std::ignore = fchown(file, geteuid() == 0 ? facts.st_uid : geteuid(), facts.st_gid);
     fchmod(file, facts.st_mode & 0666);
@@ -97,30 +102,53 @@ std::optional<std::int64_t> size_of_file(const std::string& path) {
   return facts.st_size;
 }
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
+void create_private_file(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, private_mode));
+  if (!file && errno != EEXIST) fail_system("cannot create the file", errno);
+}
+
+Descriptor::~Descriptor() { reset(); }
+
+void Descriptor::reset(int number) {
+  if (const int old = std::exchange(number_, number); old >= 0) close(old);
 }
 
 // A flock cannot be tested without taking it, which could turn away an owner that is starting. So the owner
 // also holds a shared record lock, which can be. It holds another on the folder, because people delete lock
 // files that they take to be stale.
-Ownership::Ownership(const std::string& resolved_path)
-    : name_(name_in_folder(resolved_path)),
-      folder_(open_folder_of(resolved_path)),
-      file_(open_lock_file(resolved_path)) {
-  refuse_hard_links(resolved_path);
+bool Ownership::try_lock() const {
   if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) fail_in_use();
+    if (errno == EWOULDBLOCK) return false;
     fail_system("cannot lock the database", errno);
   }
   struct flock sign = whole_file(F_RDLCK);
   if (fcntl(file_.number(), F_OFD_SETLK, &sign) != 0) fail_system("cannot lock the database", errno);
   sign = byte_for(name_, F_RDLCK);
   fcntl(folder_.number(), F_OFD_SETLK, &sign);
-  if (is_locked_by_another(folder_, byte_for(name_, F_WRLCK))) fail_in_use();
+  return !is_locked_by_another(folder_, byte_for(name_, F_WRLCK));
 }
 
-// Closing alone would leave the locks with a child that the host has forked.
+Ownership::Ownership(const std::string& resolved_path)
+    : name_(name_in_folder(resolved_path)), inherited_([this] {
+        folder_.reset();
+        file_.reset();
+        parent_was_an_owner = true;
+      }) {
+  {
+    const ForkDelay delay;
+    folder_.reset(open_folder_of(resolved_path));
+    file_.reset(open_lock_file(resolved_path));
+  }
+  refuse_hard_links(resolved_path);
+  const auto deadline = std::chrono::steady_clock::now() + time_for_parent_to_end;
+  while (!try_lock()) {
+    if (!parent_was_an_owner || std::chrono::steady_clock::now() > deadline)
+      fail(Code::database_in_use, "the database is in use: another economy has it open");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+// Closing alone would leave the locks with a child that has not yet closed its copies.
 Ownership::~Ownership() {
   struct flock sign = whole_file(F_UNLCK);
   fcntl(folder_.number(), F_OFD_SETLK, &sign);
@@ -141,8 +169,8 @@ std::optional<std::uint64_t> Ownership::inode_of(const std::string& name) const 
 }
 
 void Ownership::note_files() {
-  for (const std::string& name : {name_, name_ + "-wal"}) {
-    if (const std::optional<std::uint64_t> inode = inode_of(name)) inodes_[name] = *inode;
+  for (const std::string& name : {name_, name_ + "-wal", name_ + "-shm"}) {
+    if (const std::optional<std::uint64_t> inode = inode_of(name)) inodes_.emplace_back(name, *inode);
   }
 }
 
@@ -151,6 +179,20 @@ std::optional<std::string> Ownership::lost_file() const {
     if (inode_of(name) != inode) return name;
   }
   return std::nullopt;
+}
+
+bool Ownership::has_lost_only_index() const noexcept {
+  for (const auto& [name, inode] : inodes_) {
+    if (inode_of(name) != inode) return name != name_ && name.ends_with("-shm");
+  }
+  return false;
+}
+
+std::optional<FileStamp> Ownership::stamp() const {
+  struct stat facts {};
+  if (inodes_.empty() || fstatat(folder_.number(), name_.c_str(), &facts, 0) != 0) return std::nullopt;
+  if (facts.st_ino != inodes_.front().second) return std::nullopt;
+  return FileStamp{facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
 }
 
 }  // namespace ducat::store

@@ -23,7 +23,10 @@ void refuse_truncated(Connection& db) {
   }
 }
 
-/// A backup is not in WAL mode until an owner has opened it, and SQLite would replay any WAL into it.
+}  // namespace
+
+std::span<const char* const> migrations() { return migration_scripts; }
+
 bool is_in_wal_mode(Connection& db) {
   constexpr int write_version_offset = 18;
   sqlite3_file* file = nullptr;
@@ -33,10 +36,6 @@ bool is_in_wal_mode(Connection& db) {
     fail(Code::io_error, "cannot read the database");
   return write_version == 2;
 }
-
-}  // namespace
-
-std::span<const char* const> migrations() { return migration_scripts; }
 
 void refuse_missing(const std::string& resolved_path) {
   const std::optional<std::int64_t> bytes = size_of_file(resolved_path);
@@ -59,6 +58,7 @@ void refuse_foreign(const std::string& resolved_path, const std::string& vfs) {
   // The header may count pages that are still in the WAL. This stops SQLite from calling that damage.
   sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   if (db.integer("PRAGMA application_id") != application_id) fail(Code::bad_database, "not a ducat database");
+  // SQLite would replay any WAL into a backup.
   if (size_of_file(resolved_path + "-wal") > 0 && !is_in_wal_mode(db)) {
     fail(Code::bad_database, "this is a backup, and ", resolved_path,
          "-wal belongs to the database that it replaced: move that file aside");

@@ -14,6 +14,9 @@ constexpr std::int64_t application_id = 0x64756361;
 /// The scripts of schema/, in order. A database's version is the number of them that it has had.
 std::span<const char* const> migrations();
 
+/// A backup is not, until an owner has opened it.
+bool is_in_wal_mode(Connection& db);
+
 /// Refuses a file that is not there, or is empty.
 void refuse_missing(const std::string& resolved_path);
 

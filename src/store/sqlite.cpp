@@ -2,12 +2,50 @@
 
 #include <cerrno>
 #include <system_error>
+#include <thread>
 
 namespace ducat::store {
 namespace {
 
 /// How long to wait for a lock that another program, or a recovery after a crash, holds.
 constexpr int busy_timeout_ms = 2000;
+
+int wait_for_lock(void* /*context*/, int tries) {
+  constexpr int pause_ms = 5;
+  if (tries * pause_ms >= busy_timeout_ms) return 0;
+  ForkDelay::give_way();
+  std::this_thread::sleep_for(std::chrono::milliseconds(pause_ms));
+  return 1;
+}
+
+/// Set in a child whose SQLite was in use by a thread that is no longer there.
+bool sqlite_is_stuck = false;
+
+/// The host may use SQLite too, and no fork waits for that.
+bool is_a_global_lock_held() {
+  for (const int kind :
+       {SQLITE_MUTEX_STATIC_MAIN, SQLITE_MUTEX_STATIC_MEM, SQLITE_MUTEX_STATIC_OPEN, SQLITE_MUTEX_STATIC_PRNG,
+        SQLITE_MUTEX_STATIC_LRU, SQLITE_MUTEX_STATIC_PMEM, SQLITE_MUTEX_STATIC_VFS1}) {
+    sqlite3_mutex* const mutex = sqlite3_mutex_alloc(kind);
+    if (sqlite3_mutex_try(mutex) != SQLITE_OK) return true;
+    sqlite3_mutex_leave(mutex);
+  }
+  return false;
+}
+
+/// SQLite keeps one record of each file's locks for the whole process. A child inherits that without the
+/// locks, so a new connection there would take none. Closing the old one would roll back the parent's
+/// transaction in the memory that they share, so only its file is closed, which writes nothing.
+void abandon_in_child(sqlite3* handle) {
+  sqlite_is_stuck = sqlite_is_stuck || ForkDelay::was_overrun() || is_a_global_lock_held();
+  if (sqlite_is_stuck) return;
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  if (file == nullptr || file->pMethods == nullptr) return;
+  const sqlite3_io_methods& methods = *file->pMethods;
+  if (methods.iVersion >= 2 && methods.xShmUnmap != nullptr) methods.xShmUnmap(file, 0);
+  methods.xClose(file);
+}
 
 [[noreturn]] void fail_sqlite(sqlite3* handle) {
   const char* const message = sqlite3_errmsg(handle);
@@ -55,6 +93,7 @@ void fail_system(std::string_view action, int number) {
 }
 
 bool Query::next() {
+  ForkDelay::give_way();
   const int status = sqlite3_step(statement_);
   if (status != SQLITE_ROW && status != SQLITE_DONE) fail_here();
   return status == SQLITE_ROW;
@@ -87,6 +126,11 @@ int Query::bind_one(Blob blob) {
 void Query::fail_here() const { fail_sqlite(sqlite3_db_handle(statement_)); }
 
 Connection::Connection(const std::string& path, Access access, const std::string& vfs) {
+  if (sqlite_is_stuck || ForkDelay::was_overrun()) {
+    fail(Code::unavailable,
+         "this process was forked while another thread was busy in SQLite, so it can open no database");
+  }
+  const ForkDelay delay;
   if (!vfs.empty() && sqlite3_vfs_find(vfs.c_str()) == nullptr) {
     fail(Code::bad_argument, "no SQLite VFS is registered as \"", vfs, '"');
   }
@@ -98,12 +142,25 @@ Connection::Connection(const std::string& path, Access access, const std::string
                                      vfs.empty() ? nullptr : vfs.c_str());
   handle_.reset(opened);
   if (status != SQLITE_OK) fail_sqlite(opened);
-  sqlite3_busy_timeout(opened, busy_timeout_ms);
+  handle_.get_deleter().inherited = std::make_unique<OnFork>([opened] { abandon_in_child(opened); });
+  sqlite3_busy_handler(opened, wait_for_lock, nullptr);
   // Closing must not write: a file that is refused stays as it was.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
+void Connection::Release::operator()(sqlite3* handle) {
+  const ForkDelay delay;
+  if (!inherited || !inherited->has_run()) sqlite3_close(handle);
+  inherited.reset();
+}
+
+void Connection::Finalize::operator()(sqlite3_stmt* statement) const {
+  const ForkDelay delay;
+  sqlite3_finalize(statement);
+}
+
 void Connection::execute(const std::string& script) {
+  const ForkDelay delay;
   if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail_sqlite(handle());
 }
 
@@ -116,6 +173,7 @@ void Connection::run_watched(std::string_view sql, std::string_view value,
   } watcher{watch};
   const auto call = [](void* context) {
     Watcher& called = *static_cast<Watcher*>(context);
+    ForkDelay::give_way();
     try {
       called.watch();
     } catch (...) {
@@ -134,23 +192,35 @@ void Connection::run_watched(std::string_view sql, std::string_view value,
 }
 
 void Connection::roll_back() noexcept {
-  if (in_transaction()) sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+  if (!in_transaction()) return;
+  const ForkDelay delay;
+  sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+bool Connection::copy_wal() noexcept {
+  const ForkDelay delay;
+  int pages = 0;
+  int copied = 0;
+  const int status = sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_PASSIVE, &pages, &copied);
+  return status == SQLITE_OK && copied == pages;
 }
 
 bool Connection::empty_wal(bool wait_for_readers) noexcept {
-  if (!wait_for_readers) sqlite3_busy_timeout(handle(), 0);
+  const ForkDelay delay;
+  if (!wait_for_readers) sqlite3_busy_handler(handle(), nullptr, nullptr);
   const int status =
       sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
-  sqlite3_busy_timeout(handle(), busy_timeout_ms);
+  sqlite3_busy_handler(handle(), wait_for_lock, nullptr);
   return status == SQLITE_OK;
 }
 
 sqlite3_stmt* Connection::prepared(std::string_view sql) {
   if (const auto found = statements_.find(sql); found != statements_.end()) return found->second.get();
+  const ForkDelay delay;
   sqlite3_stmt* statement = nullptr;
   const int status = sqlite3_prepare_v3(handle(), sql.data(), static_cast<int>(sql.size()),
                                         SQLITE_PREPARE_PERSISTENT, &statement, nullptr);
-  std::unique_ptr<sqlite3_stmt, Release> owned(statement);
+  std::unique_ptr<sqlite3_stmt, Finalize> owned(statement);
   if (status != SQLITE_OK) fail_sqlite(handle());
   statements_.emplace(sql, std::move(owned));
   return statement;

@@ -1,4 +1,5 @@
-// SQLite's connections and statements, with lifetimes and failures in C++ terms.
+// SQLite's connections and statements, with lifetimes and failures in C++ terms. Every call that may take one
+// of SQLite's global locks delays a fork, so that a child can use SQLite too.
 #pragma once
 
 #include <sqlite3.h>
@@ -13,6 +14,7 @@
 #include <string_view>
 
 #include "store/failure.hpp"
+#include "store/forks.hpp"
 
 namespace ducat::store {
 
@@ -66,6 +68,7 @@ class Query {
   int bind_one(Blob blob);
   [[noreturn]] void fail_here() const;
 
+  ForkDelay delay_;
   sqlite3_stmt* statement_;
   int bound_ = 0;
   bool copies_text_ = true;
@@ -134,21 +137,26 @@ class Connection {
   bool in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
   /// Ends the transaction, if there is one, without its changes.
   void roll_back() noexcept;
-  /// Moves the WAL's pages into the main file and cuts it to nothing. False if a reader or the disk prevents
-  /// it.
+  /// Copies the WAL's pages into the main file. False if a reader or the disk keeps any back.
+  bool copy_wal() noexcept;
+  /// The same, and then cuts the WAL to nothing.
   bool empty_wal(bool wait_for_readers) noexcept;
 
  private:
   struct Release {
-    void operator()(sqlite3* handle) const { sqlite3_close(handle); }
-    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+    std::unique_ptr<OnFork> inherited;
+
+    void operator()(sqlite3* handle);
+  };
+  struct Finalize {
+    void operator()(sqlite3_stmt* statement) const;
   };
 
   sqlite3_stmt* prepared(std::string_view sql);
   static std::string insert_sql(const Insert& shape, std::size_t rows);
 
   std::unique_ptr<sqlite3, Release> handle_;
-  std::map<std::string, std::unique_ptr<sqlite3_stmt, Release>, std::less<>> statements_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, Finalize>, std::less<>> statements_;
 };
 
 /// Rolled back unless it is committed.

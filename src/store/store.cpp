@@ -10,6 +10,7 @@
 #include "store/restore.hpp"
 #include "store/rollups.hpp"
 #include "store/schema.hpp"
+#include "store/wal_keeper.hpp"
 
 namespace ducat::store {
 namespace {
@@ -18,17 +19,19 @@ constexpr std::chrono::seconds time_between_wipes{1};
 
 // The schema is made before the switch to WAL, so that the main file alone shows whose it is.
 // secure_delete = FAST zeroes what is deleted from a page that is written anyway.
-void prepare_for_writing(Connection& db) {
+void prepare_for_writing(Connection& db, WalKeeper& wal) {
   if (sqlite3_db_readonly(db.handle(), "main") != 0) {
     fail(Code::permission_denied, "this user may not write the database");
   }
   db.execute("PRAGMA page_size = 8192; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST");
   migrate(db);
-  if (db.text("PRAGMA journal_mode = WAL") != "wal")
-    fail(Code::io_error, "the file system cannot hold a WAL");
-  db.execute(
-      "PRAGMA wal_autocheckpoint = 1000; PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -8192;"
-      "PRAGMA temp_store = MEMORY");
+  wal.start();
+  db.execute("PRAGMA journal_size_limit = 33554432; PRAGMA cache_size = -8192; PRAGMA temp_store = MEMORY");
+}
+
+Connection connect_as_owner(const std::string& resolved_path, const std::string& vfs) {
+  create_private_file(resolved_path);
+  return {resolved_path, Access::write, vfs};
 }
 
 /// Enough of a commit's arguments to know them again.
@@ -46,7 +49,7 @@ struct Store::Parts {
   enum class Load : std::uint8_t { none, open, failed };
 
   Parts(std::string given_path, const std::string& resolved_path, const std::string& vfs)
-      : path(std::move(given_path)), ownership(resolved_path), db(resolved_path, Access::write, vfs) {}
+      : path(std::move(given_path)), ownership(resolved_path), db(connect_as_owner(resolved_path, vfs)) {}
 
   Retention retention() const { return config ? config->settings.retention : std::nullopt; }
 
@@ -62,11 +65,16 @@ struct Store::Parts {
     if (load == Load::failed) fail(Code::io_error, "an earlier write of this load failed");
   }
 
+  /// With the WAL's index alone gone, another program makes a new one and may add to the WAL unseen.
+  bool empty_wal(bool wait_for_readers) noexcept {
+    return !ownership.has_lost_only_index() && wal.empty(wait_for_readers);
+  }
+
   /// SQLite would go on committing to a file that the next owner cannot find.
   void refuse_lost_file() {
     const std::optional<std::string> lost = ownership.lost_file();
     if (!lost) return;
-    db.empty_wal(false);  // so that the main file, wherever it is, has every acknowledged event
+    empty_wal(false);  // so that the main file, wherever it is, has every acknowledged event
     fail(Code::io_error, *lost, " was deleted, moved or replaced while in use: put it back, or restart");
   }
 
@@ -80,12 +88,12 @@ struct Store::Parts {
       const bool loading = load == Load::open;
       if (loading) load = Load::failed;
       const bool was_stale = std::exchange(stale, true);
-      std::optional<Transaction> transaction;
-      if (!loading) transaction.emplace(db, Access::write);
-      if (was_stale) reload();
-      work();
-      write_head(db, head);
-      if (transaction) transaction->commit();
+      const auto change = [&] {
+        if (was_stale) reload();
+        work();
+        write_head(db, head);
+      };
+      loading ? change() : wal.commit(change);
       if (loading) load = Load::open;
       stale = false;
       accepted = true;
@@ -111,7 +119,7 @@ struct Store::Parts {
   void wipe_lingering_names() {
     const auto now = std::chrono::steady_clock::now();
     if (!names_linger || !accepted || load != Load::none || now < next_wipe) return;
-    names_linger = !db.empty_wal(false);
+    names_linger = !empty_wal(false);
     next_wipe = now + time_between_wipes;
   }
 
@@ -136,6 +144,8 @@ struct Store::Parts {
   std::string path;
   Ownership ownership;
   Connection db;
+  SoleWriter writer{db, ownership};
+  WalKeeper wal{db, writer};
   Head head;
   CheckpointKeeper checkpoints;
   Rollups rollups;
@@ -154,7 +164,7 @@ Store::Store(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 // The emptied WAL stays, because a user who may not create it can only read beside one.
 Store::~Store() {
   parts_->db.roll_back();
-  if (parts_->accepted) parts_->db.empty_wal(true);
+  if (parts_->accepted) parts_->empty_wal(true);
 }
 
 Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Options& options) {
@@ -163,9 +173,11 @@ Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Option
     if (!options.create) refuse_missing(resolved);
     refuse_foreign(resolved, options.vfs);
     auto parts = std::make_unique<Parts>(path, resolved, options.vfs);
-    prepare_for_writing(parts->db);
-    parts->reload();
+    prepare_for_writing(parts->db, parts->wal);
+    read_head(parts->db);  // the first read opens the WAL
     parts->ownership.note_files();
+    parts->writer.start();
+    parts->reload();
     return std::unique_ptr<Store>(new Store(std::move(parts)));
   });
 }
@@ -216,8 +228,10 @@ Result<void> Store::begin_load() {
   Parts& parts = *parts_;
   return guarded(parts.path, [&] {
     if (parts.load != Parts::Load::none) fail(Code::internal, "a load has already begun");
-    parts.db.roll_back();
+    parts.wal.commit([] {});  // a load's own commit leaves no room to mark the main file
     parts.db.run("BEGIN IMMEDIATE");
+    parts.load = Parts::Load::failed;
+    parts.writer.check();
     parts.load = Parts::Load::open;
   });
 }

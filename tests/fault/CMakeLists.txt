@@ -1,1 +1,1 @@
-ducat_suite(fault test_owner ducat)
+ducat_suite(fault test_owner ducat_c_api)

@@ -87,6 +87,24 @@ TEST_CASE_FIXTURE(Story, "a new lock file is as open as its database, whatever t
   CHECK(fs::status(path + "-lock").permissions() == shared);
 }
 
+TEST_CASE_FIXTURE(Place,
+                  "new files are closed to other users whatever the umask, and old ones keep their mode") {
+  const auto mode_of = [](const std::string& file) {
+    return static_cast<int>(fs::status(file).permissions());
+  };
+  const mode_t before = umask(0);
+  Owner owner(path, plain_economy);
+  owner.commit();
+  for (const char* ending : {"", "-wal", "-shm", "-lock"}) CHECK(mode_of(path + ending) == 0640);
+  owner.close();
+  fs::permissions(path, fs::perms(0664));
+  Owner(path).close();
+  CHECK(mode_of(path) == 0664);
+  must(reader_of(path).backup(scratch.path("copy")));
+  CHECK(mode_of(scratch.path("copy")) == 0660);
+  umask(before);
+}
+
 TEST_CASE_FIXTURE(Story, "deleting the lock file lets in no second owner") {
   Owner owner(path);
   fs::remove(path + "-lock");

@@ -39,6 +39,15 @@ void require(bool succeeded, const std::string& path) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), path);
 }
 
+/// A child's copy would keep a client waiting for an owner that has gone. Asio is not told, since the child
+/// shares its epoll set with the parent.
+template <class Socket>
+std::function<void()> closer_of(Socket& socket) {
+  return [&socket] {
+    if (socket.is_open()) close(socket.native_handle());
+  };
+}
+
 /// One connection, which its pending handlers keep alive.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
@@ -67,7 +76,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     deadline_.expires_after(transfer_timeout);
     deadline_.async_wait([weak = weak_from_this()](const ErrorCode& cancelled) {
       const auto self = weak.lock();
-      if (self && !cancelled) self->socket_.close();
+      if (!self || cancelled) return;
+      const store::ForkDelay delay;
+      self->socket_.close();
     });
   }
 
@@ -79,6 +90,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   Local::socket socket_;
+  store::OnFork inherited_{closer_of(socket_)};
   asio::steady_timer deadline_;
   const ChannelServer::Answer& answer_;
   uid_t user_;
@@ -127,6 +139,7 @@ class ChannelServer::Parts {
     require(static_cast<bool>(folder), path);
     const std::string fresh =
         model::text(short_path(folder), "/.ducat-", getpid(), '-', Steady::now().time_since_epoch().count());
+    const store::ForkDelay delay;
     const int socket = ::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     require(socket >= 0, path);
     acceptor_.assign(Local(), socket);
@@ -162,6 +175,7 @@ class ChannelServer::Parts {
   std::shared_ptr<const void> onlookers_ = std::make_shared<char>();
   asio::io_context context_{1};
   Local::acceptor acceptor_{context_};
+  store::OnFork inherited_{closer_of(acceptor_)};
   std::thread thread_;
 };
 

@@ -26,10 +26,10 @@ class Draft {
 
   const std::string& path() const { return path_; }
 
-  /// Players' names must not become readable to more users than before.
+  /// Players' names must not become readable to more users than before, and never to "other".
   void take_mode_of(const std::string& original) {
     struct stat facts {};
-    if (stat(original.c_str(), &facts) == 0) fchmod(file_.number(), (facts.st_mode & 0666) | 0600);
+    if (stat(original.c_str(), &facts) == 0) fchmod(file_.number(), (facts.st_mode & 0660) | 0600);
   }
 
   void move_to(const std::string& destination) {

@@ -8,6 +8,7 @@
 #include "store/files.hpp"
 #include "store/names.hpp"
 #include "store/schema.hpp"
+#include "store/wal_keeper.hpp"
 
 namespace ducat::store {
 namespace {
@@ -35,8 +36,16 @@ void Source::connect() {
   Connection db(resolved_path_, freeze ? Access::frozen : Access::read);
   version_ = checked_version(db);
   if (version_ == 0) fail(Code::bad_database, "not a ducat database: it is empty");
+  {
+    const Transaction snapshot(db, Access::read);
+    has_lost_wal_ = has_lost_wal(db);
+  }
   db_.emplace(std::move(db));
   frozen_ = freeze;
+}
+
+void Source::refuse_lost_wal() {
+  if (has_lost_wal_) fail_lost_wal(*db_);
 }
 
 Connection& Source::refreshed_db() {

@@ -34,6 +34,8 @@ class Source {
   /// As they were at `event`, in the latest snapshot. Valid until the next snapshot.
   const ItemTerms& terms(model::ItemId item, EventNumber event);
   void notice_config(EventNumber config_event);
+  /// Only a backup may be made of such a database, which is how an operator accepts the loss.
+  void refuse_lost_wal();
 
  private:
   bool must_freeze() const;
@@ -44,6 +46,7 @@ class Source {
   std::string resolved_path_;
   std::optional<Connection> db_;
   bool frozen_ = false;
+  bool has_lost_wal_ = false;
   int version_ = 0;
   std::array<std::unordered_map<model::Id, std::string>, model::kind_count> names_;
   std::unordered_map<model::ItemId, std::vector<ItemTerms>> terms_;
@@ -55,6 +58,7 @@ class Snapshot {
  public:
   explicit Snapshot(Source& source)
       : transaction_(source.refreshed_db(), Access::read), head_(read_head(source.db())) {
+    source.refuse_lost_wal();
     source.notice_config(head_.config_event);
   }
 
