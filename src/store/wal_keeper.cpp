@@ -38,8 +38,8 @@ void WalKeeper::start() {
   if (has_lost_wal(db_)) fail_lost_wal(db_);
   may_show_mark_ = shows_mark(db_);
   if (may_show_mark_ && !is_in_wal_mode(db_)) remove_mark();
-  if (db_.text("PRAGMA journal_mode = WAL") != "wal")
-    fail(Code::io_error, "the file system cannot hold a WAL");
+  db_.execute("PRAGMA journal_mode = WAL");  // to its end, since it answers before it commits
+  if (db_.text("PRAGMA journal_mode") != "wal") fail(Code::io_error, "the file system cannot hold a WAL");
   // This takes the place of SQLite's own moves.
   const auto count_pages = [](void* context, sqlite3*, const char*, int pages) {
     WalKeeper& keeper = *static_cast<WalKeeper*>(context);
