@@ -46,7 +46,7 @@ enum {
   DUCAT_UNKNOWN_ORDER = 12,
   DUCAT_FROZEN = 13,
   DUCAT_OFFER_EXPIRED = 14,
-  DUCAT_UNAVAILABLE = 15, /* events cannot be stored right now; try again later */
+  DUCAT_UNAVAILABLE = 15, /* events cannot be stored, or offers held, right now; try again later */
   DUCAT_BAD_ARGUMENT = 16,
   DUCAT_BAD_HANDLE = 17, /* empty, of another kind or economy, or of a forgotten player */
   DUCAT_BAD_CONFIG = 18,
@@ -454,6 +454,7 @@ typedef struct ducat_status {
   int64_t available;                   /* 0: trades are refused as DUCAT_UNAVAILABLE */
   const char* problem;                 /* why, in that case */
   const ducat_cluster_status* cluster; /* NULL outside a cluster */
+  int64_t clock_behind_ms;             /* how far the host's clock is behind the economy's */
 } ducat_status;
 
 /* Switches to a changed economy file, or rejects it whole. `change` may be NULL. */

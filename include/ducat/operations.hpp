@@ -62,6 +62,7 @@ struct Status {
   std::string problem;               ///< why, in that case
   Duration held_leap{0};             ///< how far the clock is held back until Economy::confirm_leap
   ClusterStatus cluster;
+  Duration clock_behind{0};  ///< how far the host's clock is behind the economy's
 };
 
 /// A player from before ducat, for Economy::import_players.

@@ -21,12 +21,14 @@ enum class Ticking : std::uint8_t {
 enum class AlertKind : std::uint8_t {
   price_at_bound,  ///< an item traded at its minimum or maximum price
   payout_spike,    ///< shops paid out far more than usual
-  clock_leap,      ///< the clock leapt past `max_leap` and is held back
+  clock_leap,      ///< the clock leapt by itself, or past `max_leap`, and is held back
   storage_failed,  ///< trades are refused as `unavailable`
   storage_recovered,
   cluster_lost,  ///< this node is cut off: it quotes, and refuses trades as `unavailable`
   cluster_regained,
-  cluster_halted,  ///< this node cannot follow the cluster, and trades no more until it is opened again
+  cluster_halted,   ///< this node cannot follow the cluster, and trades no more until it is opened again
+  clock_behind,     ///< the host's clock is behind the economy's, which runs on
+  economy_changed,  ///< a new economy file sets state aside, or moves a base price tenfold
 };
 
 /// The kind as logs and JSON spell it, such as "payout_spike". The text is static.
@@ -58,7 +60,7 @@ struct ClusterOptions {
 
   /// How long a call waits for the stream, and how stale this node may be before it refuses trades.
   Duration timeout{5000};
-  /// How long `open` waits without progress.
+  /// How long `open` waits without progress. A node that has joined before then opens, and joins later.
   Duration join_timeout{30000};
   /// After this long a silence, the others log this node's players out.
   Duration node_timeout{30000};
@@ -83,7 +85,7 @@ struct Options {
 
   Ticking ticking = Ticking::own_thread;
   Duration tick_interval{50};
-  /// Read at open and at each tick. Empty: the system's clock.
+  /// Read at open and at each tick. Empty: the system's clock, which is checked against a monotonic one.
   std::function<Instant()> clock;
 
   LogLevel log_level = LogLevel::warning;

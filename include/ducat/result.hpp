@@ -34,7 +34,7 @@ enum class Code : std::uint8_t {
   unknown_order = 12,
   frozen = 13,         ///< an operator has stopped trading in that item
   offer_expired = 14,  ///< also an offer that a newer one replaced
-  unavailable = 15,    ///< events cannot be stored right now; nothing happened, so try again later
+  unavailable = 15,    ///< events cannot be stored, or offers held, right now; nothing happened
   bad_argument = 16,
   bad_handle = 17,  ///< empty, from another economy, or of a forgotten player
   bad_config = 18,

@@ -160,7 +160,8 @@ ducat_code ducat_get_status(ducat_economy economy, ducat_status* status) {
                  .held_leap_ms = source.held_leap.count(),
                  .available = source.available,
                  .problem = source.problem.c_str(),
-                 .cluster = flatten_cluster(kept)});
+                 .cluster = flatten_cluster(kept),
+                 .clock_behind_ms = source.clock_behind.count()});
     });
   });
 }

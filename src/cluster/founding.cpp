@@ -1,5 +1,6 @@
 // From whatever database a node has, or none, to one that the log continues.
 #include "cluster/snapshots.hpp"
+#include "runtime/own_file.hpp"
 #include "store/failure.hpp"
 #include "store/files.hpp"
 #include "store/reader.hpp"
@@ -15,12 +16,15 @@ T must(Result<T> result) {
 
 /// Turns a copy of a single server's database, or a new one, into a cluster's first state.
 void write_first_state(const std::string& path, const std::shared_ptr<const model::Config>& file,
-                       const Roster& roster, model::Time now) {
+                       Roster roster, model::Time now) {
   const std::unique_ptr<store::Store> store = must(store::Store::open(path, {}));
   model::Engine engine({.journal = true});
+  const model::Time settled = store->settled();
+  engine.settle(settled);
   must(store->load(engine));
   if (!engine.config()) {
     if (!file) store::fail(Code::bad_database, "neither it nor the cluster holds an economy yet");
+    engine.set_secret(runtime::draw_secret());
     must(engine.configure(file, now));
     engine.advance(now);
   }
@@ -28,6 +32,7 @@ void write_first_state(const std::string& path, const std::shared_ptr<const mode
   model::Batch batch;
   engine.take_batch(batch);
   store::ClusterRows rows;
+  roster.clock = runtime::LeapGuard(engine.now(), settled).state();
   write_roster(roster, rows);
   must(store->commit(batch, {}, rows));
 }

@@ -27,7 +27,7 @@ Replica::Replica(runtime::ClusterLink::Host& host, Roster roster, const store::C
       roster_(std::move(roster)),
       taken_position_(roster_.position),
       marks_{roster_.mark} {
-  host_.leap = runtime::LeapGuard(engine_.now(), roster_.held_leap);
+  host_.leap = runtime::LeapGuard(roster_.clock);
   for (const auto& [key, value] : rows) {
     if (key.starts_with(seat_prefix))
       seat(key.substr(seat_prefix.size()), model::ByteReader(value).next<Position>());
@@ -71,7 +71,7 @@ Replica::Effects Replica::apply(const Entry& entry) {
     roster_.hash_position = roster_.position;
     roster_.hashed = roster_.uptime;
   }
-  roster_.held_leap = host_.leap.held();
+  roster_.clock = host_.leap.state();
   roster_.mark = mark.add(roster_.mark, roster_.hash, engine_.last_event(), engine_.now()).value();
   marks_.push_back(roster_.mark);
   if (marks_.size() > marks_kept) marks_.pop_front();

@@ -13,7 +13,10 @@ constexpr const char* roster_key = "roster";
 template <class AnyRoster, class Code>
 void roster_fields(AnyRoster& roster, const Code& code) {
   code(roster.lineage, roster.hash_interval, roster.position, roster.stamp, roster.bytes, roster.uptime,
-       roster.held_leap, roster.mark, roster.hash, roster.hash_position, roster.hashed);
+       roster.mark, roster.hash, roster.hash_position, roster.hashed);
+  auto& clock = roster.clock;
+  code(clock.goal, clock.reading, clock.held, clock.settled, clock.unsettled, clock.must_last,
+       clock.longest_step);
 }
 
 template <class AnyMember, class Code>

@@ -28,7 +28,7 @@ struct Roster {
   std::int64_t bytes = 0;  ///< of all messages so far
   /// Time in which the stream was carrying messages, so that its own outage times no node out.
   model::Span uptime = 0;
-  model::Span held_leap = 0;
+  runtime::LeapGuard::State clock;
   std::uint64_t mark = 0;  ///< a hash of every outcome and every state hash so far
   std::uint64_t hash = 0;
   Position hash_position = 0;

@@ -122,6 +122,7 @@ Result<void> upload_snapshot(Streams& streams, const std::string& database, cons
 
 Result<void> download_snapshot(Streams& streams, const Manifest& manifest, const std::string& path) {
   boost::crc_32_type crc;
+  store::create_private_file(path);
   std::ofstream file(path, std::ios::binary);
   for (std::int64_t index = 0; index < manifest.chunks && file; ++index) {
     const Result<Streams::Shelved> chunk = streams.fetch(chunk_key(manifest, index));

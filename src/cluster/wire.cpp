@@ -24,7 +24,7 @@ struct Encoder {
     return elements;
   }
   void config(const std::shared_ptr<const model::Config>& config) {
-    out.put(config->source.file_name, config->source.toml, config->source.catalog);
+    out.put(config->source.file_name, config->source.toml, config->source.catalog, config->source.format);
   }
 };
 
@@ -47,7 +47,7 @@ struct Decoder {
   }
   void config(std::shared_ptr<const model::Config>& config) {
     model::ConfigSource source;
-    in.get(source.file_name, source.toml, source.catalog);
+    in.get(source.file_name, source.toml, source.catalog, source.format);
     config = format::parse_economy(std::move(source)).config;
   }
 };

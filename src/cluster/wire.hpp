@@ -10,7 +10,7 @@
 namespace ducat::cluster {
 
 /// Nodes work together only if this is the same. Raise it with any change to messages, rosters or prices.
-constexpr std::uint32_t protocol = 1;
+constexpr std::uint32_t protocol = 2;
 
 /// A message's place in the stream, from 1.
 using Position = std::uint64_t;

@@ -28,6 +28,27 @@ bool load_catalog(const Field& key, CatalogFrom from, model::ConfigSource& sourc
   return static_cast<bool>(bytes);
 }
 
+/// Otherwise a key that was left in the file would take the state of a later namesake.
+template <class Def>
+void check_renames(const char* kind, const std::vector<Def>& defs, Report& report, Report& catalog_report) {
+  std::unordered_map<std::string_view, const Def*> heirs;
+  const auto refuse = [&](const Def& def, const std::string& cause) {
+    (def.origin.in_catalog ? catalog_report : report)
+        .error(def.origin.line, "the ", kind, ' ', in_quotes(def.name), " is renamed_from ",
+               in_quotes(def.renamed_from), cause);
+  };
+  for (const Def& def : defs) {
+    if (def.renamed_from.empty()) continue;
+    if (const auto [first, is_new] = heirs.emplace(def.renamed_from, &def); !is_new)
+      refuse(def, ", and so is " + in_quotes(first->second->name));
+  }
+  if (heirs.empty()) return;
+  for (const Def& def : defs) {
+    if (const auto heir = heirs.find(def.name); heir != heirs.end())
+      refuse(*heir->second, ", which is still defined; once the rename is applied, the key can go");
+  }
+}
+
 ParsedEconomy parse_files(model::ConfigSource source, CatalogFrom from) {
   auto config = std::make_shared<model::Config>();
   config->source = std::move(source);
@@ -45,7 +66,7 @@ ParsedEconomy parse_files(model::ConfigSource source, CatalogFrom from) {
       has_catalog = load_catalog(economy["catalog"], from, config->source, catalog_report);
     });
     ItemReader items(file["items"], defaults, config->items);
-    if (has_catalog) read_catalog(config->source.catalog, catalog_report, items);
+    if (has_catalog) read_catalog(config->source, catalog_report, items);
     const bool catalog_lost =
         names_catalog && config->items.empty() && (!has_catalog || catalog_report.errors() > 0);
     items.add_the_rest();
@@ -55,6 +76,9 @@ ParsedEconomy parse_files(model::ConfigSource source, CatalogFrom from) {
     read_segments(file["segments"], *config);
     read_rules(file["rules"], goods, *config);
     read_crafting(file, goods, *config);
+    check_renames("item", config->items, report, catalog_report);
+    check_renames("market", config->markets, report, catalog_report);
+    check_renames("rule", config->rules, report, catalog_report);
   });
 
   ParsedEconomy parsed{nullptr, report.diagnostics()};
@@ -76,7 +100,9 @@ ParsedEconomy read_economy(const std::string& path) {
   if (!toml) return {nullptr, {{Diagnostic::Severity::error, path, 0, toml.error().message()}}};
   // What a failed save leaves. Applied to a live economy, it would remove every item.
   if (toml->empty()) return {nullptr, {{Diagnostic::Severity::error, path, 0, "the file is empty"}}};
-  return parse_files({path, std::move(*toml), ""}, CatalogFrom::disk);
+  std::error_code unknown;
+  const std::string whole_path = std::filesystem::weakly_canonical(path, unknown).string();
+  return parse_files({path, std::move(*toml), "", whole_path}, CatalogFrom::disk);
 }
 
 ParsedEconomy parse_economy(model::ConfigSource source) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "format/diagnostics.hpp"
+#include "format/economy/differences.hpp"
 #include "model/config.hpp"
 
 namespace ducat::format {
@@ -25,8 +26,5 @@ ParsedEconomy parse_economy(model::ConfigSource source);
 
 /// Warnings about rules that can run away.
 std::vector<Diagnostic> find_hazards(const model::Config& config);
-
-/// What differs, one line each, and which rules would restart. Empty if they mean the same.
-std::vector<std::string> describe_differences(const model::Config& before, const model::Config& after);
 
 }  // namespace ducat::format

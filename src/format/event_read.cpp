@@ -154,7 +154,8 @@ void read_keys_of_type(Table& event, Command& command, model::ConfigSource& file
       return;
     case EventType::config:
       files = {event["file"].text().value_or("economy.toml"), event.need("toml").text().value_or(""),
-               event["catalog"].text().value_or("")};
+               event["catalog"].text().value_or(""), event["path"].text().value_or("")};
+      assign(files.format, event["format"].whole(1, files.format));
       return;
     case EventType::confirm_leap: command.value = event["leap_ms"].number(zero_or_more).value_or(0); return;
   }

@@ -94,6 +94,9 @@ void write_keys_of_type(ObjectWriter& out, const model::Command& command) {
       if (!command.config) return;
       out.raw("file", write_json_string(command.config->source.file_name));
       out.raw("toml", write_json_string(command.config->source.toml));
+      out.text("path", command.config->source.path);
+      if (command.config->source.format != model::ConfigSource().format)
+        out.raw("format", std::to_string(command.config->source.format));
       return out.text("catalog", command.config->source.catalog);
     default: return;
   }

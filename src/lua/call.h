@@ -7,6 +7,7 @@
 #include <lua.h>
 #include <stdbool.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lua/inbox.h"
 #include "lua/outcomes.h"
@@ -20,6 +21,7 @@
 /* The userdata. Its user value caches names as handles, so that a quote takes no lock. */
 typedef struct Economy {
   ducat_economy handle;
+  pid_t process; /* that opened it */
   int cached_names;
   int64_t now_ms; /* the clock, if the script keeps it */
   Inbox alerts;
@@ -44,6 +46,14 @@ typedef struct Call {
 static inline bool succeeded(Call* call, ducat_code code) { return (call->code = code) == DUCAT_OK; }
 
 #define ASK(call, request) succeeded(call, (call)->code != DUCAT_OK ? (call)->code : (request))
+
+/* In a forked child the inboxes are the parent's, and a thread that is gone may hold their locks. */
+static inline bool is_inherited(const Economy* self) { return self->process != getpid(); }
+
+/* There it refuses the call, with the cause that ducat gives for any other. */
+static inline bool may_read_inboxes(Call* call) {
+  return !is_inherited(call->self) || ASK(call, ducat_flush(call->economy));
+}
 
 typedef struct Method {
   const char* name;

@@ -129,7 +129,9 @@ static int durable_event_method(Call* call) {
   return 1;
 }
 
-static int push_letters(lua_State* lua, Inbox* inbox, const char* kind_key) {
+static int push_letters(Call* call, Inbox* inbox, const char* kind_key) {
+  if (!may_read_inboxes(call)) return 0;
+  lua_State* lua = call->lua;
   lua_newtable(lua);
   Letter letter;
   for (int taken = 0; taken < inbox_capacity && inbox_take(inbox, &letter); ++taken) {
@@ -143,9 +145,9 @@ static int push_letters(lua_State* lua, Inbox* inbox, const char* kind_key) {
   return 1;
 }
 
-static int alerts_method(Call* call) { return push_letters(call->lua, &call->self->alerts, "kind"); }
+static int alerts_method(Call* call) { return push_letters(call, &call->self->alerts, "kind"); }
 
-static int log_method(Call* call) { return push_letters(call->lua, &call->self->log, "level"); }
+static int log_method(Call* call) { return push_letters(call, &call->self->log, "level"); }
 
 const Method lifetime_methods[] = {{"close", close_method},
                                    {"tick", tick_method},

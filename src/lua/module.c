@@ -32,6 +32,7 @@ static int dispatch(lua_State* lua) {
 
 static int open_function(lua_State* lua) {
   Economy* self = memset(lua_newuserdata(lua, sizeof *self), 0, sizeof *self);
+  self->process = getpid();
   self->alerts.lock = self->log.lock = self->outcomes.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
   luaL_getmetatable(lua, economy_type);
   lua_setmetatable(lua, -2);
@@ -47,6 +48,7 @@ static int leave_scope(lua_State* lua) {
 /* Joins ducat's threads, which write to the userdata, before it is freed. */
 static int finalize(lua_State* lua) {
   Economy* self = luaL_checkudata(lua, 1, economy_type);
+  if (is_inherited(self)) return 0;
   ducat_close(self->handle);
   for (Outcome unread; outcomes_take(&self->outcomes, &unread);) continue;
   return 0;

@@ -146,6 +146,7 @@ static int build_status(lua_State* lua) {
   set_whole(lua, "queue_depth", status->queue_depth);
   set_seconds(lua, "commit_lag", status->commit_lag_ms);
   set_seconds(lua, "held_leap", status->held_leap_ms);
+  set_seconds(lua, "clock_behind", status->clock_behind_ms);
   set_flag(lua, "available", status->available);
   if (!status->available) set_text(lua, "problem", status->problem);
   if (status->cluster != NULL) {

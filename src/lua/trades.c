@@ -118,6 +118,7 @@ static int take_async_method(Call* call) {
 
 static int next_outcome_method(Call* call) {
   lua_State* lua = call->lua;
+  if (!may_read_inboxes(call)) return 0;
   Outcome outcome;
   if (!outcomes_take(&call->self->outcomes, &outcome)) {
     lua_pushnil(lua);

@@ -57,6 +57,7 @@ constexpr std::size_t rules = 4096;
 constexpr std::size_t counters_per_item = 64;  // counter rules that cover one item in one market
 constexpr std::size_t segments = 63;
 constexpr std::size_t markets = 1024;
+constexpr Span dormancy = 30 * day;  // how long state outlasts its item, rule or market, at least
 }  // namespace limits
 
 constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {

@@ -13,17 +13,25 @@ std::vector<Id> intern_all(NameTable& table, const std::vector<Def>& defs) {
   return ids;
 }
 
-std::vector<std::unique_ptr<Rule>> make_rules(const World& world, std::span<const RuleIdentity> identities) {
+std::vector<std::unique_ptr<Rule>> make_rules(const World& world, const Dormant& dormant,
+                                              std::span<const RuleIdentity> identities) {
   const Config& config = world.config;
   for (const ItemDef& item : config.items) {
     if (!item.family.empty()) world.names[Kind::family].intern(item.family);
   }
-  intern_all(world.names[Kind::rule], config.rules);
   intern_all(world.names[Kind::segment], config.segments);
   std::vector<std::unique_ptr<Rule>> rules;
-  for (std::size_t i = 0; i < config.rules.size(); ++i)
-    rules.push_back(make_rule(config.rules[i], world, identities[i]));
+  for (const RuleDef& def : config.rules) rules.push_back(make_rule(def, world, identities[rules.size()]));
+  for (const DormantDef& each : dormant.rules)
+    rules.push_back(make_rule(dormant.rule(each), world, identities[rules.size()]));
   return rules;
+}
+
+std::vector<const SegmentDef*> all_segments(const Config& config, const Dormant& dormant) {
+  std::vector<const SegmentDef*> defs;
+  for (const SegmentDef& def : config.segments) defs.push_back(&def);
+  for (const DormantDef& each : dormant.segments) defs.push_back(&dormant.segment(each));
+  return defs;
 }
 
 std::vector<std::unique_ptr<SalesTally>> make_tallies(const World& world,
@@ -40,18 +48,23 @@ std::vector<std::unique_ptr<SalesTally>> make_tallies(const World& world,
 
 }  // namespace
 
-Book::Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> identities,
+Book::Book(std::shared_ptr<const Config> of, Dormant kept, std::span<const RuleIdentity> identities,
            const Surroundings& around)
     : config(std::move(of)),
       items(intern_all(around.names[Kind::item], config->items)),
       markets(intern_all(around.names[Kind::market], config->markets)),
-      census(*config, around.names),
-      world{*config, items, around.names, census, around.society, around.graveyard, around.start},
-      rules(make_rules(world, identities)),
+      dormant(std::move(kept)),
+      census(all_segments(*config, dormant), around.names),
+      world{*config,          items,        around.names, census, around.society,
+            around.graveyard, around.start, around.secret},
+      rules(make_rules(world, dormant, identities)),
       tallies(make_tallies(world, rules, around.tallies)),
-      plans(world, rules, tallies),
+      plans(world, std::span(rules).first(config->rules.size()),
+            std::span(tallies).first(config->rules.size())),
       min_modifier(config->settings.min_modifier),
       max_modifier(config->settings.max_modifier),
+      min_quality(config->settings.min_quality),
+      max_quality(config->settings.max_quality),
       max_total(config->settings.max_total),
       usual_total(math::at_most(static_cast<double>(max_total), usual_amount) - 1),
       shelves(around.names, plans.widest_layout(), around.graveyard.has_readers() ? markets.front() : 0),
@@ -74,7 +87,7 @@ Book::Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> ident
   }
   first_stall_ = stalls_[markets.front()];
   for (std::size_t i = 0; i < rules.size(); ++i) {
-    by_name_.emplace(config->rules[i].name, rules[i].get());
+    if (i < config->rules.size()) by_name_.emplace(config->rules[i].name, rules[i].get());
     index_rule(*rules[i]);
     if (tallies[i]) index_rule(*tallies[i]);
   }
@@ -105,7 +118,7 @@ Id Book::find(Kind kind, std::string_view name) const {
     case Kind::family: return id < families_.size() && families_[id] ? id : 0;
     case Kind::market: return market(id) != nullptr ? id : 0;
     case Kind::rule: return rule(name) != nullptr ? id : 0;
-    case Kind::segment: return census.segment(name) != nullptr ? id : 0;
+    case Kind::segment: return find_named(config->segments, name) != nullptr ? id : 0;
     default: return id;
   }
 }

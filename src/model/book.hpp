@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "model/dormant.hpp"
 #include "model/plans.hpp"
 #include "model/rules/sales_tally.hpp"
 #include "model/runs.hpp"
@@ -27,11 +28,12 @@ class Book {
     const Society& society;
     Graveyard& graveyard;
     Time start;
+    std::uint64_t secret;
     bool tallies;
   };
 
-  /// With an identity for each of the config's rules. It has counted no players, and published nothing.
-  Book(std::shared_ptr<const Config> of, std::span<const RuleIdentity> identities,
+  /// With an identity for each of `rules`. It has counted no players, and published nothing.
+  Book(std::shared_ptr<const Config> of, Dormant kept, std::span<const RuleIdentity> identities,
        const Surroundings& around);
 
   /// These give null, or 0, for what the file does not have.
@@ -58,6 +60,9 @@ class Book {
   const Stall& stall(MarketId id) const {
     return id == 0 ? first_stall_ : stalls_[id < stalls_.size() ? id : 0];
   }
+  bool allows_quality(double quality) const {
+    return quality > 0 && quality >= min_quality && quality <= max_quality;
+  }
   bool allows_modifier(double modifier) const { return modifier >= min_modifier && modifier <= max_modifier; }
   /// What one unit adds to the rule's level.
   double step(const CounterRule& of, Side side, ItemId id) const {
@@ -74,15 +79,18 @@ class Book {
   const std::shared_ptr<const Config> config;
   const std::vector<ItemId> items;  ///< of the config's, in order
   const std::vector<MarketId> markets;
+  Dormant dormant;
   Census census;
   const World world;
-  const std::vector<std::unique_ptr<Rule>> rules;
+  const std::vector<std::unique_ptr<Rule>> rules;          ///< the config's, then the dormant ones
   const std::vector<std::unique_ptr<SalesTally>> tallies;  ///< each rule's, or null
   std::vector<Rule*> watchers;                             ///< those that watch players
   std::vector<Rule*> standings;
   alignas(64) Plans plans;
   const double min_modifier;
   const double max_modifier;
+  const double min_quality;
+  const double max_quality;
   const Money max_total;
   const double usual_total;  ///< an amount below it needs no more checks
   Shelves shelves;

@@ -55,11 +55,11 @@ Time Segment::next_change(const PlayerRecord& player, Time now) const {
   return played < threshold && threshold != never ? now + (threshold - played) : never;
 }
 
-Census::Census(const Config& config, Names& names) : reported_(config.segments.size()) {
-  for (const SegmentDef& def : config.segments) {
-    segments_.emplace_back(def, names);
+Census::Census(std::span<const SegmentDef* const> defs, Names& names) : reported_(defs.size()) {
+  for (const SegmentDef* const def : defs) {
+    segments_.emplace_back(*def, names);
     sums_.push_back({.segments = 1 | std::uint64_t{1} << segments_.size()});
-    if (def.active_within) activity_segments_ |= std::uint64_t{1} << segments_.size();
+    if (def->active_within) activity_segments_ |= std::uint64_t{1} << segments_.size();
   }
 }
 

@@ -45,7 +45,7 @@ class Census {
     bool reported = false;  ///< then the index is a segment's
   };
 
-  Census(const Config& config, Names& names);
+  Census(std::span<const SegmentDef* const> defs, Names& names);
 
   const std::vector<Segment>& segments() const { return segments_; }
   /// Null for `all` and for no name.

@@ -20,6 +20,11 @@ void republish(State& state) {
   for (Rule* const rule : state.book().standings) rule->influence_changed(market);
 }
 
+void journal_name(State& state, Kind kind, Id id) {
+  if (state.journaling() && id != 0 && state.names[kind].mark_stored(id))
+    state.pending.names.push_back({kind, id, std::string(state.names[kind].name(id))});
+}
+
 Receipt append_event(State& state, std::span<EventRow> rows) {
   const EventNumber event = state.last_event + 1;
   const PlayerId id = rows.front().player;
@@ -30,6 +35,7 @@ Receipt append_event(State& state, std::span<EventRow> rows) {
     row.part = static_cast<std::uint32_t>(i);
     row.at = state.now.get();
     row.previous = previous;
+    if (const std::optional<Kind> kind = subject_kind(row.type)) journal_name(state, *kind, row.subject);
     if (state.journaling()) state.pending.events.push_back(row);
   }
   if (state.players.view(id).known) {

@@ -26,6 +26,9 @@ void change_player(State& state, PlayerId id, PlayerRecord& player, const Change
 
 void add_influence(State& state, MarketId market, GroupId group, double points, EventNumber event);
 
+/// Journals a name, unless the journal has it. One that no event uses is never stored.
+void journal_name(State& state, Kind kind, Id id);
+
 /// Numbers the rows as the next event, links them to their player's last, and journals them.
 Receipt append_event(State& state, std::span<EventRow> rows);
 
@@ -38,9 +41,12 @@ Result<void> check_id(const State& state, Kind kind, Id id);
 
 /// Carries out a pin, unpin, freeze, thaw or reset whose ids have been checked.
 Result<void> steer(State& state, std::span<const EventRow> rows);
-/// Makes a book for the config, with the counters of the rules that go on. Those of `restarted` do not.
-Result<void> replace_book(State& state, std::shared_ptr<const Config> config,
-                          const std::function<bool(const Rule&)>& restarted);
+/// Makes a new book for the same config, in which those rules start afresh.
+Result<void> restart_rules(State& state, const std::function<bool(const Rule&)>& restarted);
+/// Gives the items, rules and markets that the config renames their new names.
+std::vector<Rename> rename_for(State& state, const Config& config);
+/// A config event as the journal has it.
+Result<void> restore_config(State& state, const ConfigRow& stored, const EventRow& row);
 /// Counts the known players into a book that has none yet, and sets their timers.
 void enrol_everyone(State& state, Book& book);
 /// Makes it the book that readers see.

@@ -52,7 +52,7 @@ void Checkpointer::settle(PlayerId id) {
 
 void Checkpointer::settle(LoggedOrder* order) {
   if (order == nullptr || !owes(order->dirty)) return;
-  if (order->expires > head_.clock) snapshot::write_order(*order, head_.bytes);
+  if (order->expires > state_.orders.horizon(head_.clock)) snapshot::write_order(*order, head_.bytes);
   order->dirty = clean;
 }
 
@@ -62,7 +62,8 @@ void Checkpointer::begin(bool full) {
            .clock = state_.now.get(),
            .config_event = state_.config_event,
            .full = full || mark_ == clean};
-  snapshot::write_header(state_, head_.bytes);
+  snapshot::write_header(state_, head_.full || state_.book().dormant.changed, head_.bytes);
+  state_.book().dormant.changed = false;
   mark_ = mark_ == first_mark ? second_mark : first_mark;
   owed_ = std::exchange(changed_, {});
   blocks_ = players_ = orders_ = {};

@@ -1,6 +1,7 @@
 // An economy file as plain data, with defaults filled in. The format layer checks it; the model trusts it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -17,12 +18,15 @@ struct ConfigSource {
   std::string file_name;
   std::string toml;
   std::string catalog;  ///< the CSV file's bytes, if the economy names one
+  std::string path;     ///< absolute and without links, if it has just been read from a file
+  int format = 2;       ///< of the database that first stored it, since a stored file must keep its meaning
 };
 
 /// Where something is defined. It takes no part in comparisons: moving a table changes nothing.
 struct Origin {
   std::uint32_t line = 0;
   bool in_catalog = false;
+  std::uint8_t stated = 0;  ///< of an item: a bit for each of `derivable_keys` that it states itself
 
   friend bool operator==(Origin, Origin) { return true; }
 };
@@ -34,6 +38,8 @@ struct Settings {
   double min_modifier = 0.5;
   double max_modifier = 2;
   bool modifier_range_stated = false;
+  double min_quality = 0;  ///< 0 itself is never allowed
+  double max_quality = 1000;
   Money max_total = limits::total;
   Span id_lifetime = 2 * day;  ///< how long an order can be retried or refunded; at least a day
   Span offer_lifetime = minute;
@@ -43,6 +49,11 @@ struct Settings {
 
   bool operator==(const Settings&) const = default;
 };
+
+/// The keys of an item that otherwise follow from its price or from `[economy]`.
+constexpr std::array<std::string_view, 8> derivable_keys{"sell_price",     "min_price",      "max_price",
+                                                         "min_sell_price", "max_sell_price", "currency",
+                                                         "resale_window",  "par_ratio"};
 
 struct ItemDef {
   std::string name;
@@ -59,6 +70,7 @@ struct ItemDef {
   std::string currency = "gold";
   Span resale_window = hour;
   std::optional<double> par_ratio;  ///< has no effect without a price
+  std::string renamed_from;
   Origin origin;
 
   /// The base price, or none if the shop does not trade it on that side.
@@ -172,7 +184,7 @@ struct RuleDef {
   Curve curve = Curve::linear;
   bool total = false;
   std::int64_t units = 0;
-  std::optional<std::int64_t> seed;  ///< none: taken from the rule's name
+  std::optional<std::int64_t> seed;  ///< none: from the rule's name and the economy's secret
 
   std::string mission;
   Measure measure = Measure::completions;
@@ -186,9 +198,14 @@ struct RuleDef {
   AwardOrder order = AwardOrder::bottom_up;
   Ties ties = Ties::first_in;
 
+  std::string renamed_from;
   Origin origin;
 
   bool is_counter() const { return type <= RuleType::limit; }
+  /// Whether it can go on from the state of a rule that was defined so.
+  bool continues(const RuleDef& was) const {
+    return type == was.type && scope == was.scope && per_player == was.per_player && global == was.global;
+  }
   bool operator==(const RuleDef&) const = default;
 };
 
@@ -196,6 +213,7 @@ struct MarketDef {
   std::string name;
   Selector trades;
   double influence_per_coin = 0;  ///< points that a player's group gains for each coin of a buy here
+  std::string renamed_from;
   Origin origin;
 
   bool operator==(const MarketDef&) const = default;

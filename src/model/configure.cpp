@@ -1,7 +1,9 @@
 // Changing the configuration. The next book is made beside the one in use, so quotes go on meanwhile.
 #include <algorithm>
+#include <unordered_set>
 
 #include "model/changes.hpp"
+#include "model/hash.hpp"
 #include "model/orders.hpp"
 #include "model/text.hpp"
 
@@ -32,32 +34,72 @@ class NameTrial {
   bool kept_ = false;
 };
 
-/// The rule of the old book whose state goes on in a rule with this definition.
-const Rule* forerunner(const Book* old, const RuleDef& def) {
-  const Rule* const rule = old != nullptr ? old->rule(def.name) : nullptr;
-  if (rule == nullptr) return nullptr;
-  const RuleDef& was = rule->def();
-  const bool alike = was.type == def.type && was.scope == def.scope && was.per_player == def.per_player &&
-                     was.global == def.global;
-  return alike ? rule : nullptr;
+/// What a change of configuration works from.
+struct Change {
+  std::shared_ptr<const Config> config;
+  Restarted restarted = [](const Rule&) { return false; };
+  bool keeps_dormant = true;
+
+  bool keeps(Time left, Time now) const { return keeps_dormant && now - left <= limits::dormancy; }
+};
+
+/// The next book, and for each of its rules the old one whose state it goes on from, or null.
+struct Draft {
+  std::unique_ptr<Book> book;
+  std::vector<const Rule*> forerunners;
+  std::uint32_t next_edition = 0;
+};
+
+/// Where the old book's rule or segment is defined, counting on from the config's into the dormant ones.
+DormantDef place_of(const State& state, std::size_t index, std::size_t in_config,
+                    const std::vector<DormantDef>& dormant) {
+  return index < in_config
+             ? DormantDef{state.config_event, static_cast<std::uint32_t>(index), state.now.get()}
+             : dormant[index - in_config];
 }
 
-std::vector<RuleIdentity> identify(const Book* old, const Config& config, const Restarted& restarted,
-                                   Time now, std::uint32_t& next_edition) {
-  std::vector<RuleIdentity> identities;
-  for (const RuleDef& def : config.rules) {
-    const Rule* const rule = forerunner(old, def);
-    const bool goes_on = rule != nullptr && !restarted(*rule);
-    if (goes_on && rule->def() == def &&
-        old->config->settings.period_anchor == config.settings.period_anchor) {
-      identities.push_back(rule->identity());
-      continue;
-    }
-    identities.push_back({goes_on ? rule->identity().lineage : next_edition, next_edition,
-                          goes_on ? rule->identity().born : now, now});
-    next_edition += 2;
+std::vector<const Rule*> match_rules(State& state, const Config& config) {
+  std::unordered_multimap<Id, const Rule*> by_name;
+  if (const Book* const old = state.published_book.get()) {
+    for (const auto& rule : old->rules) by_name.emplace(rule->identity().name, rule.get());
   }
-  return identities;
+  std::vector<const Rule*> forerunners;
+  for (const RuleDef& def : config.rules) {
+    const auto [first, last] = by_name.equal_range(state.names[Kind::rule].intern(def.name));
+    const auto found =
+        std::find_if(first, last, [&](const auto& each) { return def.continues(each.second->def()); });
+    forerunners.push_back(found != last ? found->second : nullptr);
+  }
+  return forerunners;
+}
+
+/// The old book's definitions that the config lacks. It adds their rules to `forerunners`.
+Dormant left_behind(const State& state, const Change& change, std::vector<const Rule*>& forerunners) {
+  const Book& old = state.book();
+  const Config& config = *change.config;
+  const Time now = state.now.get();
+  Dormant dormant;
+  const auto keep = [&](std::vector<DormantDef>& list, DormantDef def) {
+    list.push_back(def);
+    dormant.keep_config(def.config,
+                        def.config == state.config_event ? *old.config : *old.dormant.configs.at(def.config));
+  };
+  const std::unordered_set<const Rule*> going_on(forerunners.begin(), forerunners.end());
+  for (std::size_t i = 0; i < old.rules.size(); ++i) {
+    const Rule* const rule = old.rules[i].get();
+    const DormantDef def = place_of(state, i, old.config->rules.size(), old.dormant.rules);
+    if (going_on.contains(rule) || change.restarted(*rule) || !change.keeps(def.left, now)) continue;
+    keep(dormant.rules, def);
+    forerunners.push_back(rule);
+  }
+  for (std::size_t i = 0; i < old.census.segments().size(); ++i) {
+    const DormantDef def = place_of(state, i, old.config->segments.size(), old.dormant.segments);
+    const bool has_room = config.segments.size() + dormant.segments.size() < limits::segments;
+    if (has_room && change.keeps(def.left, now) &&
+        find_named(config.segments, old.census.segments()[i].def().name) == nullptr)
+      keep(dormant.segments, def);
+  }
+  return dormant;
 }
 
 void copy_state(const Rule& from, Rule& to) {
@@ -68,12 +110,13 @@ void copy_state(const Rule& from, Rule& to) {
   to.load(in);
 }
 
-void carry_rules(const Book& old, Book& next, Time now) {
-  for (const SegmentDef& segment : next.config->segments)
-    next.census.report(segment.name, old.census.reported(segment.name));
+void carry_rules(const Book& old, const Draft& draft, Time now) {
+  Book& next = *draft.book;
+  for (const Segment& segment : next.census.segments())
+    next.census.report(segment.def().name, old.census.reported(segment.def().name));
   for (std::size_t i = 0; i < next.rules.size(); ++i) {
     Rule& rule = *next.rules[i];
-    const Rule* const was = forerunner(&old, rule.def());
+    const Rule* const was = draft.forerunners[i];
     if (was == nullptr) continue;
     if (was->identity().edition != rule.identity().edition) {
       rule.inherit(*was, now);
@@ -85,6 +128,16 @@ void carry_rules(const Book& old, Book& next, Time now) {
   }
 }
 
+void carry_host_ids(const Book& old, Book& next, const Change& change, Time now) {
+  const auto carry = [&](ItemId id, const std::string& host_id, Time left) {
+    if (!host_id.empty() && next.item(id) == nullptr && next.find(Kind::item, host_id) == 0 &&
+        change.keeps(left, now))
+      next.dormant.items[id] = {host_id, left};
+  };
+  for (const ItemId id : old.items) carry(id, old.item(id)->id, now);
+  for (const auto& [id, item] : old.dormant.items) carry(id, item.host_id, item.left);
+}
+
 /// A rule with another definition takes over each counter's level. None if the cell can be left untouched.
 std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Cell cell) {
   if (cell.stamp == 0) return std::nullopt;
@@ -92,48 +145,65 @@ std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Ce
   return from.spent(cell) ? std::nullopt : std::optional(to.cell_at(to.hold(from.level(cell))));
 }
 
-void carry_marks(const Book& old, const Block& block, Book& next, Time now) {
-  const Spot spot = block.spot;
+std::uint64_t hash_of_prices(const ItemDef& item) {
+  return Hash::of(item.price.value_or(-1), item.sell_price.value_or(-1), item.currency);
+}
+
+void carry_marks(Spot spot, const MarkSet& was, Book& next, const Change& change, Time now) {
+  const auto price_of = [&](Side side) { return was.marks[index_of(side)].at(now, was.windows.length, -1); };
+  if (price_of(Side::buy) < 0 && price_of(Side::sell) < 0) return;
   const ItemDef* const item = next.item(spot.index);
-  if (spot.scope != Scope::item || next.market(spot.market) == nullptr || item == nullptr) return;
-  const ItemDef& was = *old.item(spot.index);
-  if (item->price != was.price || item->sell_price != was.sell_price || item->currency != was.currency ||
-      item->resale_window == 0)
+  if (item == nullptr || next.market(spot.market) == nullptr) {
+    if (change.keeps_dormant) next.dormant.marks[CounterKey::of(0, spot)] = was;
     return;
+  }
+  if (hash_of_prices(*item) != was.prices || item->resale_window == 0) return;
   const Periods windows{next.config->settings.period_anchor, item->resale_window};
-  const bool same_windows =
-      was.resale_window == windows.length && old.config->settings.period_anchor == windows.anchor;
   for (const Side side : {Side::buy, Side::sell}) {
     const std::size_t i = index_of(side);
-    const double price = block.marks[i].at(now, was.resale_window, -1);
-    if (price < 0) continue;
+    if (price_of(side) < 0) continue;
     Block& into = next.block(spot);
-    if (same_windows) {
-      into.marks[i] = block.marks[i];
-      into.markers[i] = block.markers[i];
+    if (was.windows.length == windows.length && was.windows.anchor == windows.anchor) {
+      into.marks[i] = was.marks[i];
+      into.markers[i] = was.markers[i];
     } else {
-      into.mark(side, price, block.marker(side, now), now, windows);
+      const Block::Marker& marker = was.markers[i];
+      into.mark(side, price_of(side), now < was.marks[i].ends.get() ? marker.recent : marker.current, now,
+                windows);
     }
   }
 }
 
-void carry_shelves(const Book& old, Book& next, Time now) {
+void carry_shelves(const Book& old, Book& next, const Change& change, Time now) {
   for (const auto& rule : next.rules) {
     const CounterRule* const was = old.counter_of_lineage(rule->identity().lineage);
     if (was != nullptr && was->identity().edition != rule->identity().edition) {
       static_cast<CounterRule&>(*rule).set_untouched(was->level({}));
     }
   }
-  for (const Block* const block : old.shelves.blocks()) {
-    const Layout& layout = old.plans.layout(block->spot);
-    for (std::size_t i = 0; i < layout.size(); ++i) {
-      const CounterRule* const rule = next.counter_of_lineage(layout[i]->identity().lineage);
-      const auto cell = rule != nullptr ? converted(*layout[i], *rule, block->read(i)) : std::nullopt;
-      const auto slot = cell ? next.slot(*rule, block->spot) : std::nullopt;
-      if (slot) next.block(block->spot).cell(*slot).set(*cell);
+  const auto carry = [&](const CounterRule& was, Spot spot, Cell before, Time left) {
+    const CounterRule* const rule = next.counter_of_lineage(was.identity().lineage);
+    const std::optional<Cell> cell = rule != nullptr ? converted(was, *rule, before) : std::nullopt;
+    if (!cell) return;
+    if (const auto slot = next.slot(*rule, spot)) {
+      next.block(spot).cell(*slot).set(*cell);
+    } else if (change.keeps(left, now)) {
+      next.dormant.cells[CounterKey::of(rule->identity().edition, spot)] = {*cell, left};
     }
-    carry_marks(old, *block, next, now);
+  };
+  for (const Block* const block : old.shelves.blocks()) {
+    const Spot spot = block->spot;
+    const Layout& layout = old.plans.layout(spot);
+    for (std::size_t i = 0; i < layout.size(); ++i) carry(*layout[i], spot, block->read(i), now);
+    if (const ItemDef* const item = spot.scope == Scope::item ? old.item(spot.index) : nullptr) {
+      const Periods windows{old.config->settings.period_anchor, item->resale_window};
+      carry_marks(spot, {block->marks, block->markers, hash_of_prices(*item), windows}, next, change, now);
+    }
   }
+  for (const auto& [key, kept] : old.dormant.cells)
+    carry(*old.counter_of_edition(CounterKey::edition(key)), CounterKey::spot(key), kept.cell, kept.left);
+  for (const auto& [key, kept] : old.dormant.marks)
+    carry_marks(CounterKey::spot(key), kept, next, change, now);
   next.relist_tallies();
 }
 
@@ -160,13 +230,33 @@ void carry_own_counters(State& state, const Book& old, const Book& next) {
   }
 }
 
-Result<std::unique_ptr<Book>> draft(State& state, std::shared_ptr<const Config> config,
-                                    const Restarted& restarted, std::uint32_t& next_edition) {
-  const std::vector<RuleIdentity> identities =
-      identify(state.published_book.get(), *config, restarted, state.now.get(), next_edition);
-  auto book = std::make_unique<Book>(std::move(config), identities, state.surroundings());
-  if (book->plans.fault()) return *book->plans.fault();
-  if (next_edition >= CounterKey::edition_limit) {
+Result<Draft> make_draft(State& state, const Change& change) {
+  const Book* const old = state.published_book.get();
+  const Config& config = *change.config;
+  const Time now = state.now.get();
+  Draft draft{nullptr, match_rules(state, config), state.next_edition};
+  Dormant dormant = old != nullptr ? left_behind(state, change, draft.forerunners) : Dormant();
+  std::vector<RuleIdentity> identities;
+  for (const Rule* const rule : draft.forerunners) {
+    if (identities.size() >= config.rules.size()) {
+      identities.push_back(rule->identity());
+      continue;
+    }
+    const RuleDef& def = config.rules[identities.size()];
+    const bool goes_on = rule != nullptr && !change.restarted(*rule);
+    RuleIdentity& identity =
+        identities.emplace_back(goes_on ? rule->identity()
+                                        : RuleIdentity{.lineage = draft.next_edition,
+                                                       .born = now,
+                                                       .name = state.names[Kind::rule].find(def.name)});
+    if (goes_on && rule->def() == def && identity.anchor == config.settings.period_anchor) continue;
+    identity.anchor = config.settings.period_anchor;
+    identity.edition = std::exchange(draft.next_edition, draft.next_edition + 2);
+    identity.since = now;
+  }
+  draft.book = std::make_unique<Book>(change.config, std::move(dormant), identities, state.surroundings());
+  if (draft.book->plans.fault()) return *draft.book->plans.fault();
+  if (draft.next_edition >= CounterKey::edition_limit) {
     return failure(Code::bad_config, "rules have been changed more than ", CounterKey::edition_limit / 2,
                    " times");
   }
@@ -174,19 +264,54 @@ Result<std::unique_ptr<Book>> draft(State& state, std::shared_ptr<const Config> 
     return failure(Code::bad_config, "a database can know at most ", CounterKey::market_limit - 1,
                    " markets, past ones included");
   }
-  return book;
+  return draft;
 }
 
 /// For a book that has counted the players.
-void take_over(const State& state, Book& next) {
+void take_over(const State& state, const Draft& draft, const Change& change) {
   const Book* const old = state.published_book.get();
   const Time now = state.now.get();
-  if (old != nullptr) carry_rules(*old, next, now);
-  next.open(now);
-  if (old != nullptr) carry_shelves(*old, next, now);
+  if (old != nullptr) carry_rules(*old, draft, now);
+  draft.book->open(now);
+  if (old == nullptr) return;
+  carry_shelves(*old, *draft.book, change, now);
+  carry_host_ids(*old, *draft.book, change, now);
 }
 
-bool nothing_restarts(const Rule& /*rule*/) { return false; }
+Result<void> replace_book(State& state, const Change& change, NameTrial& names) {
+  Result<Draft> draft = make_draft(state, change);
+  if (!draft) return draft.error();
+  names.keep();
+  state.next_edition = draft->next_edition;
+  state.checkpointer.lose_base();
+  const Book* const old = state.published_book.get();
+  if (old != nullptr) report_quota_periods(state, std::numeric_limits<std::size_t>::max());
+  enrol_everyone(state, *draft->book);
+  take_over(state, *draft, change);
+  if (old != nullptr) carry_own_counters(state, *old, *draft->book);
+  install(state, std::move(draft->book));
+  return {};
+}
+
+/// The row's renames have been made.
+Result<void> record_config(State& state, ConfigRow config, EventRow row, NameTrial& names) {
+  if (state.published_book.get() == nullptr) {
+    state.start =
+        std::clamp(config.config->settings.start.value_or(row.at), limits::earliest, limits::latest);
+    state.now.set(state.start);
+    state.secret = static_cast<std::uint64_t>(row.amount);
+  }
+  Result<void> replaced =
+      replace_book(state, {.config = config.config, .keeps_dormant = config.keeps_dormant}, names);
+  if (!replaced) return replaced;
+  for (const Kind kind : {Kind::item, Kind::family, Kind::market, Kind::rule, Kind::segment}) {
+    for (Id id = 1; id <= state.names[kind].last(); ++id) journal_name(state, kind, id);
+  }
+  config.event = state.config_event = append_event(state, {&row, 1}).event;
+  config.at = row.at;
+  if (state.journaling()) state.pending.configs.push_back(std::move(config));
+  return {};
+}
 
 Price strangers_price(const State& state, const Book& book, Side side, ItemId item, MarketId market) {
   Sight sight;
@@ -219,52 +344,45 @@ void install(State& state, std::unique_ptr<Book> book) {
   state.published_book.replace(std::move(book), state.graveyard);
 }
 
-Result<void> replace_book(State& state, std::shared_ptr<const Config> config, const Restarted& restarted) {
+Result<void> restart_rules(State& state, const Restarted& restarted) {
   NameTrial names(state.names);
-  std::uint32_t next_edition = state.next_edition;
-  Result<std::unique_ptr<Book>> drafted = draft(state, std::move(config), restarted, next_edition);
-  if (!drafted) return drafted.error();
-  Book& next = **drafted;
-  names.keep();
-  state.next_edition = next_edition;
-  state.checkpointer.lose_base();
-  const Book* const old = state.published_book.get();
-  if (old != nullptr) report_quota_periods(state, std::numeric_limits<std::size_t>::max());
-  enrol_everyone(state, next);
-  take_over(state, next);
-  if (old != nullptr) carry_own_counters(state, *old, next);
-  install(state, std::move(*drafted));
-  return {};
+  return replace_book(state, {state.book().config, restarted}, names);
+}
+
+Result<void> restore_config(State& state, const ConfigRow& stored, const EventRow& row) {
+  NameTrial names(state.names);
+  for (const Rename& rename : stored.renames) state.names[rename.kind].rename(rename.id, rename.to);
+  return record_config(state, stored, row, names);
 }
 
 Result<void> Engine::configure(std::shared_ptr<const Config> config, Time at, const Reason& reason) {
   State& state = *state_;
   if (Result<void> checked = check_reason(reason); !checked) return checked;
-  if (state.published_book.get() != nullptr) {
-    advance(at);
-  } else {
-    state.start = std::clamp(config->settings.start.value_or(at), limits::earliest, limits::latest);
-    state.now.set(state.start);
-  }
-  if (Result<void> replaced = replace_book(state, config, nothing_restarts); !replaced) return replaced;
-  EventRow row{.type = EventType::config, .reason = share_reason(reason)};
-  state.config_event = append_event(state, {&row, 1}).event;
-  if (state.journaling()) state.pending.configs.push_back({state.config_event, std::move(config)});
-  return {};
+  const bool is_first = state.published_book.get() == nullptr;
+  if (!is_first) advance(at);
+  NameTrial names(state.names);
+  std::vector<Rename> renames = rename_for(state, *config);
+  return record_config(state, {.config = std::move(config), .renames = std::move(renames)},
+                       {.type = EventType::config,
+                        .at = at,
+                        .amount = is_first ? static_cast<std::int64_t>(state.secret) : 0,
+                        .reason = share_reason(reason)},
+                       names);
 }
 
 Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> config) {
   State& state = *state_;
   const NameTrial names(state.names);
-  std::uint32_t next_edition = state.next_edition;
-  Result<std::unique_ptr<Book>> drafted = draft(state, std::move(config), nothing_restarts, next_edition);
-  if (!drafted) return drafted.error();
-  Book& next = **drafted;
+  rename_for(state, *config);
+  const Change change{std::move(config)};
+  const Result<Draft> draft = make_draft(state, change);
+  if (!draft) return draft.error();
+  Book& next = *draft->book;
   for (PlayerId id = 1; id < state.players.end(); ++id) {
     const PlayerRecord& player = state.players.view(id);
     if (player.known) next.census.count_player(player, next.census.segments_of(player, now()), 1);
   }
-  take_over(state, next);
+  take_over(state, *draft, change);
 
   const Book& old = state.book();
   const auto with_removed = [](std::vector<Id> ids, const std::vector<Id>& before, const auto& gone) {

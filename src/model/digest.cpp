@@ -10,17 +10,18 @@ class Digest {
   explicit Digest(const State& state) : state_(state), book_(state.book()), now_(state.now.get()) {}
 
   std::uint64_t value() {
-    add("clock", state_.start, now_, state_.last_event, state_.trail);
+    add("clock", state_.start, now_, state_.last_event, state_.trail, state_.secret);
     add("config", book_.config->source.toml, book_.config->source.catalog);
     add_rules();
     add_society();
     add_controls();
+    add_dormant();
     for (const Block* const block : book_.shelves.blocks()) add_block(*block);
     for (PlayerId id = 1; id < state_.players.end(); ++id) add_player(id, state_.players.view(id));
     for (const LoggedOrder& order : state_.orders.orders()) {
       if (order.expires <= now_) continue;
-      add("order", order.id, order.contents, order.expires, order.event, order.total, order.refunded_units,
-          order.refund_total);
+      add("order", order.key[0], order.key[1], order.contents, order.expires, order.event, order.total,
+          order.refunded_units, order.refund_total);
     }
     return sum_;
   }
@@ -41,10 +42,21 @@ class Digest {
       std::string bytes;
       ByteWriter out(bytes);
       rule->save(out);
-      add("rule", rule->def().name, rule->identity().born, rule->identity().since, bytes);
+      add("rule", name(Kind::rule, rule->identity().name), rule->identity().born, rule->identity().since,
+          bytes);
     }
-    for (const SegmentDef& segment : book_.config->segments)
-      add("segment", segment.name, book_.census.reported(segment.name));
+    for (const Segment& segment : book_.census.segments())
+      add("segment", segment.def().name, book_.census.reported(segment.def().name));
+  }
+
+  void add_dormant() {
+    const Dormant& dormant = book_.dormant;
+    for (const auto& [id, item] : dormant.items)
+      add("dormant", name(Kind::item, id), item.host_id, item.left);
+    for (const auto& [key, kept] : dormant.cells)
+      add_counter({}, book_.counter_of_edition(CounterKey::edition(key)), CounterKey::spot(key), kept.cell);
+    for (const auto& [key, kept] : dormant.marks)
+      add_marks(CounterKey::spot(key), kept.marks, kept.windows.length);
   }
 
   void add_society() {
@@ -72,17 +84,21 @@ class Digest {
 
   void add_counter(std::string_view player, const CounterRule* rule, Spot spot, Cell cell) {
     if (rule == nullptr || rule->is_tally() || cell.stamp == 0 || rule->spent(cell)) return;
-    add("counter", player, rule->def().name, hash_of(spot), rule->level(cell));
+    add("counter", player, name(Kind::rule, rule->identity().name), hash_of(spot), rule->level(cell));
   }
 
   void add_block(const Block& block) {
     const Layout& layout = book_.plans.layout(block.spot);
     for (std::size_t i = 0; i < layout.size(); ++i) add_counter({}, layout[i], block.spot, block.read(i));
     const ItemDef* const item = block.spot.scope == Scope::item ? book_.item(block.spot.index) : nullptr;
-    for (std::size_t side = 0; side < 2 && item != nullptr; ++side) {
-      const Mark& mark = block.marks[side];
-      const double price = mark.at(now_, item->resale_window, -1);
-      if (price >= 0) add("mark", hash_of(block.spot), side, mark.ends.get(), mark.current.get(), price);
+    if (item != nullptr) add_marks(block.spot, block.marks, item->resale_window);
+  }
+
+  void add_marks(Spot spot, const std::array<Mark, 2>& marks, Span window) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Mark& mark = marks[side];
+      const double price = mark.at(now_, window, -1);
+      if (price >= 0) add("mark", hash_of(spot), side, mark.ends.get(), mark.current.get(), price);
     }
   }
 

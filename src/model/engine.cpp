@@ -13,6 +13,8 @@ std::shared_ptr<const Config> Engine::config() const {
   return state_->published_book.get() != nullptr ? state_->book().config : nullptr;
 }
 
+void Engine::set_secret(std::uint64_t secret) { state_->secret = secret; }
+void Engine::settle(Time time) { state_->orders.settle(time); }
 Time Engine::start() const { return state_->start; }
 Time Engine::now() const { return state_->now.get(); }
 EventNumber Engine::last_event() const { return state_->last_event; }
@@ -34,17 +36,11 @@ const ItemDef* Engine::item(ItemId id) const { return state_->book().item(id); }
 
 void Engine::take_batch(Batch& batch) {
   State& state = *state_;
-  // Players' names come with their first events instead.
-  for (std::size_t index = 1; index < kind_count && state.mode.journal; ++index) {
-    const auto kind = static_cast<Kind>(index);
-    for (Id& id = state.names_stored[index]; id < state.names[kind].last(); ++id) {
-      state.pending.names.push_back({kind, id + 1, std::string(name(kind, id + 1))});
-    }
-  }
   batch.clear();
   std::swap(batch, state.pending);
   batch.last_event = state.last_event;
   batch.clock = now();
+  batch.settled = state.orders.horizon(now());
 }
 
 std::size_t Engine::pending_rows() const { return state_->pending.rows(); }

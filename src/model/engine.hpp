@@ -1,6 +1,7 @@
 // An economy as a deterministic state machine. It has no I/O, no threads and no clock of its own.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -115,6 +116,8 @@ class Engine {
   Engine& operator=(Engine&&) noexcept;
   ~Engine();
 
+  /// Before the first `configure`: makes the paths of `random` rules without a `seed` depend on this.
+  void set_secret(std::uint64_t secret);
   /// The first call starts the clock, at the file's `start` or else at `at`. Later ones move it to `at` and
   /// change the economy. Either is an event.
   Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {});
@@ -164,10 +167,15 @@ class Engine {
   bool has_only_plain_rules() const;
   /// Reader. The same for a line of several units that is not flat.
   Money walked_price(Side side, ItemId item, std::int64_t quantity, const Asker& asker) const noexcept;
+  /// One unit's price before quality and rounding, or none if an order for it would be refused.
+  std::optional<double> exact_price(Side side, ItemId item, const Asker& asker) const;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
   Holding hold(Side side, ItemId item, const Asker& asker) const;
   Result<Receipt> trade(const Order& order);
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units, const Reason& reason = {});
+  /// Says up to when the clock is known to be right. Nothing is forgotten or pruned for a later time, so a
+  /// retry is still answered after a wrong step. It never goes back. Without it, the clock is trusted.
+  void settle(Time time);
   /// Whether an order with this id is still remembered.
   bool knows_order(std::string_view id) const;
   /// That order's first result, or `unknown_order`.
@@ -205,7 +213,11 @@ class Engine {
   // Players' names may be left out by one who only reads.
 
   void restore_name(Kind kind, Id id, std::string_view name);
-  Result<void> begin_restore(std::shared_ptr<const Config> config);
+  /// Those up to the checkpoint's event. Each name above is then given as it was at first.
+  void restore_rename(const Rename& rename);
+  /// `earlier` gives the configuration of an event, for dormant rules.
+  using ConfigLookup = std::function<std::shared_ptr<const Config>(EventNumber)>;
+  Result<void> begin_restore(std::shared_ptr<const Config> config, ConfigLookup earlier);
   Result<void> restore_part(std::string_view bytes);
   Result<void> end_restore();
   /// Applies whole events that follow `last_event()`, with their stored totals and marks. Ignores the batch's

@@ -62,6 +62,7 @@ class Happening {
     if (Result<void> added = changes.add(stat, Action::add, 1); !added) return added.error();
     if (Result<void> finished = changes.finish(); !finished) return finished.error();
     return on_player([&](PlayerRecord& player) {
+      journal_name(state_, Kind::stat, stat);
       changes.apply(player);
       player.last_active.set(now_);
       count_completions(row_.subject, 1);
@@ -126,6 +127,7 @@ class Happening {
   }
 
   void count_completions(Id mission, double count) {
+    journal_name(state_, Kind::mission, mission);
     state_.society.completions[mission] += count;
     for (Rule* const rule : book_.watchers) rule->mission_completed(mission, count, now_);
   }
@@ -150,9 +152,9 @@ class Happening {
 }  // namespace
 
 Result<void> check_population(const Book& book, std::string_view name, double count) {
-  const Segment* const segment = book.census.segment(name);
+  const SegmentDef* const segment = find_named(book.config->segments, name);
   if (segment == nullptr) return failure(Code::bad_argument, "the economy has no segment named ", name);
-  if (!segment->def().reported)
+  if (!segment->reported)
     return failure(Code::bad_argument, "the segment ", name, " does not have reported = true");
   if (count >= 0 && count <= limits::count && count == std::floor(count)) return {};
   return failure(Code::bad_argument, "a population must be a whole number from 0 to ", limits::count,

@@ -43,8 +43,7 @@ std::optional<RuleEffect> effect_of(const Rule& rule, const Sight& sight) {
 }  // namespace
 
 Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) const {
-  if (!valid_quality(asker.quality))
-    return refusal(Code::bad_argument, "quality must be above 0, not ", asker.quality);
+  if (!state_->book().allows_quality(asker.quality)) return quality_fault(state_->book(), asker.quality);
   Sight sight;
   look(*state_, side, item, asker, sight);
   if (sight.refusal != Code::ok) return refusal_of(sight, asker.modifier);

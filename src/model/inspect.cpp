@@ -19,12 +19,12 @@ std::optional<PlayerSummary> Engine::player(PlayerId id) const {
   record.each_stat(
       [&](StatValue entry) { told.stats.emplace_back(name(Kind::stat, entry.stat), entry.value); });
   std::sort(told.stats.begin(), told.stats.end());
-  for (const Segment& segment : book.census.segments()) {
+  for (const Segment& segment : std::span(book.census.segments()).first(book.config->segments.size())) {
     if (segment.admits(record, now())) told.segments.push_back(segment.def().name);
   }
   record.each_counter([&](std::uint64_t key, Cell cell) {
     const CounterRule* const rule = book.counter_of_edition(CounterKey::edition(key));
-    if (rule == nullptr || rule->spent(cell)) return;
+    if (rule == nullptr || rule->spent(cell) || book.rule(rule->def().name) != rule) return;
     const Spot spot = CounterKey::spot(key);
     const double level = rule->level(cell);
     told.counters.push_back({rule->def().name, named(Kind::market, spot.market),
@@ -41,7 +41,7 @@ std::optional<PlayerSummary> Engine::player(PlayerId id) const {
 std::vector<std::pair<std::string, std::int64_t>> Engine::segment_counts() const {
   const Census& census = state_->book().census;
   std::vector<std::pair<std::string, std::int64_t>> counts{{"all", census.known()}};
-  for (const Segment& segment : census.segments())
+  for (const Segment& segment : std::span(census.segments()).first(config()->segments.size()))
     counts.emplace_back(segment.def().name, census.members(segment));
   return counts;
 }

@@ -59,7 +59,7 @@ enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
 /// | unpin, freeze, thaw, reset_marks | item, family, market; each may be 0 |
 /// | reset_counters | the same, with subject (a rule) and player |
 /// | confirm_leap | amount (the leap in ms) |
-/// | config | nothing: see ConfigRow |
+/// | config | amount (the economy's secret, in the first); see ConfigRow |
 struct EventRow {
   EventNumber event = 0;
   std::uint32_t part = 0;  ///< from 0
@@ -81,16 +81,26 @@ struct EventRow {
 /// The kind of name that `subject` holds in a row of this type.
 std::optional<Kind> subject_kind(EventType type);
 
-/// A name's first use. A player's comes with their first event; a `forget` row means that it must be deleted.
+/// A name, with the first event that uses it. A `forget` row means that a player's must be deleted.
 struct NameRow {
   Kind kind = Kind::item;
   Id id = 0;
   std::string name;
 };
 
+struct Rename {
+  Kind kind = Kind::item;
+  Id id = 0;
+  std::string from;
+  std::string to;
+};
+
 struct ConfigRow {
   EventNumber event = 0;
   std::shared_ptr<const Config> config;
+  Time at = 0;
+  std::vector<Rename> renames;
+  bool keeps_dormant = true;  ///< false in events of format 1, which dropped the state of what they removed
 };
 
 /// What one shared quota counter counted in a period that has ended. The same row may come more than once.
@@ -115,6 +125,7 @@ struct Batch {
   std::vector<QuotaPeriodRow> quota_periods;
   EventNumber last_event = 0;  ///< the engine's, when the batch was taken
   Time clock = 0;
+  Time settled = never;  ///< see Engine::settle
 
   std::size_t rows() const { return trades.size() + events.size() + names.size() + quota_periods.size(); }
   void clear() {

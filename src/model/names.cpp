@@ -12,11 +12,12 @@ Id NameTable::find(std::string_view wanted) const {
   const std::uint64_t hash = Hash::of(wanted);
   const std::vector<Slot>& slots = shards_[(hash >> 32) % shard_count].slots;
   if (slots.empty()) return 0;
+  Id found = 0;
   for (std::size_t at = static_cast<std::uint32_t>(hash);; ++at) {
     const Slot slot = slots[at & (slots.size() - 1)];
-    if (slot.id == 0 || (slot.hash == static_cast<std::uint32_t>(hash) && name(slot.id) == wanted)) {
-      return slot.id;
-    }
+    if (slot.id == 0) return found;
+    const bool is_older = found == 0 || slot.id < found;
+    if (slot.hash == static_cast<std::uint32_t>(hash) && is_older && name(slot.id) == wanted) found = slot.id;
   }
 }
 
@@ -33,6 +34,23 @@ std::string_view NameTable::name(Id id) const {
   const std::size_t length =
       static_cast<unsigned char>(entry[0]) | std::size_t{static_cast<unsigned char>(entry[1])} << 8;
   return {entry + 2, length};
+}
+
+std::string_view NameTable::first_name(Id id) const {
+  const auto found = first_names_.find(id);
+  return found != first_names_.end() ? found->second : name(id);
+}
+
+void NameTable::rename(Id id, std::string_view to) {
+  first_names_.try_emplace(id, name(id));
+  restore(id, to);
+}
+
+bool NameTable::mark_stored(Id id) {
+  if (id >= stored_.size()) stored_.resize(std::size_t{id} + 1);
+  const bool is_new = !stored_[id];
+  stored_[id] = true;
+  return is_new;
 }
 
 void NameTable::restore(Id id, std::string_view given) {

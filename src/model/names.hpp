@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,13 @@ class NameTable {
   /// The highest number given out.
   Id last() const { return static_cast<Id>(places_.size()); }
 
+  /// The name before any rename. What must not change with a name, such as a random path, follows from it.
+  std::string_view first_name(Id id) const;
+  void rename(Id id, std::string_view to);
+  /// Returns false if it has been marked before.
+  bool mark_stored(Id id);
+
+  /// A journal's names are restored ahead of their events, so two may be alike. Then the older is found.
   void restore(Id id, std::string_view given);
   /// Makes sure that numbers up to `id` are never given out.
   void reserve(Id id);
@@ -45,6 +53,8 @@ class NameTable {
   std::vector<Shard> shards_;
   std::vector<std::string> chunks_;   ///< each name after two bytes of length
   std::deque<std::uint32_t> places_;  ///< by id - 1: where in the chunks, plus 1; 0 for no name
+  std::map<Id, std::string> first_names_;
+  std::vector<bool> stored_;
 };
 
 class Names {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "model/hash.hpp"
-
 namespace ducat::model {
 namespace {
 
@@ -84,13 +82,11 @@ void OrderLog::note_reset(PlayerId player, std::uint64_t key, EventNumber event,
   resets.expires = last_expiry_;
 }
 
-std::size_t OrderLog::shard_of(std::string_view id) { return Hash::of(id) % shard_count; }
-
-LoggedOrder* OrderLog::find(std::string_view id, Time now) const {
+LoggedOrder* OrderLog::find(OrderKey key, Time now) const {
   if (shards_.empty()) return nullptr;
-  const Index& index = shards_[shard_of(id)];
-  const auto found = index.find(id);
-  return found != index.end() && found->second->expires > now ? found->second : nullptr;
+  const Index& index = shards_[shard_of(key)];
+  const auto found = index.find(key);
+  return found != index.end() && found->second->expires > horizon(now) ? found->second : nullptr;
 }
 
 LoggedOrder& OrderLog::add(LoggedOrder order) {
@@ -98,14 +94,12 @@ LoggedOrder& OrderLog::add(LoggedOrder order) {
   order.place = end_place();
   last_expiry_ = std::max(last_expiry_, order.expires);
   LoggedOrder& added = orders_.emplace_back(std::move(order));
-  Index& index = shards_[shard_of(added.id)];
-  index.erase(added.id);  // its key is a view of the earlier order
-  index.emplace(added.id, &added);
+  shards_[shard_of(added.key)][added.key] = &added;
   return added;
 }
 
 void OrderLog::restore(LoggedOrder order) {
-  LoggedOrder* const known = find(order.id, long_ago);
+  LoggedOrder* const known = find(order.key, long_ago);
   if (known == nullptr || known->event < order.event) {
     add(std::move(order));
   } else if (known->event == order.event) {
@@ -117,9 +111,10 @@ void OrderLog::restore(LoggedOrder order) {
 
 void OrderLog::drop_expired(Time now, std::size_t budget) {
   if (resets.expires <= now && !resets.events.empty()) resets = {};
-  for (; budget > 0 && !orders_.empty() && orders_.front().expires <= now; --budget, ++first_place_) {
-    const std::string& id = orders_.front().id;
-    if (find(id, long_ago) == &orders_.front()) shards_[shard_of(id)].erase(id);
+  for (; budget > 0 && !orders_.empty() && orders_.front().expires <= horizon(now);
+       --budget, ++first_place_) {
+    const OrderKey key = orders_.front().key;
+    if (find(key, long_ago) == &orders_.front()) shards_[shard_of(key)].erase(key);
     orders_.pop_front();
   }
 }

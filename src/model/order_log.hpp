@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/counter_rule.hpp"
+#include "model/order_key.hpp"
 #include "model/runs.hpp"
 
 namespace ducat::model {
@@ -49,7 +50,7 @@ struct OrderBody {
 };
 
 struct LoggedOrder {
-  std::string id;
+  OrderKey key{};
   std::string body;
   std::int64_t contents = 0;
   Time expires = 0;
@@ -73,8 +74,12 @@ struct Resets {
 
 class OrderLog {
  public:
-  /// Null once it has expired, whether or not it has been dropped.
-  LoggedOrder* find(std::string_view id, Time now) const;
+  /// See Engine::settle.
+  void settle(Time time) { settled_ = std::max(settled_.value_or(time), time); }
+  /// The time by which an order must have expired to be forgotten.
+  Time horizon(Time now) const { return std::min(now, settled_.value_or(now)); }
+  /// Null once it is forgotten, whether or not it has been dropped.
+  LoggedOrder* find(OrderKey key, Time now) const;
   /// It takes the id over from any earlier order.
   LoggedOrder& add(LoggedOrder order);
   /// The same, for orders that may come in any order and more than once.
@@ -93,16 +98,20 @@ class OrderLog {
   Resets resets;
 
  private:
-  using Index = std::unordered_map<std::string_view, LoggedOrder*>;
+  struct KeyHash {
+    std::size_t operator()(OrderKey key) const noexcept { return key[0]; }
+  };
+  using Index = std::unordered_map<OrderKey, LoggedOrder*, KeyHash>;
   /// Many small tables, so that growing one is never a long stall.
   static constexpr std::size_t shard_count = 1024;
 
-  static std::size_t shard_of(std::string_view id);
+  static std::size_t shard_of(OrderKey key) { return key[1] % shard_count; }
 
   std::deque<LoggedOrder> orders_;
   std::vector<Index> shards_;
   std::uint64_t first_place_ = 0;
   Time last_expiry_ = long_ago;
+  std::optional<Time> settled_;
 };
 
 }  // namespace ducat::model

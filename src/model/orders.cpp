@@ -171,6 +171,12 @@ void price_line(const Sight& sight, const Order& order, const OrderLine& line, P
                  anywhere ? std::string_view(book.market(sight.subject.market)->name) : "");
 }
 
+Error quality_fault(const Book& book, double quality) {
+  if (!valid_quality(quality)) return refusal(Code::bad_argument, "quality must be above 0, not ", quality);
+  return refusal(Code::bad_argument, "the quality ", quality, " is outside quality_range, ", book.min_quality,
+                 " to ", book.max_quality);
+}
+
 Result<void> check_arguments(const Order& order) {
   if (order.lines.empty() || order.lines.size() > limits::lines) {
     return refusal(Code::bad_argument, "an order has from 1 to ", limits::lines, " lines, not ",
@@ -192,6 +198,10 @@ Result<void> check_arguments(const Order& order) {
 }
 
 Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing) {
+  const Book& book = state.book();
+  for (const OrderLine& line : order.lines) {
+    if (!book.allows_quality(line.quality) && !pricing.stored) return quality_fault(book, line.quality);
+  }
   return order.lines.size() > 1 ? price_cart(state, order, pricing)
                                 : price_lines(state, order, pricing, nullptr);
 }

@@ -15,11 +15,13 @@ struct Pricing {
   bool settled = false;
   PricedLine* lines = nullptr;   ///< to fill in, one for each of the order's
   LoggedLine* logged = nullptr;  ///< the same, for their runs
+  bool stored = false;           ///< it comes from the journal, perhaps from before there was a quality_range
 };
 
 /// A reader, if the order has one line.
 Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing = {});
 
+Error quality_fault(const Book& book, double quality);
 /// The message for a code that `look` gave.
 Error refusal_of(const Sight& sight, double modifier);
 

@@ -18,7 +18,8 @@ inline bool takes_terms(const Book& /*book*/, const SidePlan& plan, PlainAsker /
   return plan.traded_plainly;
 }
 inline bool takes_terms(const Book& book, const SidePlan& plan, const Asker& asker) {
-  return plan.traded && !asker.bound && valid_quality(asker.quality) && book.allows_modifier(asker.modifier);
+  return plan.traded && !asker.bound && book.allows_quality(asker.quality) &&
+         book.allows_modifier(asker.modifier);
 }
 
 /// Negative if the general way must say, as it must of anything unusual, or if the writer was in the way.

@@ -49,8 +49,8 @@ class QuickSale {
  private:
   bool has_usual_terms() const {
     const Controls* const controls = state_.controls.get();
-    return line_.quantity >= 1 && line_.quantity <= plan_.max_quantity && valid_quality(line_.quality) &&
-           book_.allows_modifier(order_.modifier) &&
+    return line_.quantity >= 1 && line_.quantity <= plan_.max_quantity &&
+           book_.allows_quality(line_.quality) && book_.allows_modifier(order_.modifier) &&
            (controls == nullptr || !controls->may_concern(line_.item, entry_.family));
   }
 

@@ -16,14 +16,17 @@ void take_back(State& state, const OrderBody& order, const Movement& movement, d
   if (amount == 0) return;
   const auto undone = [&](Cell cell) { return rule->cell_at(rule->hold(rule->level(cell) - amount)); };
   const Spot spot = CounterKey::spot(movement.key);
+  const std::uint64_t key = CounterKey::of(rule->identity().edition, spot);
   if (rule->def().per_player) {
     const PlayerRecord& player = state.players.view(order.player);
-    const std::uint64_t key = CounterKey::of(rule->identity().edition, spot);
     if (player.known) state.players.set_counter(order.player, key, undone(player.counter(key)));
   } else if (const std::optional<std::size_t> slot = book.slot(*rule, spot)) {
     Block& block = book.block(spot);
     state.checkpointer.touch(block);
     block.cell(*slot).set(undone(block.read(*slot)));
+  } else if (const auto dormant = book.dormant.cells.find(key); dormant != book.dormant.cells.end()) {
+    dormant->second.cell = undone(dormant->second.cell);
+    book.dormant.changed = true;
   }
 }
 
@@ -42,8 +45,8 @@ void count_refund(State& state, const LoggedLine& line, Money amount) {
 Result<Receipt> Engine::refund(std::string_view id, std::optional<std::int64_t> units, const Reason& reason) {
   State& state = *state_;
   if (Result<void> checked = check_reason(reason); !checked) return checked.error();
-  LoggedOrder* const logged = state.orders.find(id, now());
-  if (logged == nullptr)
+  LoggedOrder* const logged = state.orders.find(order_key(id), now());
+  if (logged == nullptr || logged->expires <= now())
     return refusal(Code::unknown_order, "no order has the id ", id, ", or it has expired");
   const OrderBody order = OrderBody::unpack(logged->body);
   std::int64_t all = 0;
@@ -55,8 +58,8 @@ Result<Receipt> Engine::refund(std::string_view id, std::optional<std::int64_t> 
   if (wanted <= logged->refunded_units) return Receipt{logged->refund_total, logged->refund_event, true};
 
   state.checkpointer.touch(*logged);
-  if (state.players.view(order.player).known)
-    state.checkpointer.touch(order.player, state.players.record(order.player));
+  const bool is_forgotten = !state.players.view(order.player).known;
+  if (!is_forgotten) state.checkpointer.touch(order.player, state.players.record(order.player));
   std::vector<EventRow> rows;
   Money total = 0;
   const Version::Change change(state.version);
@@ -82,7 +85,7 @@ Result<Receipt> Engine::refund(std::string_view id, std::optional<std::int64_t> 
                     .subject = static_cast<Id>(wanted),
                     .value = static_cast<double>(had - kept),
                     .amount = amount,
-                    .order_id = std::string(id)});
+                    .order_id = is_forgotten ? stand_in_for(logged->key) : std::string(id)});
   }
   if (order.group != 0 && total > 0) {
     add_influence(state, order.market, order.group, -order.influence_per_coin * static_cast<double>(total),

@@ -54,13 +54,13 @@ Result<void> restore_trade(State& state, const Batch& batch, StoredOrder& stored
                        stored);
 }
 
-Result<void> restore_other(Engine& engine, const Batch& batch, std::span<const EventRow> rows) {
+Result<void> restore_other(Engine& engine, State& state, const Batch& batch, std::span<const EventRow> rows) {
   const EventRow& first = rows.front();
   if (first.type == EventType::config) {
     const auto found = std::find_if(batch.configs.begin(), batch.configs.end(),
                                     [&first](const ConfigRow& row) { return row.event == first.event; });
     if (found == batch.configs.end()) return failure(Code::bad_database, "its economy file is missing");
-    return engine.configure(found->config, first.at);
+    return restore_config(state, *found, first);
   }
   std::vector<EventRow> copy(rows.begin(), rows.end());
   const Result<Receipt> done =
@@ -72,13 +72,16 @@ Result<void> restore_other(Engine& engine, const Batch& batch, std::span<const E
 
 void Engine::restore_name(Kind kind, Id id, std::string_view name) {
   state_->names[kind].restore(id, name);
-  state_->names_stored[static_cast<std::size_t>(kind)] = state_->names[kind].last();
+  if (kind != Kind::player) state_->names[kind].mark_stored(id);
 }
 
-Result<void> Engine::begin_restore(std::shared_ptr<const Config> config) {
+void Engine::restore_rename(const Rename& rename) { state_->names[rename.kind].rename(rename.id, rename.to); }
+
+Result<void> Engine::begin_restore(std::shared_ptr<const Config> config, ConfigLookup earlier) {
   if (!config || state_->published_book.get() != nullptr)
     return failure(Code::internal, "only a new engine can be restored");
   state_->config_to_restore = std::move(config);
+  state_->earlier_config = std::move(earlier);
   return {};
 }
 
@@ -90,6 +93,7 @@ Result<void> Engine::restore_part(std::string_view bytes) {
 Result<void> Engine::end_restore() {
   State& state = *state_;
   state.config_to_restore.reset();
+  state.earlier_config = {};
   if (state.published_book.get() == nullptr) return failure(Code::bad_database, "a checkpoint is empty");
   Book& book = state.book();
   enrol_everyone(state, book);
@@ -120,7 +124,7 @@ Result<void> Engine::restore(const Batch& batch, std::vector<EventNumber>* repri
     }
     state.names[Kind::player].reserve(rows.empty() ? order.rows.front().player : rows.front().player);
     const Result<void> done =
-        rows.empty() ? restore_trade(state, batch, order, lines) : restore_other(*this, batch, rows);
+        rows.empty() ? restore_trade(state, batch, order, lines) : restore_other(*this, state, batch, rows);
     if (!done) return failure(Code::bad_database, "event ", event, ": ", done.error().message());
     if (state.last_event != event) return failure(Code::bad_database, "event ", event, " changes nothing");
     if (order.repriced && repriced != nullptr) repriced->push_back(event);
@@ -133,13 +137,14 @@ Engine Engine::clone() const {
   copy.state_->names = state.names;
   if (state.published_book.get() == nullptr) return copy;
   std::string bytes;
-  snapshot::write_header(state, bytes);
+  snapshot::write_header(state, true, bytes);
   for (const Block* const block : state.book().shelves.blocks()) snapshot::write_block(state, *block, bytes);
   for (PlayerId id = 1; id < state.players.end(); ++id) {
     if (state.players.view(id).known) snapshot::write_player(id, state.players.view(id), bytes);
   }
   for (const LoggedOrder& order : state.orders.orders()) snapshot::write_order(order, bytes);
-  copy.begin_restore(config()).value();
+  copy.begin_restore(config(), [&](EventNumber event) { return state.book().dormant.configs.at(event); })
+      .value();
   copy.restore_part(bytes).value();
   copy.end_restore().value();
   return copy;

@@ -3,6 +3,8 @@
 
 #include <ducat/types.hpp>
 
+#include "model/text.hpp"
+
 namespace ducat {
 
 const char* to_string(Code code) noexcept {
@@ -53,7 +55,7 @@ Error::Error(Code code, std::string_view message) : code_(code), short_{} {
 }
 
 void Error::abort() const noexcept {
-  std::fprintf(stderr, "ducat: %s: %s\n", to_string(code_), message());
+  std::fprintf(stderr, "ducat: %s: %s\n", to_string(code_), model::printable(message()).c_str());
   std::abort();
 }
 

@@ -43,6 +43,7 @@ struct World {
   const Society& society;
   Graveyard& graveyard;
   Time start;
+  std::uint64_t secret;  ///< for random paths; 0 for none
 };
 
 /// What ties a rule to its counters through changes of configuration.
@@ -51,6 +52,8 @@ struct RuleIdentity {
   std::uint32_t edition = 0;  ///< the same while its cells mean the same
   Time born = 0;              ///< when the lineage began
   Time since = 0;             ///< when the edition began
+  Id name = 0;
+  Time anchor = 0;  ///< of its periods
 };
 
 /// For explanations.
@@ -118,7 +121,7 @@ class Rule {
   Effect respond(double signal) const;
   Effect respond(std::optional<double> signal) const { return signal ? respond(*signal) : Effect{}; }
   const World& world() const { return world_; }
-  Periods periods_of(Span length) const { return {world_.config.settings.period_anchor, length}; }
+  Periods periods_of(Span length) const { return {identity_.anchor, length}; }
 
  private:
   Shared<double> log_;

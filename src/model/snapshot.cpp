@@ -84,28 +84,124 @@ void read_resets(Resets& resets, ByteReader& in) {
   }
 }
 
+void write_marks(const std::array<Mark, 2>& marks, const std::array<Block::Marker, 2>& markers,
+                 ByteWriter& out) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Mark& mark = marks[side];
+    out.put(mark.ends.get() != long_ago);
+    if (mark.ends.get() == long_ago) continue;
+    out.put(mark.ends.get(), mark.current.get(), mark.recent.get(), markers[side].current,
+            markers[side].recent);
+  }
+}
+
+void read_marks(std::array<Mark, 2>& marks, std::array<Block::Marker, 2>& markers, ByteReader& in) {
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (!in.next<bool>()) continue;
+    marks[side].ends.set(in.next<Time>());
+    marks[side].current.set(in.next<double>());
+    marks[side].recent.set(in.next<double>());
+    in.get(markers[side].current, markers[side].recent);
+  }
+}
+
+void write_dormant_defs(const Dormant& dormant, ByteWriter& out) {
+  for (const auto* const defs : {&dormant.rules, &dormant.segments}) {
+    out.put(defs->size());
+    for (const DormantDef& def : *defs) out.put(def.config, def.index, def.left);
+  }
+}
+
+Dormant read_dormant_defs(const State& state, ByteReader& in) {
+  Dormant dormant;
+  if (const Book* const book = state.published_book.get()) dormant.configs = book->dormant.configs;
+  for (auto* const defs : {&dormant.rules, &dormant.segments}) {
+    defs->resize(in.count());
+    for (DormantDef& def : *defs) {
+      in.get(def.config, def.index, def.left);
+      if (!in.sound()) return {};
+      if (!dormant.configs.contains(def.config))
+        dormant.keep_config(def.config, *state.earlier_config(def.config));
+      const Config& config = *dormant.configs[def.config];
+      in.expect(def.index < (defs == &dormant.rules ? config.rules.size() : config.segments.size()));
+    }
+  }
+  return dormant;
+}
+
+void write_dormant_state(const Dormant& dormant, ByteWriter& out) {
+  out.put(dormant.items.size());
+  for (const auto& [id, item] : dormant.items) out.put(id, item.host_id, item.left);
+  out.put(dormant.cells.size());
+  for (const auto& [key, kept] : dormant.cells) out.put(key, kept.cell, kept.left);
+  out.put(dormant.marks.size());
+  for (const auto& [key, kept] : dormant.marks) {
+    out.put(key, kept.prices, kept.windows.anchor, kept.windows.length);
+    write_marks(kept.marks, kept.markers, out);
+  }
+}
+
+void read_dormant_state(Book& book, ByteReader& in) {
+  Dormant& dormant = book.dormant;
+  dormant.marks.clear();
+  for (std::size_t left = in.count(); left > 0; --left) {
+    DormantItem& item = dormant.items[in.next<ItemId>()];
+    in.get(item.host_id, item.left);
+  }
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const auto key = in.next<std::uint64_t>();
+    DormantCell kept;
+    in.get(kept.cell, kept.left);
+    if (book.counter_of_edition(CounterKey::edition(key)) != nullptr) dormant.cells[key] = kept;
+  }
+  for (std::size_t left = in.count(); left > 0; --left) {
+    MarkSet& kept = dormant.marks[in.next<std::uint64_t>()];
+    in.get(kept.prices, kept.windows.anchor, kept.windows.length);
+    read_marks(kept.marks, kept.markers, in);
+  }
+}
+
 void read_header(State& state, ByteReader& in) {
-  if (!in.expect(in.next<std::uint32_t>() == version)) return;
+  const auto written = in.next<std::uint32_t>();
+  if (!in.expect(written >= 1 && written <= version)) return;
   in.get(state.start, state.last_event, state.config_event, state.trail, state.next_edition);
   state.now.set(in.next<Time>());
   state.names[Kind::player].reserve(in.next<PlayerId>());
+  Dormant dormant;
+  if (written >= 2) {
+    in.get(state.secret);
+    dormant = read_dormant_defs(state, in);
+  }
+  const Config& config = *state.config_to_restore;
   std::vector<RuleIdentity> identities(in.count());
-  for (RuleIdentity& each : identities) in.get(each.lineage, each.edition, each.born, each.since);
-  if (!in.expect(identities.size() == state.config_to_restore->rules.size())) return;
+  if (!in.expect(in.sound() && identities.size() == config.rules.size() + dormant.rules.size())) return;
+  for (std::size_t i = 0; i < identities.size(); ++i) {
+    RuleIdentity& each = identities[i];
+    in.get(each.lineage, each.edition, each.born, each.since);
+    each.anchor = config.settings.period_anchor;
+    if (i < config.rules.size()) {
+      each.name = state.names[Kind::rule].intern(config.rules[i].name);
+    } else {
+      in.get(each.name, each.anchor);
+    }
+  }
   if (state.published_book.get() == nullptr) {
-    install(state, std::make_unique<Book>(state.config_to_restore, identities, state.surroundings()));
+    install(state, std::make_unique<Book>(state.config_to_restore, std::move(dormant), identities,
+                                          state.surroundings()));
   }
   Book& book = state.book();
+  if (!in.expect(identities.size() == book.rules.size())) return;
   for (std::size_t i = 0; i < identities.size(); ++i) {
     in.expect(identities[i].edition == book.rules[i]->identity().edition);
     load_rule(book.rules[i].get(), in);
     load_rule(book.tallies[i].get(), in);
   }
-  for (const SegmentDef& segment : book.config->segments)
-    book.census.report(segment.name, in.next<std::int64_t>());
+  for (const Segment& segment : book.census.segments())
+    book.census.report(segment.def().name, in.next<std::int64_t>());
   read_society(state.society, in);
   read_controls(state, in);
   read_resets(state.orders.resets, in);
+  if (written >= 2 && in.next<bool>()) read_dormant_state(book, in);
 }
 
 void read_block(State& state, ByteReader& in) {
@@ -114,14 +210,7 @@ void read_block(State& state, ByteReader& in) {
   if (!in.expect(book.shelves.holds(spot))) return;
   Block& block = book.block(spot);
   block.clear_marks();
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (!in.next<bool>()) continue;
-    Mark& mark = block.marks[side];
-    mark.ends.set(in.next<Time>());
-    mark.current.set(in.next<double>());
-    mark.recent.set(in.next<double>());
-    in.get(block.markers[side].current, block.markers[side].recent);
-  }
+  read_marks(block.marks, block.markers, in);
   while (const auto edition = in.next<std::uint32_t>()) {
     const auto cell = in.next<Cell>();
     // An engine without a journal has no tallies.
@@ -151,43 +240,42 @@ void read_block(State& state, ByteReader& in) {
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
 }
 
-void read_order(State& state, ByteReader& in) {
-  LoggedOrder order;
-  in.get(order.id, order.body, order.contents, order.expires, order.event, order.total, order.refunded_units,
+void read_order(State& state, OrderKey key, ByteReader& in) {
+  LoggedOrder order{key};
+  in.get(order.body, order.contents, order.expires, order.event, order.total, order.refunded_units,
          order.refund_event, order.refund_total);
   state.orders.restore(std::move(order));
 }
 
 }  // namespace
 
-void write_header(const State& state, std::string& bytes) {
+void write_header(const State& state, bool with_dormant, std::string& bytes) {
   const Book& book = state.book();
   ByteWriter out(bytes);
   out.put(Record::header, version, state.start, state.last_event, state.config_event, state.trail,
-          state.next_edition, state.now.get(), state.names[Kind::player].last(), book.rules.size());
-  for (const auto& rule : book.rules) {
-    const RuleIdentity& identity = rule->identity();
+          state.next_edition, state.now.get(), state.names[Kind::player].last(), state.secret);
+  write_dormant_defs(book.dormant, out);
+  out.put(book.rules.size());
+  for (std::size_t i = 0; i < book.rules.size(); ++i) {
+    const RuleIdentity& identity = book.rules[i]->identity();
     out.put(identity.lineage, identity.edition, identity.born, identity.since);
+    if (i >= book.config->rules.size()) out.put(identity.name, identity.anchor);
   }
   for (std::size_t i = 0; i < book.rules.size(); ++i)
     out.put(saved(book.rules[i].get()), saved(book.tallies[i].get()));
-  for (const SegmentDef& segment : book.config->segments) out.put(book.census.reported(segment.name));
+  for (const Segment& segment : book.census.segments()) out.put(book.census.reported(segment.def().name));
   write_society(state.society, out);
   const Controls none;
   write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
   write_resets(state.orders.resets, out);
+  out.put(with_dormant);
+  if (with_dormant) write_dormant_state(book.dormant, out);
 }
 
 void write_block(const State& state, const Block& block, std::string& bytes) {
   ByteWriter out(bytes);
   out.put(Record::block, CounterKey::of(0, block.spot));
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Mark& mark = block.marks[side];
-    out.put(mark.ends.get() != long_ago);
-    if (mark.ends.get() == long_ago) continue;
-    out.put(mark.ends.get(), mark.current.get(), mark.recent.get(), block.markers[side].current,
-            block.markers[side].recent);
-  }
+  write_marks(block.marks, block.markers, out);
   const Layout& layout = state.book().plans.layout(block.spot);
   for (std::size_t i = 0; i < layout.size(); ++i) {
     if (block.read(i).stamp != 0) out.put(layout[i]->identity().edition, block.read(i));
@@ -209,8 +297,9 @@ void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes) {
 }
 
 void write_order(const LoggedOrder& order, std::string& bytes) {
-  ByteWriter(bytes).put(Record::order, order.id, order.body, order.contents, order.expires, order.event,
-                        order.total, order.refunded_units, order.refund_event, order.refund_total);
+  ByteWriter(bytes).put(Record::order, order.key[0], order.key[1], order.body, order.contents, order.expires,
+                        order.event, order.total, order.refunded_units, order.refund_event,
+                        order.refund_total);
 }
 
 bool read_records(State& state, std::string_view bytes) {
@@ -223,7 +312,8 @@ bool read_records(State& state, std::string_view bytes) {
       case Record::header: read_header(state, in); break;
       case Record::block: read_block(state, in); break;
       case Record::player: read_player(state, in, stats); break;
-      case Record::order: read_order(state, in); break;
+      case Record::order_by_id: read_order(state, order_key(in.next<std::string_view>()), in); break;
+      case Record::order: read_order(state, {in.next<std::uint64_t>(), in.next<std::uint64_t>()}, in); break;
       default: in.expect(false);
     }
   }

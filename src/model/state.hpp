@@ -25,7 +25,7 @@ struct State {
       : mode(chosen), graveyard(chosen.readers), players(graveyard), checkpointer(*this) {}
 
   Book& book() const { return *published_book.get(); }
-  Book::Surroundings surroundings() { return {names, society, graveyard, start, mode.journal}; }
+  Book::Surroundings surroundings() { return {names, society, graveyard, start, secret, mode.journal}; }
   bool journaling() const { return mode.journal && !restoring; }
 
   // What readers use.
@@ -43,6 +43,7 @@ struct State {
   EventNumber config_event = 0;
   EventNumber pin_event = 0;  ///< the latest since opening
   Time start = 0;
+  std::uint64_t secret = 0;
   std::uint64_t trail = 0;  ///< a hash of every total so far
   std::uint32_t next_edition = 2;
   bool restoring = false;
@@ -51,7 +52,6 @@ struct State {
   OrderLog orders;
   Checkpointer checkpointer;
   Batch pending;
-  std::array<Id, kind_count> names_stored{};  ///< the highest number of each kind that a batch has had
   Activity activity;
   std::vector<std::size_t> flow_of_currency;  ///< from the book's numbering to the activity's
   double sweep_credit = 0;
@@ -59,6 +59,7 @@ struct State {
   std::size_t orders_since_tick = 0;
   std::vector<PricedLine> priced;                   ///< kept for its memory
   std::shared_ptr<const Config> config_to_restore;  ///< until the checkpoint's header has come
+  Engine::ConfigLookup earlier_config;              ///< likewise
 };
 
 }  // namespace ducat::model

@@ -15,6 +15,10 @@ std::vector<MarketId> markets_within(const Book& book, Reach reach) {
 
 void clear_marks(State& state, Reach reach) {
   Book& book = state.book();
+  book.dormant.changed |= std::erase_if(book.dormant.marks, [reach](const auto& each) {
+                            const Spot spot = CounterKey::spot(each.first);
+                            return reach.family == 0 && encloses(reach, {spot.index, 0, spot.market}, {});
+                          }) > 0;
   const std::vector<ItemId> items = items_within(book, reach);
   for (const MarketId market : markets_within(book, reach)) {
     for (const ItemId item : items) {
@@ -111,7 +115,7 @@ Result<void> reset_counters(State& state, const EventRow& row, Reach reach) {
     return failure(Code::bad_argument, "that player is not known");
   }
   if (reach == Reach{} && row.player == 0) {
-    return replace_book(state, state.book().config, [only](const Rule& rule) {
+    return restart_rules(state, [only](const Rule& rule) {
       return only != nullptr ? &rule == only : rule.def().is_counter();
     });
   }

@@ -14,11 +14,11 @@ std::int64_t contents_of(const State& state, const Order& order) {
   Hash hash;
   hash.add(order.offered, order.limit.has_value(), order.limit.value_or(0));
   for (const OrderLine& line : order.lines)
-    hash.add(names[Kind::item].name(line.item), line.quantity, line.quality);
+    hash.add(names[Kind::item].first_name(line.item), line.quantity, line.quality);
   if (!order.offered) {
     hash.add(index_of(order.side), names[Kind::player].name(order.player),
-             names[Kind::market].name(state.book().plans.resolve(order.market)), order.modifier, order.flat,
-             order.bound, order.paid.value_or(-1));
+             names[Kind::market].first_name(state.book().plans.resolve(order.market)), order.modifier,
+             order.flat, order.bound, order.paid.value_or(-1));
   }
   return static_cast<std::int64_t>(hash.value());
 }
@@ -53,8 +53,9 @@ class Sale {
   }
 
   Result<Quote> price(bool settled) {
-    return price_order(state_, order_,
-                       {settled, lines_.data(), body_.lines.empty() ? nullptr : body_.lines.data()});
+    return price_order(
+        state_, order_,
+        {settled, lines_.data(), body_.lines.empty() ? nullptr : body_.lines.data(), state_.restoring});
   }
   std::span<PricedLine> lines() const { return lines_; }
 
@@ -184,7 +185,7 @@ class Sale {
       line.total = lines_[i].total;
       line.billing = lines_[i].billing;
     }
-    state_.checkpointer.added(state_.orders.add({.id = std::string(order_.id),
+    state_.checkpointer.added(state_.orders.add({.key = order_key(order_.id),
                                                  .body = body_.pack(),
                                                  .contents = contents_,
                                                  .expires = now_ + book_.config->settings.id_lifetime,
@@ -210,7 +211,7 @@ class Sale {
   std::int64_t contents = 0;
   if (!order.id.empty() && state.book().plans.resolve(order.market) != 0) {
     contents = contents_of(state, order);
-    if (const LoggedOrder* const first = state.orders.find(order.id, state.now.get())) {
+    if (const LoggedOrder* const first = state.orders.find(order_key(order.id), state.now.get())) {
       const bool by_another =
           order.offered && order.player != 0 && OrderBody::unpack(first->body).player != order.player;
       if (first->contents == contents && !by_another) return Receipt{first->total, first->event, true};
@@ -251,11 +252,13 @@ Result<void> restore_order(State& state, const Order& order, StoredOrder& stored
 }
 
 Result<Receipt> Engine::receipt(std::string_view id) const {
-  if (const LoggedOrder* const order = state_->orders.find(id, now()))
+  if (const LoggedOrder* const order = state_->orders.find(order_key(id), now()))
     return Receipt{order->total, order->event};
   return refusal(Code::unknown_order, "no accepted order has the id ", id);
 }
 
-bool Engine::knows_order(std::string_view id) const { return state_->orders.find(id, now()) != nullptr; }
+bool Engine::knows_order(std::string_view id) const {
+  return state_->orders.find(order_key(id), now()) != nullptr;
+}
 
 }  // namespace ducat::model

@@ -8,7 +8,6 @@ namespace ducat::model {
 namespace {
 
 [[gnu::noinline]] Price price_in_general(const State& state, Side side, ItemId item, const Asker& asker) {
-  if (!valid_quality(asker.quality)) return {Code::bad_argument};
   Sight sight;
   look(state, side, item, asker, sight);
   return price_of_first(sight, asker.quality);
@@ -24,6 +23,7 @@ template <Side side>
 }  // namespace
 
 Price price_of_first(const Sight& sight, double quality) {
+  if (!sight.book->allows_quality(quality)) return {Code::bad_argument};
   if (sight.refusal != Code::ok) return {sight.refusal};
   if (sight.frozen) return {Code::frozen};
   if (sight.first.room < 1) return {Code::limit_reached};
@@ -42,7 +42,8 @@ Price Engine::price(Side side, ItemId item, const Asker& asker) const {
   Sight sight;
   look(*state_, side, item, asker, sight);
   if (sight.refusal != Code::ok || sight.frozen || quantity < 2 || quantity > sight.plan->max_quantity ||
-      sight.first.room < static_cast<double>(quantity) || !valid_quality(asker.quality)) [[unlikely]]
+      sight.first.room < static_cast<double>(quantity) || !sight.book->allows_quality(asker.quality))
+      [[unlikely]]
     return -1;
   const Money total = Billing{side, false, sight.finish.least_total(), asker.quality}.total(
       walked_sum(sight, quantity), quantity);
@@ -60,8 +61,13 @@ void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell
   });
 }
 
+std::optional<double> Engine::exact_price(Side side, ItemId item, const Asker& asker) const {
+  Sight sight;
+  look(*state_, side, item, asker, sight);
+  return price_of_first(sight, 1) ? std::optional(sight.first_price()) : std::nullopt;
+}
+
 Holding Engine::hold(Side side, ItemId item, const Asker& asker) const {
-  if (!valid_quality(asker.quality)) return {{Code::bad_argument}};
   Sight sight;
   look(*state_, side, item, asker, sight);
   const Price price = price_of_first(sight, asker.quality);

@@ -1,39 +1,46 @@
-// From the host's clock, which may step either way, to the economy's.
+// From the host's clock, which may step either way, to the economy's, which never goes back or stands still.
 #pragma once
 
-#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "model/basics.hpp"
 
 namespace ducat::runtime {
 
-/// While a leap is held, the economy's clock runs on at the host's rate, that far behind it.
 class LeapGuard {
  public:
-  explicit LeapGuard(model::Time now = 0, model::Span held = 0) : goal_(now), held_(held) {}
+  /// All that it remembers, which a cluster's nodes share.
+  struct State {
+    model::Time goal = 0;     ///< where the economy's clock should be
+    model::Time reading = 0;  ///< the host's latest
+    model::Span held = 0;     ///< a leap that is not followed: the economy's clock runs that far behind
+    model::Time settled = model::long_ago;    ///< the clock has been here, and has gone on since
+    model::Time unsettled = model::long_ago;  ///< the next such time
+    model::Span must_last = 0;                ///< for how long the clock must go on from there
+    model::Span longest_step = 0;             ///< since then
+  };
 
-  /// Returns whether this reading is a new leap.
-  bool follow(model::Time reading, model::Span max_leap) {
-    const model::Span gap = reading - goal_;
-    const bool leaps = gap - held_ > max_leap;
-    if (gap <= max_leap) {
-      held_ = 0;  // also when the host's clock has been put right
-    } else if (leaps || gap < held_) {
-      held_ = gap;
-    }
-    goal_ = std::max(goal_, reading - held_);
-    return leaps;
-  }
-  void confirm() { goal_ += std::exchange(held_, 0); }
+  LeapGuard() = default;
+  explicit LeapGuard(State state) : state_(state) {}
+  LeapGuard(model::Time now, model::Time settled);
 
-  /// Where the economy's clock should be.
-  model::Time goal() const { return goal_; }
-  model::Span held() const { return held_; }
+  /// `steady` is a monotonic clock's reading, if this one is the system's. Returns whether it is a new leap.
+  bool follow(model::Time reading, model::Span max_leap, std::optional<model::Span> steady = {});
+  void confirm() { state_.goal += std::exchange(state_.held, 0); }
+
+  const State& state() const { return state_; }
+  model::Time goal() const { return state_.goal; }
+  model::Span held() const { return state_.held; }
+  /// How far the host's clock is behind the economy's, unless that is too little to matter.
+  model::Span behind() const;
 
  private:
-  model::Time goal_;
-  model::Span held_;
+  model::Span guess_elapsed(model::Time reading, model::Span max_leap) const;
+  void settle(model::Time before);
+
+  State state_;
+  std::optional<model::Span> steady_;
 };
 
 }  // namespace ducat::runtime

@@ -48,6 +48,8 @@ void add_status(MetricsPage& page, const Status& status) {
   page.single("available", status.available ? 1 : 0, "1 unless trades are refused as unavailable.");
   page.single("clock_seconds", in_seconds(status.now.time_since_epoch()), "The economy's clock, since 1970.");
   page.single("held_leap_seconds", in_seconds(status.held_leap), "How far the clock is held back.");
+  page.single("clock_behind_seconds", in_seconds(status.clock_behind),
+              "How far the host's clock is behind the economy's.");
   page.single("last_event", status.last_event, "The latest accepted event.");
   page.single("durable_event", status.durable_event, "The latest event on disk.");
   page.single("queue_depth", status.queue_depth, "Rows that wait for the disk.");
@@ -89,7 +91,8 @@ Status Core::status_of(const model::Engine& engine) const {
                 .online = summary.online,
                 .player_counters = summary.player_counters,
                 .queue_depth = static_cast<std::int64_t>(engine.pending_rows()),
-                .held_leap = Duration(leap_.held())};
+                .held_leap = Duration(leap_.held()),
+                .clock_behind = Duration(leap_.behind())};
   if (recorder_) recorder_->durability().describe(status);
   if (cluster_) cluster_->describe(status);
   return status;

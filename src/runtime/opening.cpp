@@ -1,16 +1,14 @@
 // Opening an economy: its file, its database and its threads.
-#include <boost/crc.hpp>
-
 #include "format/economy_file.hpp"
 #include "format/time_text.hpp"
 #include "runtime/channel/service.hpp"
 #include "runtime/core.hpp"
+#include "runtime/own_file.hpp"
 
 namespace ducat::runtime {
 namespace {
 
 constexpr Duration chore_interval{50};
-constexpr const char* opened_with_note = "opened_with";
 
 Result<void> check_options(const Options& options) {
   const auto refuse = [](const char* cause) { return Error(Code::bad_argument, cause); };
@@ -31,13 +29,6 @@ Result<void> check_options(const Options& options) {
     return refuse("the cluster has settings, but no servers");
   }
   return {};
-}
-
-std::string fingerprint(const model::ConfigSource& source) {
-  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> crc;
-  for (const std::string* bytes : {&source.toml, &source.catalog})
-    crc.process_bytes(bytes->data(), bytes->size());
-  return model::text(source.toml.size(), ' ', source.catalog.size(), ' ', crc.checksum());
 }
 
 }  // namespace
@@ -70,15 +61,18 @@ Result<void> Core::start() {
     if (Result<void> resumed = resume(file, *now); !resumed) return resumed;
   } else {
     if (!file) return model::failure(Code::bad_database, options_.database_file, ": it holds no economy yet");
+    engine_.set_secret(draw_secret());
     if (Result<void> configured = engine_.configure(file, *now); !configured) return configured;
-    leap_ = LeapGuard(std::max(*now, engine_.now()));
+    leap_ = LeapGuard(std::max(*now, engine_.now()), *now);
+    std::vector<Alert> none;
+    follow_clock(*now, none);
   }
   engine_.advance(leap_.goal());
 
   if (recorder_) {
     if (Result<void> stored = recorder_->store_now(); !stored) return stored;
     if (file) {
-      Result<void> noted = recorder_->store().set_note(opened_with_note, fingerprint(file->source));
+      Result<void> noted = recorder_->store().set_own_file(file->source);
       if (!noted) return noted;
     }
   }
@@ -100,6 +94,7 @@ Result<void> Core::load() {
     return model::failure(Code::bad_database, options_.database_file,
                           ": it belongs to a cluster, so only a running node may change it");
   }
+  engine_.settle((*store)->settled());
   if (Result<void> loaded = (*store)->load(engine_); !loaded) return loaded;
   const auto on_stored = [this] {
     if (options_.on_durable) loop_.post([this] { report(); });
@@ -112,22 +107,12 @@ Result<void> Core::load() {
 }
 
 Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, model::Time now) {
-  leap_ = LeapGuard(engine_.now());
+  leap_ = LeapGuard(engine_.now(), recorder_->store().settled());
   if (role_ == Role::caretaker) return {};
   if (file) {
-    // A file that has not changed must not undo what an operator has applied since.
-    const auto opened_with = recorder_->store().note(opened_with_note);
-    if (!opened_with) return opened_with.error();
-    if (*opened_with != fingerprint(file->source) &&
-        !format::describe_differences(*engine_.config(), *file).empty()) {
-      const bool undoes = *opened_with && *opened_with != fingerprint(engine_.config()->source);
-      Result<void> applied =
-          engine_.configure(file, engine_.now(), {"ducat", "opened with a changed economy file"});
-      if (!applied) return applied;
-      reporter_.post(undoes ? LogLevel::warning : LogLevel::info,
-                     "applied " + options_.economy_file + ", which has changed" +
-                         (undoes ? ", in place of the one that an operator applied" : ""));
-    }
+    const auto own = recorder_->store().own_file(file->source);
+    if (!own) return own.error();
+    if (Result<void> followed = follow_own_file(engine_, file, *own, reporter_); !followed) return followed;
   }
   engine_.log_out_everyone();
   std::vector<Alert> alerts;

@@ -4,13 +4,14 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "runtime/guarded.hpp"
+#include "store/forks.hpp"
 
 namespace ducat {
 
 const char* to_string(AlertKind kind) noexcept {
-  static constexpr std::array names{"price_at_bound",   "payout_spike",      "clock_leap",
-                                    "storage_failed",   "storage_recovered", "cluster_lost",
-                                    "cluster_regained", "cluster_halted"};
+  static constexpr std::array names{
+      "price_at_bound", "payout_spike",     "clock_leap",     "storage_failed", "storage_recovered",
+      "cluster_lost",   "cluster_regained", "cluster_halted", "clock_behind",   "economy_changed"};
   const auto index = static_cast<std::size_t>(kind);
   return index < names.size() ? names[index] : "unknown";
 }
@@ -65,6 +66,8 @@ Reporter::Reporter(const Options& options)
 void Reporter::log(LogLevel level, std::string_view text) noexcept {
   try {
     if (logger_->should_log(spdlog_level(level))) {
+      std::optional<store::ForkDelay> delay;  // spdlog has one lock on standard error for the process
+      if (!options_.on_log) delay.emplace();
       logger_->log(spdlog_level(level), spdlog::string_view_t(model::printable(text)));
     }
   } catch (...) {

@@ -3,6 +3,7 @@
 
 #include "format/economy_file.hpp"
 #include "runtime/core.hpp"
+#include "runtime/own_file.hpp"
 
 namespace ducat::runtime {
 namespace {
@@ -59,6 +60,10 @@ Result<AdminReply> Core::apply(const model::Command& command, bool dry_run) {
   AdminReply reply;
   reply.change.differences = format::describe_differences(**before, *command.config);
   if (reply.change.differences.empty()) return reply;
+  if (const model::ConfigSource& source = command.config->source; !source.path.empty()) {
+    if (const Result<void> whole = format::check_not_cut_off((*before)->source, source); !whole)
+      return whole.error();
+  }
 
   auto prices = inspect([&](model::Engine& engine) { return engine.preview(command.config); });
   if (!prices) return prices.error();
@@ -68,6 +73,7 @@ Result<AdminReply> Core::apply(const model::Command& command, bool dry_run) {
   const Result<Receipt> applied = run(command);
   if (!applied) return applied.error();
   reply.receipt = *applied;
+  alert_of_change(**before, *command.config, model::to_time(now()), reporter_);
   return reply;
 }
 

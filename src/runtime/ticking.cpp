@@ -1,4 +1,6 @@
 // Moving the economy's clock.
+#include <ctime>
+
 #include "format/time_text.hpp"
 #include "runtime/core.hpp"
 
@@ -13,6 +15,16 @@ Result<model::Time> valid_time(Instant instant) {
   if (time >= model::limits::earliest && time <= model::limits::latest) return time;
   return model::refusal(Code::bad_argument, "the clock reads ", time,
                         " ms since 1970, outside the years 1 to 9999");
+}
+
+/// A monotonic clock's reading, if this one is the system's, whoever took it. Any other is the host's own
+/// idea.
+std::optional<model::Span> steady_beside(model::Time reading) {
+  const Instant system = std::chrono::floor<Duration>(Instant::clock::now());
+  if (std::abs(reading - model::to_time(system)) > model::minute) return std::nullopt;
+  timespec since_boot{};
+  clock_gettime(CLOCK_BOOTTIME, &since_boot);  // unlike the steady clock, it counts the time of a suspend
+  return since_boot.tv_sec * model::second + since_boot.tv_nsec / 1'000'000;
 }
 
 }  // namespace
@@ -55,23 +67,29 @@ Result<void> Core::tick(Instant now) noexcept {
 }
 
 void Core::follow_clock(model::Time reading, std::vector<Alert>& alerts) {
-  const bool is_behind = leap_.goal() - reading > model::hour;
-  if (is_behind && !clock_is_behind_) {
-    reporter_.post(
-        LogLevel::warning,
-        model::text("the clock reads ", format::write_instant(reading), ", so the economy's stands still at ",
-                    format::write_instant(leap_.goal()), ": nothing decays or restocks until then"));
+  const model::Settings& settings = engine_.config()->settings;
+  // An economy waits for its `start`.
+  if (settings.start == leap_.goal()) reading = std::max(reading, leap_.goal());
+  const model::Time before = leap_.goal();
+  const bool was_behind = leap_.behind() > 0;
+  const bool leaps =
+      leap_.follow(reading, settings.max_leap, cluster_ ? std::nullopt : steady_beside(reading));
+  engine_.settle(leap_.state().settled);
+  const auto alert = [&](AlertKind kind, const auto&... words) {
+    alerts.push_back({kind, model::to_instant(leap_.goal()), {}, model::text(words...)});
+  };
+  if (leaps) {
+    alert(AlertKind::clock_leap, "the clock leapt from ", format::write_instant(before), " to ",
+          format::write_instant(reading),
+          leap_.held() > settings.max_leap
+              ? ", more than max_leap (" + format::write_duration(settings.max_leap) + ")"
+              : ", though no such time has passed",
+          ", and is held back until it is put right or `ducat confirm-leap`");
   }
-  clock_is_behind_ = is_behind;
-  const model::Span max_leap = engine_.config()->settings.max_leap;
-  if (!leap_.follow(reading, max_leap)) return;
-  alerts.push_back(
-      {AlertKind::clock_leap,
-       model::to_instant(leap_.goal()),
-       {},
-       model::text("the clock leapt from ", format::write_instant(leap_.goal()), " to ",
-                   format::write_instant(reading), ", more than max_leap (", format::write_duration(max_leap),
-                   "), and is held back until `ducat confirm-leap`")});
+  if (leap_.behind() > 0 && !was_behind) {
+    alert(AlertKind::clock_behind, "the clock reads ", format::write_instant(reading),
+          ", behind the economy's ", format::write_instant(leap_.goal()), ", which runs on from there");
+  }
 }
 
 Result<void> Core::catch_up() noexcept {

@@ -91,7 +91,7 @@ const Checkpoint* CheckpointKeeper::next_base(const Head& head, Retention retent
   if (!retention) return nullptr;
   const auto found = std::find_if(stored_.rbegin(), stored_.rend(), [&](const Checkpoint& each) {
     return each.complete && each.is_full() && each.event > head.base_event &&
-           each.clock < head.clock - *retention;
+           each.clock < head.settled - *retention;
   });
   return found == stored_.rend() ? nullptr : &*found;
 }

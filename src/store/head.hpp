@@ -16,6 +16,7 @@ struct Head {
   EventNumber rolled_event = 0;
   EventNumber rolling_event = 0;
   std::int64_t names_checksum = 0;
+  model::Time settled = model::long_ago;  ///< see Engine::settle
 };
 
 Head read_head(Connection& db);

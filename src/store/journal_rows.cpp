@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "model/order_key.hpp"
 #include "store/checksum.hpp"
 #include "store/configs.hpp"
+#include "store/schema.hpp"
+#include "store/shredding.hpp"
 
 namespace ducat::store {
 namespace {
@@ -102,7 +105,7 @@ void bind_event(Query& query, const EventRow& row) {
   using Text = std::optional<std::string_view>;
   query.bind(row.event, row.part, model::name_of(row.type), action_name(row), row.at, row.player,
              distance_back(row), row.market, row.item, row.family, row.subject, row.value, row.amount,
-             row.order_id, row.reason ? Text(row.reason->who) : Text(),
+             std::string_view(), row.reason ? Text(row.reason->who) : Text(),
              row.reason ? Text(row.reason->why) : Text());
 }
 
@@ -164,6 +167,16 @@ EventRow event_row(const Query& row) {
   return event;
 }
 
+void replace_id(Batch& batch, EventNumber event, std::string_view id) {
+  const auto is_earlier = [event](const auto& row) { return row.event < event; };
+  auto trade = std::partition_point(batch.trades.begin(), batch.trades.end(), is_earlier);
+  for (; trade != batch.trades.end() && trade->event == event; ++trade) {
+    if (trade->details >= 0) batch.details[static_cast<std::size_t>(trade->details)].id = id;
+  }
+  auto other = std::partition_point(batch.events.begin(), batch.events.end(), is_earlier);
+  for (; other != batch.events.end() && other->event == event; ++other) other->order_id = id;
+}
+
 /// Reads what pruning has left of the block that holds `last`, up to there, and returns its checksum.
 std::int64_t read_block_to(Connection& db, const Head& head, EventNumber last, Batch& batch) {
   const EventNumber first = std::max(block_of(last) * block_events, head.base_event + 1);
@@ -179,6 +192,10 @@ void write_rows(Connection& db, const Head& head, const Batch& batch) {
   const std::vector<BlockSum> sums = sum_blocks(batch, head.last_event + 1, batch.last_event, Code::internal);
   write_trades(db, batch);
   db.insert({"INSERT OR FAIL INTO event_rows", 16}, batch.events, bind_event);
+  for (const EventRow& row : batch.events) {
+    if (row.part == 0 && !row.order_id.empty())
+      db.run("INSERT INTO refund_ids VALUES (?, ?)", row.event, row.order_id);
+  }
   db.insert({"INSERT INTO journal_checksums", 2,
              "ON CONFLICT DO UPDATE SET checksum = checksum + excluded.checksum"},
             sums, [](Query& query, const BlockSum& sum) { query.bind(sum.block, sum.checksum); });
@@ -193,6 +210,38 @@ void read_rows(Connection& db, EventNumber first, EventNumber last, Batch& batch
   read_trades(db, first, last, batch);
   Query row = db.query("SELECT * FROM event_rows WHERE event BETWEEN ? AND ?", first, last);
   while (row.next()) batch.events.push_back(event_row(row));
+  if (!is_migrated(db)) return;
+  for (const char* sql : {"SELECT * FROM refund_ids WHERE event BETWEEN ? AND ?",
+                          "SELECT * FROM erased_ids WHERE event BETWEEN ? AND ?"}) {
+    for (Query id = db.query(sql, first, last); id.next();) replace_id(batch, id.integer(0), id.bytes(1));
+  }
+}
+
+void erase_order_ids(Connection& db, const Head& head, EventNumber latest) {
+  Batch batch;
+  for (EventNumber event = latest; event > head.base_event;) {
+    batch.clear();
+    read_rows(db, event, event, batch);
+    if (batch.rows() == 0) return;
+    const bool is_trade = !batch.trades.empty();
+    const std::string id = !is_trade               ? batch.events.front().order_id
+                           : batch.details.empty() ? ""
+                                                   : batch.details.front().id;
+    if (!id.empty()) {
+      const std::string stand_in = model::stand_in_for(model::order_key(id));
+      const auto checksum = [&] { return sum_blocks(batch, event, event, Code::internal).front().checksum; };
+      const std::int64_t before = checksum();
+      replace_id(batch, event, stand_in);
+      db.run("UPDATE journal_checksums SET checksum = checksum + ? WHERE block = ?", checksum() - before,
+             block_of(event));
+      db.run("INSERT OR REPLACE INTO erased_ids VALUES (?, ?)", event, stand_in);
+      db.run(is_trade ? model::text("UPDATE trade_details", mask_order_id,
+                                    "id >= ?1 * 2048 AND id < (?1 + 1) * 2048")
+                      : model::text("UPDATE refund_ids", mask_order_id, "event = ?"),
+             event);
+    }
+    event = is_trade ? batch.trades.front().previous : batch.events.front().previous;
+  }
 }
 
 void read_checked_block(Connection& db, const Head& head, EventNumber first, EventNumber last, Batch& batch) {
@@ -207,8 +256,7 @@ void read_checked_block(Connection& db, const Head& head, EventNumber first, Eve
   std::erase_if(batch.trades, outside);
   std::erase_if(batch.events, outside);
   for (const EventRow& row : batch.events) {
-    if (row.type == model::EventType::config)
-      batch.configs.push_back({row.event, read_config(db, row.event)});
+    if (row.type == model::EventType::config) batch.configs.push_back(read_config_row(db, row.event));
   }
 }
 

@@ -1,8 +1,11 @@
 #include "store/names.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "store/checksum.hpp"
+#include "store/journal_rows.hpp"
+#include "store/schema.hpp"
 
 namespace ducat::store {
 namespace {
@@ -37,6 +40,7 @@ bool erase_forgotten(Connection& db, Head& head, const model::Batch& batch) {
   bool erased = false;
   for (const model::EventRow& row : batch.events) {
     if (row.type != model::EventType::forget) continue;
+    erase_order_ids(db, head, row.event);
     const std::string name = read_name(db, Kind::player, row.player);
     if (name.empty()) continue;
     db.run("UPDATE players SET name = NULL WHERE id = ?", row.player);
@@ -44,6 +48,27 @@ bool erase_forgotten(Connection& db, Head& head, const model::Batch& batch) {
     erased = true;
   }
   return erased;
+}
+
+void write_renames(Connection& db, Head& head, const model::ConfigRow& row) {
+  std::int64_t step = 0;
+  for (const auto& [kind, id, from, to] : row.renames) {
+    db.run("INSERT INTO renames VALUES (?, ?, ?, ?, ?, ?)", row.event, step++, kind_name(kind), id, from, to);
+    db.run("UPDATE names SET name = ? WHERE kind = ? AND id = ?", to, kind_name(kind), id);
+    if (kind == Kind::item) db.run("UPDATE item_terms SET item = ? WHERE item = ?", to, from);
+    head.names_checksum += name_checksum(kind, id, to) - name_checksum(kind, id, from);
+  }
+}
+
+void each_rename(Connection& db, const std::function<void(EventNumber, model::Rename)>& visit) {
+  if (!is_migrated(db)) return;
+  for (Query row = db.query("SELECT event, kind, id, old_name, new_name FROM renames ORDER BY event, step");
+       row.next();) {
+    const auto* const kind = std::find(kind_names.begin(), kind_names.end(), row.bytes(1));
+    if (kind == kind_names.end()) fail(Code::bad_database, "the table `renames` is damaged");
+    visit(row.integer(0), {static_cast<Kind>(kind - kind_names.begin()), row.integer<model::Id>(2),
+                           std::string(row.bytes(3)), std::string(row.bytes(4))});
+  }
 }
 
 void each_name(Connection& db, const NameVisitor& visit) {

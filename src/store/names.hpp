@@ -11,8 +11,13 @@ namespace ducat::store {
 using NameVisitor = std::function<void(model::Kind, model::Id, std::string_view)>;
 
 void write_names(Connection& db, Head& head, const model::Batch& batch);
-/// Erases the names of the players that the batch forgets. Returns whether there were any.
+/// Erases the names and order ids of the players that the batch, which is stored, forgets. Returns whether
+/// there were any.
 bool erase_forgotten(Connection& db, Head& head, const model::Batch& batch);
+
+void write_renames(Connection& db, Head& head, const model::ConfigRow& row);
+/// In the order that they were made.
+void each_rename(Connection& db, const std::function<void(EventNumber, model::Rename)>& visit);
 
 /// All but players'.
 void each_name(Connection& db, const NameVisitor& visit);

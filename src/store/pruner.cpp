@@ -1,6 +1,8 @@
 #include "store/pruner.hpp"
 
+#include "store/configs.hpp"
 #include "store/journal_rows.hpp"
+#include "store/shredding.hpp"
 
 namespace ducat::store {
 namespace {
@@ -8,12 +10,33 @@ namespace {
 constexpr std::int64_t check_slice_bytes = 8 << 20;
 constexpr std::int64_t delete_slice_rows = 20'000;
 
+/// More than fit in the three pages among which SQLite moves rows after a deletion.
+constexpr std::int64_t movable_rows = 4096;
+
 /// Deletes a slice of the rows whose `key` is at most `last`. Returns whether there were any.
-bool delete_up_to(Connection& db, std::string_view table, std::string_view key, std::int64_t last) {
+bool delete_up_to(Connection& db, std::string_view table, std::string_view key, std::int64_t last,
+                  bool has_ids = false) {
   const std::string rows = model::text("FROM ", table, " WHERE ", key, " <= ?");
-  const auto slice_end = db.integer(model::text("SELECT ", key, ' ', rows, " ORDER BY 1 LIMIT 1 OFFSET ?"),
-                                    last, delete_slice_rows);
-  return db.run("DELETE " + rows, slice_end.value_or(last)) > 0;
+  if (!db.integer("SELECT 1 " + rows, last)) return false;
+  last = db.integer(model::text("SELECT ", key, ' ', rows, " ORDER BY 1 LIMIT 1 OFFSET ?"), last,
+                    delete_slice_rows)
+             .value_or(last);
+  // The ids of rows that may move are masked meanwhile, so that no copy has them.
+  std::vector<std::pair<std::int64_t, std::string>> kept;
+  if (has_ids) {
+    const std::string next =
+        model::text("SELECT rowid, order_id FROM ", table, " WHERE rowid > ? ORDER BY 1 LIMIT ?");
+    for (Query row = db.query(next, last, movable_rows); row.next();)
+      kept.emplace_back(row.integer(0), row.bytes(1));
+    db.run(model::text("UPDATE ", table, mask_order_id, "rowid <= ?"),
+           kept.empty() ? last : kept.back().first);
+  }
+  db.run("DELETE " + rows, last);
+  const std::string unmask = model::text("UPDATE ", table, " SET order_id = ? WHERE rowid = ?");
+  for (const auto& [row, id] : kept) {
+    if (!id.empty()) db.run(unmask, id, row);
+  }
+  return true;
 }
 
 }  // namespace
@@ -33,7 +56,7 @@ void Pruner::adopt_some(Connection& db, Head& head, CheckpointKeeper& keeper, co
   }
   // A block that is already damaged stays so for `verify` to report, and must not stop pruning for good.
   damage_in([&] { uncount_rows(db, head, base.event); });
-  db.run("DELETE FROM configs WHERE event < ?", base.config_event);
+  prune_configs(db, base.config_event);
   head.base_checkpoint = base.id;
   head.base_event = base.event;
   has_rows_ = true;
@@ -41,9 +64,12 @@ void Pruner::adopt_some(Connection& db, Head& head, CheckpointKeeper& keeper, co
 
 void Pruner::delete_some(Connection& db, const Head& head) {
   const std::int64_t last_line = trade_id(head.base_event + 1) - 1;
+  const Shredding shredding(db);
   has_rows_ = delete_up_to(db, "trade_rows", "id", last_line) ||
-              delete_up_to(db, "trade_details", "id", last_line) ||
+              delete_up_to(db, "trade_details", "id", last_line, true) ||
               delete_up_to(db, "event_rows", "event", head.base_event) ||
+              delete_up_to(db, "refund_ids", "event", head.base_event, true) ||
+              delete_up_to(db, "erased_ids", "event", head.base_event) ||
               delete_up_to(db, "journal_checksums", "block", block_of(head.base_event + 1) - 1);
 }
 

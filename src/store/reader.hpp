@@ -33,6 +33,8 @@ class Reader {
   Result<model::Engine> engine(PlayerNames names = PlayerNames::skip);
   /// The configuration in force, which costs less than an engine.
   Result<std::shared_ptr<const model::Config>> config();
+  /// The one before it, or null.
+  Result<std::shared_ptr<const model::Config>> previous_config();
   /// 0 if the player is unknown or forgotten.
   Result<model::PlayerId> find_player(std::string_view name);
   /// Empty if the player is unknown or forgotten.
@@ -50,8 +52,9 @@ class Reader {
   /// pruned: the journal's first event is then the first `config`.
   Result<model::Engine> starting_engine();
   /// Every event after `after`, the starting engine's last, ready for Engine::run: configs are parsed, and a
-  /// pin comes once for each item and market.
-  Result<void> journal(EventNumber after, const PageSink<Event>& sink);
+  /// pin comes once for each item and market. Names are as the config of the time has them, or the latest.
+  enum class Naming : std::uint8_t { of_the_time, latest };
+  Result<void> journal(EventNumber after, const PageSink<Event>& sink, Naming naming = Naming::of_the_time);
 
   /// Oldest first. An interval without trades has no candle.
   Result<void> candles(const CandleFilter& filter, const PageSink<Candle>& sink);

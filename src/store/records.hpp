@@ -39,7 +39,8 @@ struct EventLine {
   std::int64_t quantity = 0;
   double quality = 1;
   Money total = 0;
-  double price = 0;  ///< an order: the line's mark; a pin: the pinned price
+  double price = 0;      ///< an order: the line's mark; a pin: the pinned price
+  std::string currency;  ///< of an order's or a refund's line
 };
 
 struct Event {

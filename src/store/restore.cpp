@@ -18,12 +18,21 @@ void must_restore(const Result<void>& result) {
        " is damaged, and the events before it have been pruned");
 }
 
-void restore_names(Connection& db, model::Engine& engine, bool player_names) {
-  const auto restore = [&engine](model::Kind kind, model::Id id, std::string_view name) {
-    engine.restore_name(kind, id, name);
+/// As they were just after that event.
+void restore_names(Connection& db, model::Engine& engine, EventNumber event, bool player_names) {
+  std::map<std::pair<model::Kind, model::Id>, std::string> first_names;
+  each_rename(db, [&](EventNumber, const model::Rename& rename) {
+    first_names.try_emplace({rename.kind, rename.id}, rename.from);
+  });
+  const auto restore = [&](model::Kind kind, model::Id id, std::string_view name) {
+    const auto first = first_names.find({kind, id});
+    engine.restore_name(kind, id, first != first_names.end() ? first->second : name);
   };
   each_name(db, restore);
   if (player_names) each_player_name(db, restore);
+  each_rename(db, [&](EventNumber made, const model::Rename& rename) {
+    if (made <= event) engine.restore_rename(rename);
+  });
 }
 
 /// The newest full checkpoint that is whole, and the changes after it as far as they are. Everything is
@@ -49,8 +58,14 @@ std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, std::vect
   return chain;
 }
 
-void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine) {
-  must_restore(engine.begin_restore(read_config(db, chain.front().config_event)));
+}  // namespace
+
+void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine,
+                   bool player_names) {
+  restore_names(db, engine, chain.empty() ? 0 : chain.front().event, player_names);
+  if (chain.empty()) return;
+  const auto config_of = [&db](EventNumber event) { return read_config(db, event); };
+  must_restore(engine.begin_restore(config_of(chain.front().config_event), config_of));
   for (const Checkpoint& checkpoint : chain) {
     each_part(db, checkpoint,
               [&engine](std::string_view bytes) { must_restore(engine.restore_part(bytes)); });
@@ -58,14 +73,10 @@ void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::
   must_restore(engine.end_restore());
 }
 
-}  // namespace
-
 Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names) {
   Restored restored;
-  restore_names(db, engine, player_names);
+  restore_chain(db, intact_chain(db, head, restored.damaged), engine, player_names);
   if (head.last_event == 0) return restored;
-  const std::vector<Checkpoint> chain = intact_chain(db, head, restored.damaged);
-  if (!chain.empty()) restore_chain(db, chain, engine);
   if (engine.last_event() < head.base_event) fail_without_base(head);
   for (model::Batch batch; engine.last_event() < head.last_event;) {
     restore_block(db, head, head.last_event, engine, batch);
@@ -76,14 +87,13 @@ Restored restore_latest(Connection& db, const Head& head, model::Engine& engine,
 }
 
 void restore_base(Connection& db, const Head& head, model::Engine& engine) {
-  restore_names(db, engine, true);
-  if (head.base_event == 0) return;
+  if (head.base_event == 0) return restore_chain(db, {}, engine, true);
   std::vector<Checkpoint> base = read_checkpoints(db);
   std::erase_if(base, [&](const Checkpoint& each) { return each.id != head.base_checkpoint; });
   if (base.empty() || base.front().event != head.base_event || !is_intact(db, base.front())) {
     fail_without_base(head);
   }
-  restore_chain(db, base, engine);
+  restore_chain(db, base, engine, true);
 }
 
 void restore_block(Connection& db, const Head& head, EventNumber last, model::Engine& engine,

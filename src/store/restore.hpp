@@ -12,6 +12,10 @@ struct Restored {
   std::int64_t tail_rows = 0;
 };
 
+/// To the last of a full checkpoint and the changes after it, which must be whole. With none, only the names.
+void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine,
+                   bool player_names);
+
 /// To the stored clock, from the latest checkpoints that are whole and the journal after them.
 Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names);
 
@@ -21,5 +25,8 @@ void restore_base(Connection& db, const Head& head, model::Engine& engine);
 /// Applies the next block of events, up to `last` at most. `batch` is scratch space.
 void restore_block(Connection& db, const Head& head, EventNumber last, model::Engine& engine,
                    model::Batch& batch, std::vector<EventNumber>* repriced = nullptr);
+
+/// Within the transaction that migrates a database of format 1.
+void migrate_order_ids(Connection& db);
 
 }  // namespace ducat::store

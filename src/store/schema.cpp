@@ -1,6 +1,7 @@
 #include "store/schema.hpp"
 
 #include "store/files.hpp"
+#include "store/restore.hpp"
 
 namespace ducat::store {
 namespace {
@@ -79,6 +80,8 @@ int checked_version(Connection& db, std::size_t latest) {
   return static_cast<int>(version);
 }
 
+bool is_migrated(Connection& db) { return db.integer("PRAGMA user_version") > 1; }
+
 void migrate(Connection& db, std::span<const char* const> scripts) {
   const auto version = static_cast<std::size_t>(checked_version(db, scripts.size()));
   if (version == scripts.size()) return;
@@ -86,6 +89,7 @@ void migrate(Connection& db, std::span<const char* const> scripts) {
   for (const char* script : scripts.subspan(version)) db.execute(script);
   db.execute(
       model::text("PRAGMA application_id = ", application_id, "; PRAGMA user_version = ", scripts.size()));
+  if (version == 1) migrate_order_ids(db);
   transaction.commit();
 }
 

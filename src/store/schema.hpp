@@ -26,6 +26,9 @@ void refuse_foreign(const std::string& resolved_path, const std::string& vfs);
 /// The version, which is 0 for an empty database. Refuses one that is foreign, truncated or newer.
 int checked_version(Connection& db, std::size_t latest = migrations().size());
 
+/// False for a database of format 1 that no owner has opened since, which readers take as it is.
+bool is_migrated(Connection& db);
+
 /// Runs the scripts that the database has not had, all or none.
 void migrate(Connection& db, std::span<const char* const> scripts = migrations());
 

@@ -102,16 +102,17 @@ struct Store::Parts {
 
   void append(const model::Batch& batch) {
     write_names(db, head, batch);
-    if (erase_forgotten(db, head, batch)) names_linger = true;
     const model::Config* before = config.get();
     for (const model::ConfigRow& row : batch.configs) {
-      write_config(db, row, std::exchange(before, row.config.get()));
+      write_config(db, head, row, std::exchange(before, row.config.get()));
       head.config_event = row.event;
     }
     write_rows(db, head, batch);
+    if (erase_forgotten(db, head, batch)) names_linger = true;
     const EventNumber previous = head.last_event;
     head.last_event = std::max(previous, batch.last_event);
     if (head.last_event > 0) head.clock = previous == 0 ? batch.clock : std::max(head.clock, batch.clock);
+    if (head.last_event > 0) head.settled = std::max(head.settled, std::min(batch.settled, head.clock));
     rollups.follow(db, head, batch, previous);
   }
 
@@ -269,12 +270,14 @@ Result<void> Store::finish() {
   return {};
 }
 
-Result<std::optional<std::string>> Store::note(const std::string& key) {
-  return guarded(parts_->path, [&] { return parts_->db.text("SELECT value FROM notes WHERE key = ?", key); });
+model::Time Store::settled() const { return parts_->head.settled; }
+
+Result<std::optional<model::ConfigSource>> Store::own_file(const model::ConfigSource& now) {
+  return guarded(parts_->path, [&] { return read_own_file(parts_->db, parts_->head, now); });
 }
 
-Result<void> Store::set_note(const std::string& key, const std::string& value) {
-  return parts_->write([&] { parts_->db.run("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, value); });
+Result<void> Store::set_own_file(const model::ConfigSource& source) {
+  return parts_->write([&] { write_own_file(parts_->db, source); });
 }
 
 }  // namespace ducat::store

@@ -51,9 +51,11 @@ class Store {
   /// Writes out the roll-ups that are held in memory. Skipping this loses nothing.
   Result<void> finish();
 
-  /// Small facts of the owner's, such as the hash of the file that it last opened with.
-  Result<std::optional<std::string>> note(const std::string& key);
-  Result<void> set_note(const std::string& key, const std::string& value);
+  /// As Engine::settle was last told.
+  model::Time settled() const;
+  /// The server's own economy file, as it was last opened or applied. `now` is the file as it is.
+  Result<std::optional<model::ConfigSource>> own_file(const model::ConfigSource& now);
+  Result<void> set_own_file(const model::ConfigSource& source);
 
  private:
   struct Parts;

@@ -55,8 +55,8 @@ std::string unrefused_calls(Economy& economy, Player ann, Item item, const std::
   expect("flush", economy.flush());
   expect("wait_durable", economy.wait_durable(1, std::chrono::hours(1)));
   expect("metrics", economy.metrics());
-  if (economy.apply(file).code() != Code::closed) wrong += "apply ";
-  if (economy.buy_async(ann, {{item}}, {}, [](const auto&) {}).code() != Code::closed) wrong += "buy_async ";
+  expect("apply", economy.apply(file));
+  expect("buy_async", economy.buy_async(ann, {{item}}, {}, [](const auto&) {}));
   expect("close", economy.close());
   if (economy.now() != model::to_instant(opening) || economy.durable_event() < 1) wrong += "now ";
   return wrong;

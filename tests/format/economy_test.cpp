@@ -40,7 +40,7 @@ TEST_CASE("settings") {
     max_leap = "1h"
     retention = "1w"
     payout_alert = 3)");
-  CHECK(config.settings == model::Settings{86'400'000, 10'800'250, model::infinity, 0.75, 1.24, true,
+  CHECK(config.settings == model::Settings{86'400'000, 10'800'250, model::infinity, 0.75, 1.24, true, 0, 1000,
                                            2'000'000'000, 86'400'000, 5000, 3'600'000, 604'800'000, 3});
 }
 

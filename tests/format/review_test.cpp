@@ -75,12 +75,13 @@ TEST_CASE("differences") {
     wider = { type = "demand", scope = "all" }
     other = { type = "limit", units = 1 })");
   CHECK(format::describe_differences(before, after) ==
-        std::vector<std::string>{
-            "economy: retention none -> 1w", "rule 'kept': per_buy 1 -> 1.000000000001",
-            "rule 'wider': scope item -> all; the rule restarts",
-            "rule 'other': type demand -> limit; the rule restarts", "default market: 'port' -> 'keep'",
-            "route between 'keep' and 'port' at cost 1: removed",
-            "item 'a': price 10 -> 12, sell_price 5 -> 6", "item '\\x1b': added", "item 'b': removed"});
+        std::vector<std::string>{"economy: retention none -> 1w", "rule 'kept': per_buy 1 -> 1.000000000001",
+                                 "rule 'wider': scope item -> all; the rule restarts",
+                                 "rule 'other': type demand -> limit; the rule restarts",
+                                 "default market: 'port' -> 'keep'",
+                                 "route between 'keep' and 'port' at cost 1: removed",
+                                 "item 'a': price 10 -> 12, sell_price 5 -> 6", "item '\\x1b': added",
+                                 "item 'b': removed; its state lies dormant"});
   CHECK(format::describe_differences(loaded(""), loaded(repeated("[items.i#]\n", 300))).back() ==
         "and 100 more item changes");
 }

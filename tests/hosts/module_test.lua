@@ -149,6 +149,33 @@ test("the collector closes an economy, and its prices are kept", function()
   for _, suffix in ipairs({"", "-wal", "-shm", "-lock"}) do os.remove(database .. suffix) end
 end)
 
+-- Only LuaJIT can fork without another module.
+local has_ffi, ffi = pcall(require, "ffi")
+if has_ffi then
+  ffi.cdef("int fork(void); int waitpid(int, int*, int); void _exit(int); unsigned alarm(unsigned);")
+  test("a forked child is refused with the cause, and leaves its parent's outcomes alone", function(shop)
+    local ticket = assert(shop:buy_async("alice", "potion", 5))
+    local child = ffi.C.fork()
+    if child == 0 then
+      ffi.C.alarm(60)
+      ffi.C._exit(pcall(function()
+        for _, call in ipairs({{"quote", "buy", "alice", "potion"}, {"buy", "alice", "potion"}, {"now"}, {"flush"},
+                               {"alerts"}, {"log"}, {"next_outcome"}, {"close"}}) do
+          local result, message, code = shop[call[1]](shop, call[2], call[3], call[4])
+          refused("closed", result, message, code)
+          assert(message:find("forked"))
+        end
+        debug.getmetatable(shop).__gc(shop)
+      end) and 0 or 1)
+    end
+    local status = ffi.new("int[1]")
+    same(ffi.C.waitpid(child, status, 0), child)
+    same(status[0], 0)
+    assert(shop:close())
+    same(shop:next_outcome().ticket, ticket)
+  end)
+end
+
 test("orders sent without waiting are all answered, in order, by close at the latest", function(shop)
   assert(shop:login("alice"))
   local offer = assert(shop:offer("buy", "bob", {"potion"}))

@@ -125,7 +125,8 @@ TEST_CASE("a paid order is recorded at the host's total, past any limit") {
 TEST_CASE("numbers that no total can hold are refused") {
   Shop shop = with_rule("type='demand', per_buy=1e300, per_sell=1e-300");
   CHECK(shop.run(buy("ann", "potion", 1e6)) == Code::too_large);
-  CHECK(shop.run(sell("ann", "rope").quality(1e308)) == Code::too_large);
+  CHECK(Shop(plain("", "quality_range = [0, 1e308]")).run(sell("ann", "rope").quality(1e308)) ==
+        Code::too_large);
   CHECK(shop.run(sell("ann", "potion", 1e6)) == 500);
   CHECK(shop.price("potion") == 1);
   const std::uint64_t before = shop.engine.digest();

@@ -50,7 +50,8 @@ class Archive {
     Engine engine({.journal = true});
     for (const auto& [key, name] : names_) engine.restore_name(key.first, key.second, name);
     if (from_checkpoint && !parts_.empty()) {
-      expect(engine.begin_restore(configs_.at(parts_.back().config_event)));
+      expect(engine.begin_restore(configs_.at(parts_.back().config_event),
+                                  [this](EventNumber event) { return configs_.at(event); }));
       for (const CheckpointPart& part : parts_) expect(engine.restore_part(part.bytes));
       expect(engine.end_restore());
     }

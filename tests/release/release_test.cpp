@@ -100,6 +100,14 @@ TEST_CASE_FIXTURE(OldDatabase, "the release's database opens, answers and trades
   check_answers(path);
 }
 
+TEST_CASE_FIXTURE(OldDatabase, "a player of the release's database is forgotten with their order ids") {
+  const auto journal = [&] { return run_ducat({"events", "--db", path, "--json", "--limit", "1000"}).out; };
+  REQUIRE(contains(journal(), R"("id":"a3")"));
+  REQUIRE(run_ducat({"forget", "ann", "--db", path}).exit_code == 0);
+  CHECK(!contains(journal(), R"("id":"a3")"));
+  CHECK(run_ducat({"verify", "--db", path}).exit_code == 0);
+}
+
 TEST_CASE_FIXTURE(OldDatabase, "a backup of the release's database gives the same answers") {
   const std::string copy = scratch.path("copy.db");
   REQUIRE(run_ducat({"backup", "--db", path, copy}).exit_code == 0);

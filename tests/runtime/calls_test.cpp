@@ -212,15 +212,6 @@ TEST_CASE("a cluster's settings without servers open no private economy") {
   CHECK(Economy::open(options).code() == Code::bad_argument);
 }
 
-TEST_CASE("a file that undoes an operator's apply says so") {
-  Game game(shop_file(), Storage::database);
-  REQUIRE(game->apply(game.scratch.write("other.toml", shop_file({}, 200))));
-  game.write(shop_file("# edited"));
-  game.options.log_level = LogLevel::warning;
-  game.reopen();
-  CHECK(has(game.log(), "in place of the one that an operator applied"));
-}
-
 TEST_CASE("apply keeps handles and counters, and rejects a bad file whole") {
   Game game;
   REQUIRE(game->buy(game.ann, game.potion));

@@ -76,14 +76,6 @@ TEST_CASE("a leap is held back, with one alert, while time runs on") {
   CHECK(game->status()->held_leap == 0ms);
 }
 
-TEST_CASE("a clock that is far behind the economy's is logged") {
-  Game game(shop_file(), Storage::database);
-  game.clock = monday - 48h;
-  game.reopen();
-  CHECK(game->now() == monday);
-  CHECK(has(game.log(), "stands still at 2026-01-05"));
-}
-
 TEST_CASE("a leap is held at reopening, but not from a start long ago") {
   Game game(shop_file("start = 2020-01-01T00:00:00Z"), Storage::database);
   CHECK(game->now() == monday);

@@ -47,19 +47,19 @@ TEST_CASE("reopening at any point gives the state of a run that never stopped") 
   }
 }
 
-TEST_CASE_FIXTURE(Place, "the clock and notes are stored without any event") {
+TEST_CASE_FIXTURE(Place, "the clock and the server's own file are stored without any event") {
   {
     Owner owner(path, plain_economy);
     owner.commit();
-    CHECK(must(owner.store->note("key")) == std::nullopt);
-    must(owner.store->set_note("key", "old"));
-    must(owner.store->set_note("key", "007"));
+    CHECK(!must(owner.store->own_file({})));
+    must(owner.store->set_own_file({"old.toml", "old"}));
+    must(owner.store->set_own_file({"new.toml", "007"}));
     owner.engine.advance(opening + 1234);
     owner.commit();
   }
   const Owner owner(path);
   CHECK(owner.engine.now() == opening + 1234);
-  CHECK(must(owner.store->note("key")) == "007");
+  CHECK(must(owner.store->own_file({}))->toml == "007");
 }
 
 TEST_CASE_FIXTURE(Place, "a cart of the most lines keeps to its own event") {

@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Story, "each view gives names and times") {
       {"parent, event, complete FROM checkpoints", "0|24|1"},
       {"count(*) FROM pragma_table_list WHERE type = 'table' AND NOT strict AND name NOT LIKE 'sqlite%'",
        "0"},
-      {"* FROM pragma_application_id, pragma_user_version, pragma_journal_mode", "1685414753|1|wal"}};
+      {"* FROM pragma_application_id, pragma_user_version, pragma_journal_mode", "1685414753|2|wal"}};
   for (const auto& answer : answers) CHECK(sql(path, std::string("SELECT ") + answer.first) == answer.second);
   CHECK(sql(path, "SELECT toml FROM configs") == plain_economy);
 }

@@ -41,6 +41,10 @@ TEST_CASE_FIXTURE(Place, "candles count each trade once, whenever the owner stop
 }
 
 TEST_CASE_FIXTURE(Place, "a round of candles that was half written is finished, not repeated") {
+  must(store::Store::open(path, {}));
+  sql(path,
+      "CREATE TRIGGER stop BEFORE INSERT ON candle_rows WHEN new.last_event > 3400"
+      " BEGIN SELECT raise(ABORT, 'stop'); END");
   {
     Owner owner(path, plain_economy);
     for (int hour = 0; hour < 3500; ++hour) {
@@ -51,9 +55,6 @@ TEST_CASE_FIXTURE(Place, "a round of candles that was half written is finished, 
                  .lines = {{"ale"}, {"potion"}}});
     }
     owner.commit();
-    sql(path,
-        "CREATE TRIGGER stop BEFORE INSERT ON candle_rows WHEN new.last_event > 3400"
-        " BEGIN SELECT raise(ABORT, 'stop'); END");
     CHECK(!owner.store->finish());
   }
   REQUIRE(sql(path, "DROP TRIGGER stop; SELECT count(*) BETWEEN 1 AND 6999 FROM candle_rows") == "1");

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <span>
 
+#include "cli/database_input.hpp"
 #include "cli/economy_input.hpp"
 #include "cli/print.hpp"
 #include "cli/steering.hpp"
@@ -70,8 +71,14 @@ Exit run_apply(const Arguments& arguments) {
   const bool dry_run = arguments.has("--dry-run");
   const std::string market = arguments.text("--market");
   if (!market.empty() && !dry_run) fail_usage("--market narrows only a --dry-run: a file is applied whole");
-  const std::string path = arguments.text("ECONOMY");
-  const model::Command command{.type = model::EventType::config, .config = load_economy(path)};
+  const bool revert = arguments.has("--revert");
+  if (revert == arguments.has("ECONOMY")) fail_usage("name an economy file or say --revert, but not both");
+  const model::Command command{.type = model::EventType::config,
+                               .config = revert ? must(open_database(arguments).previous_config())
+                                                : load_economy(arguments.text("ECONOMY"))};
+  if (!command.config)
+    fail(Code::bad_argument, arguments.text("--db"), " has no earlier economy to go back to");
+  const std::string path = (revert ? "the earlier " : "") + command.config->source.file_name;
   for (const format::Diagnostic& hazard : format::find_hazards(*command.config))
     print_note(format::to_string(hazard));
   if (!market.empty() && model::find_named(command.config->markets, market) == nullptr)
@@ -99,9 +106,11 @@ CommandSpec apply_command() {
           .details =
               "Rules that keep their name, type and scope keep their counters. A bad file is rejected whole.",
           .examples = {"ducat apply economy.toml --db game.db --dry-run",
-                       "ducat apply economy.toml --db game.db --why 'cheaper potions'"},
+                       "ducat apply economy.toml --db game.db --why 'cheaper potions'",
+                       "ducat apply --revert --db game.db"},
           .parameters = steering_parameters(
-              {positional("ECONOMY", "The changed file").required(),
+              {positional("ECONOMY", "The changed file"),
+               flag("--revert", "Go back to the economy before the one in force"),
                flag("--dry-run", "Only show the differences and their effect on prices"),
                option("--market", "NAME", "In a dry run, only the prices of this market"),
                option("--limit", "N", "The most rows of each list to show (default: 30)")}),

@@ -11,7 +11,7 @@ Exit run_confirm_leap(const Arguments& arguments) {
 }  // namespace
 
 CommandSpec confirm_leap_command() {
-  return {.summary = "Let the clock make a leap that is longer than max_leap",
+  return {.summary = "Let the clock make a leap that is held back",
           .section = Section::steer,
           .order = 11,
           .details = "Check the server's date first: the economy's clock never goes back.",

@@ -89,6 +89,7 @@ class Replay {
 
   void apply_changed_economy() {
     if (format::describe_differences(*engine_.config(), *config_).empty()) return;
+    must(format::check_not_damaged(*engine_.config(), *config_));
     print_note("ducat: applying ", config_->source.file_name, ", which differs from the economy in ",
                database_);
     must(engine_.configure(config_, engine_.now(), {.why = "replay with a changed file"}));

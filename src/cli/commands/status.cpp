@@ -33,6 +33,12 @@ Json add_cluster(StatusReport& report, const ClusterStatus& cluster) {
   return json.set("hash", cluster.hash).set("hash_position", cluster.hash_position).set("nodes", nodes);
 }
 
+std::string rough_span(model::Span span) {
+  const bool in_days = span >= model::day;
+  return decimal(static_cast<double>(span) / (in_days ? model::day : model::minute)) +
+         (in_days ? " days" : " minutes");
+}
+
 void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
   const Status& status = owner.status;
   report.json.set("running", owner.running);
@@ -47,16 +53,18 @@ void add_owner(StatusReport& report, const runtime::OwnerReport& owner) {
   server.set("clock", format::write_instant(model::to_time(status.now))).set("last_event", status.last_event);
   server.set("durable_event", status.durable_event).set("queue_depth", status.queue_depth);
   server.set("commit_lag_ms", status.commit_lag.count()).set("held_leap_ms", status.held_leap.count());
+  server.set("clock_behind_ms", status.clock_behind.count());
   report.table.add(
       {"server", status.available ? "running" : "running, but trades are unavailable: " + status.problem});
   report.table.add(
       {"queue", model::text(counted(status.queue_depth, "row"), " waiting for the disk, the oldest for ",
                             status.commit_lag.count(), " ms")});
   report.json.set("server", server.set("cluster", add_cluster(report, status.cluster)));
-  if (status.held_leap.count() == 0) return;
-  const double days = static_cast<double>(status.held_leap.count()) / model::day;
-  report.table.add(
-      {"held leap", "the clock is held back by " + decimal(days) + " days: see `ducat confirm-leap`"});
+  if (const model::Span held = status.held_leap.count(); held > 0)
+    report.table.add(
+        {"held leap", "the clock is held back by " + rough_span(held) + ": see `ducat confirm-leap`"});
+  if (const model::Span behind = status.clock_behind.count(); behind > 0)
+    report.table.add({"behind", "the host's clock is " + rough_span(behind) + " behind the economy's"});
 }
 
 void add_facts(StatusReport& report, const store::Facts& facts) {
@@ -115,7 +123,9 @@ void add_controls(StatusReport& report, const std::vector<model::Control>& contr
 
 Exit run_status(const Arguments& arguments) {
   const runtime::OwnerReport owner = runtime::ask_owner(arguments.text("--db"));
-  bool well = owner.answered ? owner.status.available && owner.status.held_leap.count() == 0 : !owner.hangs;
+  bool well = owner.answered ? owner.status.available &&
+                                   (owner.status.held_leap + owner.status.clock_behind).count() == 0
+                             : !owner.hangs;
   StatusReport report;
   add_owner(report, owner);
   try {
@@ -148,8 +158,8 @@ CommandSpec status_command() {
           .section = Section::inspect,
           .order = 0,
           .details =
-              "Exits with 1 if the server does not answer, refuses trades as unavailable, or holds back a "
-              "leap of the clock.",
+              "Exits with 1 if the server does not answer, refuses trades as unavailable, or has a clock "
+              "that leapt or is behind.",
           .examples = {"ducat status --db game.db", "ducat status --db game.db --json"},
           .parameters = {database_option(),
                          option("--market", "NAME", "Only the pins and freezes that hold there")},

@@ -68,7 +68,7 @@ struct CatalogKey {
   CellReader* read;
 };
 
-constexpr std::array<CatalogKey, 13> catalog_keys{{{"price", number_cell},
+constexpr std::array<CatalogKey, 14> catalog_keys{{{"price", number_cell},
                                                    {"for_sale", flag_cell},
                                                    {"sell_price", number_or_false_cell},
                                                    {"min_price", number_cell},
@@ -78,6 +78,7 @@ constexpr std::array<CatalogKey, 13> catalog_keys{{{"price", number_cell},
                                                    {"family", text_cell},
                                                    {"tags", tags_cell},
                                                    {"id", id_cell},
+                                                   {"renamed_from", text_cell},
                                                    {"currency", text_cell},
                                                    {"resale_window", text_cell},
                                                    {"par_ratio", number_or_false_cell}}};
@@ -95,7 +96,8 @@ void warn_of_other_columns(const CsvReader& sheet, Report& report) {
 
 }  // namespace
 
-void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
+void read_catalog(const model::ConfigSource& source, Report& report, ItemReader& items) {
+  const std::string& bytes = source.catalog;
   CsvReader sheet(bytes, {"name"}, report);
   const std::optional<std::size_t> name_column = sheet.column("name");
   if (!name_column) {
@@ -111,7 +113,7 @@ void read_catalog(std::string_view bytes, Report& report, ItemReader& items) {
     columns.emplace_back(*column, each);
     if (each.read == number_cell || each.read == number_or_false_cell) number_columns.push_back(*column);
   }
-  sheet.survey(*name_column, number_columns);
+  sheet.survey(*name_column, number_columns, source.format >= 2);  // format 1 traded a row of totals
 
   items.expect_rows(static_cast<std::size_t>(std::count(bytes.begin(), bytes.end(), '\n')));
   Value row{Value::Type::table};

@@ -1,64 +1,109 @@
+#include "format/economy/differences.hpp"
+
 #include <algorithm>
-#include <iterator>
 #include <set>
-#include <unordered_map>
 
 #include "format/economy/stated_keys.hpp"
-#include "format/economy_file.hpp"
 #include "format/value.hpp"
+#include "model/renames.hpp"
 
 namespace ducat::format {
 namespace {
 
-/// As "price 100 -> 120, family none -> 'potions'".
-std::string changed_keys(const StatedKeys& before, const StatedKeys& after) {
-  std::string changes;
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    if (before[i] == after[i]) continue;
-    changes += model::text(changes.empty() ? "" : ", ", before[i].first, ' ', before[i].second, " -> ",
-                           after[i].second);
+struct KeyChange {
+  std::string_view key;
+  std::string text;      ///< as "price 100 -> 120"
+  bool derived = false;  ///< the new value follows from other keys
+};
+
+struct Difference {
+  std::string_view kind;
+  std::string subject;             ///< by its earlier name, if it has one
+  std::vector<KeyChange> changes;  ///< with an empty key, of the whole definition
+  std::string consequence;         ///< if it is grave
+};
+using Differences = std::vector<Difference>;
+
+template <class Def>
+std::vector<KeyChange> changed_keys(const Def& before, const Def& after) {
+  const StatedKeys was = stated_keys(before);
+  const StatedKeys is = stated_keys(after);
+  std::vector<KeyChange> changes;
+  for (std::size_t i = 0; i < was.size(); ++i) {
+    if (was[i] != is[i])
+      changes.push_back({is[i].first, model::text(is[i].first, ' ', was[i].second, " -> ", is[i].second)});
   }
   return changes;
 }
 
 template <class Def>
-std::string changes_to(const Def& before, const Def& after) {
-  return changed_keys(stated_keys(before), stated_keys(after));
+void compare(const Def& before, const Def& after, Difference& difference) {
+  difference.changes = changed_keys(before, after);
 }
 
-std::string changes_to(const model::RuleDef& before, const model::RuleDef& after) {
-  const std::string changes =
-      before.type == after.type
-          ? changed_keys(stated_keys(before), stated_keys(after))
-          : model::text("type ", model::name_of(before.type), " -> ", model::name_of(after.type));
-  const bool restarts = before.type != after.type || before.scope != after.scope ||
-                        before.per_player != after.per_player || before.global != after.global;
-  return restarts ? changes + "; the rule restarts" : changes;
+void compare(const model::RuleDef& before, const model::RuleDef& after, Difference& difference) {
+  difference.changes = changed_keys(before, after);
+  if (before.type != after.type)
+    std::erase_if(difference.changes, [](const KeyChange& change) { return change.key != "type"; });
+  if (!after.continues(before)) difference.consequence = "the rule restarts";
+}
+
+void compare(const model::ItemDef& before, const model::ItemDef& after, Difference& difference) {
+  difference.changes = changed_keys(before, after);
+  for (KeyChange& change : difference.changes) {
+    const auto& keys = model::derivable_keys;
+    const auto* const found = std::find(keys.begin(), keys.end(), change.key);
+    change.derived = found != keys.end() && (after.origin.stated >> (found - keys.begin()) & 1) == 0;
+  }
+  for (const Side side : {Side::buy, Side::sell}) {
+    if (!before.base(side) || !after.base(side)) continue;
+    const auto [low, high] = std::minmax({*before.base(side), *after.base(side)});
+    if (high > low && high >= 10 * low) difference.consequence = "a base price moves tenfold or more";
+  }
 }
 
 template <class Def>
-void compare_named(const char* kind, const std::vector<Def>& before, const std::vector<Def>& after,
-                   std::vector<std::string>& lines) {
-  // One changed ratio changes every item of a catalog.
-  constexpr std::size_t shown = 200;
-  std::size_t count = 0;
-  const auto note = [&](const Def& def, const std::string& what) {
-    if (++count <= shown) lines.push_back(model::text(kind, " '", def.name, "': ", what));
-  };
+void compare_named(std::string_view kind, const std::vector<Def>& before, const std::vector<Def>& after,
+                   Differences& differences) {
+  constexpr bool has_state = requires(Def def) { def.renamed_from; };
+  const auto subject = [kind](const Def& def) { return model::text(kind, " '", def.name, '\''); };
   std::unordered_map<std::string_view, const Def*> unmatched;
   for (const Def& def : before) unmatched.emplace(def.name, &def);
-  for (const Def& def : after) {
-    const auto old = unmatched.extract(def.name);
-    if (!old) {
-      note(def, "added");
-    } else if (!(*old.mapped() == def)) {
-      if (const std::string changes = changes_to(*old.mapped(), def); !changes.empty()) note(def, changes);
+  std::vector<const Def*> matches(after.size());
+  const auto match = [&](std::size_t i, std::string_view name) {
+    if (matches[i] != nullptr) return;
+    if (const auto old = unmatched.extract(name)) matches[i] = old.mapped();
+  };
+  std::vector<std::string_view> earlier(after.size());
+  if constexpr (has_state) earlier = model::earlier_names(before, after);
+  for (std::size_t i = 0; i < after.size(); ++i) match(i, earlier[i]);
+  for (std::size_t i = 0; i < after.size(); ++i) match(i, after[i].name);
+
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const Def& def = after[i];
+    const Def* const old = matches[i];
+    if (old != nullptr && *old == def) continue;
+    Difference difference{kind, subject(old != nullptr ? *old : def)};
+    if (old == nullptr) {
+      difference.changes = {{"", "added"}};
+    } else {
+      compare(*old, def, difference);
+      if (old->name != def.name)
+        difference.changes.insert(difference.changes.begin(), {"name", "renamed to '" + def.name + '\''});
     }
+    if constexpr (has_state) {
+      // The key may come late, for state that is dormant by now.
+      if (old != nullptr && old->name == def.name && !earlier[i].empty() &&
+          old->renamed_from != def.renamed_from)
+        difference.changes.push_back({"renamed_from", model::text("takes the state of '", earlier[i], '\'')});
+    }
+    if (!difference.changes.empty()) differences.push_back(std::move(difference));
   }
   for (const Def& def : before) {
-    if (unmatched.contains(def.name)) note(def, "removed");
+    if (unmatched.contains(def.name))
+      differences.push_back(
+          {kind, subject(def), {{"", "removed"}}, has_state ? "its state lies dormant" : ""});
   }
-  if (count > shown) lines.push_back(model::text("and ", count - shown, " more ", kind, " changes"));
 }
 
 std::multiset<std::string> route_lines(const model::Config& config) {
@@ -72,42 +117,84 @@ std::multiset<std::string> route_lines(const model::Config& config) {
   return lines;
 }
 
-void compare_routes(const model::Config& before, const model::Config& after,
-                    std::vector<std::string>& lines) {
+void compare_routes(const model::Config& before, const model::Config& after, Differences& differences) {
   std::multiset<std::string> unmatched = route_lines(before);
   for (const std::string& route : route_lines(after)) {
-    if (!unmatched.extract(route)) lines.push_back(route + ": added");
+    if (!unmatched.extract(route)) differences.push_back({"route", route, {{"", "added"}}});
   }
-  for (const std::string& route : unmatched) lines.push_back(route + ": removed");
+  for (const std::string& route : unmatched) differences.push_back({"route", route, {{"", "removed"}}});
+}
+
+Differences find_differences(const model::Config& before, const model::Config& after) {
+  Differences differences{{"economy", "economy", changed_keys(before.settings, after.settings)}};
+  if (differences.back().changes.empty()) differences.clear();
+  compare_named("rule", before.rules, after.rules, differences);
+  compare_named("segment", before.segments, after.segments, differences);
+  compare_named("market", before.markets, after.markets, differences);
+  if (const std::string& was = before.markets.front().name, &is = after.markets.front().name; was != is)
+    differences.push_back({"market", "default market", {{"", model::text('\'', was, "' -> '", is, '\'')}}});
+  compare_named("place", before.places, after.places, differences);
+  compare_routes(before, after, differences);
+  compare_named("item", before.items, after.items, differences);
+  compare_named("recipe", before.recipes, after.recipes, differences);
+  compare_named("die", before.dice, after.dice, differences);
+  compare_named("loot", before.loot, after.loot, differences);
+  return differences;
+}
+
+std::vector<std::string> lines_of(const Differences& differences) {
+  // One changed ratio changes every item of a catalog.
+  constexpr std::size_t shown_of_a_kind = 200;
+  std::vector<std::string> lines;
+  std::size_t count = 0;
+  for (auto each = differences.begin(); each != differences.end(); ++each) {
+    if (++count <= shown_of_a_kind) {
+      std::string line = each->subject;
+      for (const KeyChange& change : each->changes)
+        line += (&change == each->changes.data() ? ": " : ", ") + change.text;
+      lines.push_back(model::printable(each->consequence.empty() ? line : line + "; " + each->consequence));
+    }
+    if (each + 1 != differences.end() && each[1].kind == each->kind) continue;
+    if (count > shown_of_a_kind)
+      lines.push_back(model::text("and ", count - shown_of_a_kind, " more ", each->kind, " changes"));
+    count = 0;
+  }
+  return lines;
 }
 
 }  // namespace
 
 std::vector<std::string> describe_differences(const model::Config& before, const model::Config& after) {
-  std::vector<std::string> lines;
-  if (const std::string changes = changes_to(before.settings, after.settings); !changes.empty()) {
-    lines.push_back("economy: " + changes);
+  return lines_of(find_differences(before, after));
+}
+
+std::vector<std::string> describe_grave_differences(const model::Config& before, const model::Config& after) {
+  Differences differences = find_differences(before, after);
+  std::erase_if(differences, [](const Difference& each) { return each.consequence.empty(); });
+  return lines_of(differences);
+}
+
+std::vector<std::string> describe_undone(const model::Config& base, const model::Config& applied,
+                                         const model::Config& edited) {
+  const Differences edits = find_differences(base, edited);
+  std::unordered_map<std::string_view, const Difference*> edit_of;
+  for (const Difference& each : edits) edit_of.emplace(each.subject, &each);
+  Differences undone = find_differences(base, applied);
+  for (Difference& each : undone) {
+    each.consequence.clear();
+    const auto edit = edit_of.find(each.subject);
+    if (edit == edit_of.end()) continue;
+    const std::vector<KeyChange>& made = edit->second->changes;
+    std::erase_if(each.changes, [&made](const KeyChange& change) {
+      return std::any_of(made.begin(), made.end(), [&change](const KeyChange& other) {
+        // A sell price that merely follows an edited price does not touch one that the operator stated.
+        const bool on_purpose = !other.derived || change.derived || other.text == change.text;
+        return other.key.empty() || (other.key == change.key && on_purpose);
+      });
+    });
   }
-  compare_named("rule", before.rules, after.rules, lines);
-  compare_named("segment", before.segments, after.segments, lines);
-  compare_named("market", before.markets, after.markets, lines);
-  if (before.markets.front().name != after.markets.front().name) {
-    lines.push_back(model::text("default market: '", before.markets.front().name, "' -> '",
-                                after.markets.front().name, '\''));
-  }
-  if (const std::string& first = before.markets.front().name; std::none_of(
-          after.markets.begin(), after.markets.end(), [&](const auto& each) { return each.name == first; })) {
-    lines.push_back(model::text("the counters, limits and marks of '", first,
-                                "' are dropped; a market of that name would keep them"));
-  }
-  compare_named("place", before.places, after.places, lines);
-  compare_routes(before, after, lines);
-  compare_named("item", before.items, after.items, lines);
-  compare_named("recipe", before.recipes, after.recipes, lines);
-  compare_named("die", before.dice, after.dice, lines);
-  compare_named("loot", before.loot, after.loot, lines);
-  for (std::string& line : lines) line = model::printable(line);
-  return lines;
+  std::erase_if(undone, [](const Difference& each) { return each.changes.empty(); });
+  return lines_of(undone);
 }
 
 }  // namespace ducat::format

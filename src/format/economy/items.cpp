@@ -38,7 +38,10 @@ void read_item_keys(Table& table, ItemDraft& draft) {
     item.tags.clear();
     for (const Field& tag : tags.list()) item.tags.push_back(tag.name().value_or(""));
   }
+  assign(item.renamed_from, table["renamed_from"].name());
   read_shared_item_keys(table, item);
+  for (std::size_t i = 0; i < model::derivable_keys.size(); ++i)
+    item.origin.stated |= table[model::derivable_keys[i]] ? 1U << i : 0;
 }
 
 void fill_item_defaults(ItemDraft& draft, const ItemDefaults& defaults) {

@@ -8,7 +8,7 @@ namespace ducat::format {
 
 model::Settings read_settings(Table& economy);
 ItemDefaults read_item_defaults(Table& economy);
-void read_catalog(std::string_view bytes, Report& report, ItemReader& items);
+void read_catalog(const model::ConfigSource& source, Report& report, ItemReader& items);
 /// Markets, places and routes.
 void read_map(Table& file, const Goods& goods, model::Config& config);
 void read_segments(const Field& segments, model::Config& config);
@@ -31,7 +31,10 @@ void read_definitions(const Field& section, std::size_t limit, std::vector<Def>&
     Def def;
     def.name = entry.key();
     def.origin.line = entry.line();
-    entry.table([&](Table& table) { read(table, def); });
+    entry.table([&](Table& table) {
+      if constexpr (requires { def.renamed_from; }) assign(def.renamed_from, table["renamed_from"].name());
+      read(table, def);
+    });
     defs.push_back(std::move(def));
   }
 }

@@ -59,6 +59,7 @@ StatedKeys stated_keys(const model::Settings& settings) {
           {"period_anchor", said_time(settings.period_anchor)},
           {"flat_slippage", said(settings.flat_slippage)},
           {"modifier_range", said_list(std::array{settings.min_modifier, settings.max_modifier})},
+          {"quality_range", said_list(std::array{settings.min_quality, settings.max_quality})},
           {"max_total", said(settings.max_total)},
           {"id_lifetime", said_span(settings.id_lifetime)},
           {"offer_lifetime", said_span(settings.offer_lifetime)},

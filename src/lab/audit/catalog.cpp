@@ -96,17 +96,8 @@ double modifier_for(const model::Settings& settings, Side side, bool haggling) {
 
 std::optional<double> unit_price(const model::Engine& engine, Side side, std::size_t item, std::size_t market,
                                  model::PlayerId player) {
-  const model::ItemId id = engine.items()[item];
-  // Quality multiplies last, so a large one magnifies the price before it is rounded.
-  const double quality = 1e9 / std::max(engine.item(id)->worth(), 1.0);
   const double modifier = modifier_for(engine.config()->settings, side, false);
-  model::Asker asker{player, engine.markets()[market], modifier, quality};
-  Price price = engine.price(side, id, asker);
-  if (price.code == Code::too_large) {
-    asker.quality = 1;
-    price = engine.price(side, id, asker);
-  }
-  return price ? std::optional(static_cast<double>(price.total) / asker.quality) : std::nullopt;
+  return engine.exact_price(side, engine.items()[item], {player, engine.markets()[market], modifier});
 }
 
 model::Time period_after(const model::Settings& settings, model::Span length, model::Time time,

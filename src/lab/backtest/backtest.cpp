@@ -50,7 +50,7 @@ class Comparer {
     for (const store::EventLine& line : event.lines) {
       const model::ItemDef* const item = item_of(line);
       if (item == nullptr) return to_string(Code::unknown_item);
-      if (item->currency != rerun_.stored_currency(line.item)) return "other_currency";
+      if (item->currency != line.currency) return "other_currency";
     }
     return {};
   }

@@ -74,7 +74,7 @@ void Purses::see_trade(const store::Event& event, const Outcome& outcome) {
   const double direction = event.command.type == model::EventType::refund ? -1 : 1;
   for (std::size_t i = 0; i < event.lines.size(); ++i) {
     const store::EventLine& line = event.lines[i];
-    const std::string currency = rerun_.stored_currency(line.item);
+    const std::string& currency = line.currency;
     const double to_player = line.side == Side::sell ? direction : -direction;
     const double coins = outcome.code == Code::ok ? outcome.lines[i] : 0;
     Purse& purse = holder.purses[currency];

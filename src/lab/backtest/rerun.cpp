@@ -36,7 +36,6 @@ Result<void> Rerun::begin() {
   }
   if (!stored || opening.empty())
     return Error(Code::bad_argument, "the database's journal has no events yet");
-  note_stored(*stored);
   period_ = {std::max(premise_.period.since, *opening.front().command.at),
              std::min(premise_.period.until, facts->clock + 1)};
   if (period_.until <= period_.since)
@@ -47,15 +46,6 @@ Result<void> Rerun::begin() {
   auto economy = std::make_shared<model::Config>(*premise_.economy);
   economy->settings.start = start;
   return engine_.configure(economy, start);
-}
-
-void Rerun::note_stored(const model::Config& config) {
-  for (const model::ItemDef& item : config.items) currencies_[item.name] = item.currency;
-}
-
-std::string Rerun::stored_currency(const std::string& item) const {
-  const auto found = currencies_.find(item);
-  return found != currencies_.end() ? found->second : "";
 }
 
 /// The engine gives a cart one total. Each line's part of it goes by what the line would come to alone.
@@ -81,7 +71,6 @@ Outcome Rerun::apply(const store::Event& event) {
   model::Command command = event.command;
   engine_.advance(*command.at);
   const bool is_config = command.type == model::EventType::config;
-  if (is_config) note_stored(*command.config);
   if (premise_.economy && is_admin(command.type) && (is_config || !premise_.keep_admin))
     return {.left_out = true};
   if (is_order(command.type)) {
@@ -116,15 +105,18 @@ Result<void> Rerun::run(const Listener& listener, const KeepGoing& keep_going) {
       listener.on_pause(next_pause++);
     }
   };
-  Result<void> read = reader_->journal(done_, [&](const std::vector<store::Event>& page) {
-    for (const store::Event& event : page) {
-      if (event.number > last_ || *event.command.at >= period_.until) return false;
-      pause_up_to(*event.command.at, event.number);
-      if (listener.before && is_in_period(event)) listener.before(event);
-      listener.after(event, apply(event));
-    }
-    return page.empty() || go_on(page.back().number);
-  });
+  Result<void> read = reader_->journal(
+      done_,
+      [&](const std::vector<store::Event>& page) {
+        for (const store::Event& event : page) {
+          if (event.number > last_ || *event.command.at >= period_.until) return false;
+          pause_up_to(*event.command.at, event.number);
+          if (listener.before && is_in_period(event)) listener.before(event);
+          listener.after(event, apply(event));
+        }
+        return page.empty() || go_on(page.back().number);
+      },
+      premise_.economy ? store::Reader::Naming::latest : store::Reader::Naming::of_the_time);
   if (!read) return read;
   pause_up_to(model::never, last_);
   return wanted ? Result<void>() : simulate::stopped();

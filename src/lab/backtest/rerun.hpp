@@ -1,8 +1,6 @@
 // Runs a database's journal through an engine again: as it happened, or under another economy.
 #pragma once
 
-#include <unordered_map>
-
 #include "lab/simulate/chronicle.hpp"
 #include "store/reader.hpp"
 
@@ -51,8 +49,6 @@ class Rerun {
   /// The premise's period, cut to the journal.
   const store::Period& period() const { return period_; }
   bool is_in_period(const store::Event& event) const { return *event.command.at >= period_.since; }
-  /// In the configuration that was really in force. Empty if that has no such item.
-  std::string stored_currency(const std::string& item) const;
 
   Result<void> run(const Listener& listener, const KeepGoing& keep_going);
 
@@ -61,7 +57,6 @@ class Rerun {
       : reader_(&reader), premise_(std::move(premise)), engine_(std::move(engine)) {}
 
   Result<void> begin();
-  void note_stored(const model::Config& config);
   Outcome apply(const store::Event& event);
   std::vector<double> line_weights(const store::Event& event);
 
@@ -71,7 +66,6 @@ class Rerun {
   store::Period period_;
   EventNumber done_ = 0;
   EventNumber last_ = 0;  ///< a running game's later events are left for another time
-  std::unordered_map<std::string, std::string> currencies_;
 };
 
 }  // namespace ducat::lab::backtest

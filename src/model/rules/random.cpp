@@ -5,6 +5,7 @@
 
 #include "model/hash.hpp"
 #include "model/rule.hpp"
+#include "model/sip_hash.hpp"
 
 namespace ducat::model {
 namespace {
@@ -20,7 +21,8 @@ class BoundedWalk {
     bool operator==(const Position&) const = default;
   };
 
-  BoundedWalk(double step, double low, double high) : step_(step), low_(low), high_(high) {}
+  BoundedWalk(double step, double low, double high, std::uint64_t secret)
+      : step_(step), low_(low), high_(high), secret_(secret) {}
 
   double log_of(Position position) const {
     return position.base + static_cast<double>(position.steps) * step_;
@@ -39,11 +41,18 @@ class BoundedWalk {
   }
 
  private:
+  /// Hash can be run backwards, so 64 prices would give away a secret that was only mixed into it.
+  std::uint64_t tosses(std::uint64_t seed, std::int64_t word) const {
+    if (secret_ == 0) return Hash::of(seed, word);
+    const auto bytes = std::bit_cast<std::array<char, 8>>(word);
+    return sip_hash({secret_, seed}, {bytes.data(), bytes.size()})[0];
+  }
+
   Position step_through(Position position, std::uint64_t seed, std::int64_t from, std::int64_t to) const {
     while (from < to) {
       const std::int64_t word = floor_divide(from, 64);
       const std::int64_t count = std::min(to, (word + 1) * 64) - from;
-      std::uint64_t coins = Hash::of(seed, word) >> (from - word * 64);
+      std::uint64_t coins = tosses(seed, word) >> (from - word * 64);
       from += count;
       const double reach = 65 * std::abs(step_);
       if (count == 64 && log_of(position) - reach > low_ && log_of(position) + reach < high_) {
@@ -62,6 +71,7 @@ class BoundedWalk {
   double step_;
   double low_;
   double high_;
+  std::uint64_t secret_;
 };
 
 /// Each path follows from the seed, the name of what it prices and the calendar, so none needs storing.
@@ -69,18 +79,20 @@ class RandomRule final : public Rule {
  public:
   RandomRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity),
-        walk_(math::log(def.factor), min_log(), max_log()),
+        walk_(math::log(def.factor), min_log(), max_log(), def.seed ? 0 : world.secret),
         path_of_item_(world.names[Kind::item].last() + 1),
         period_(periods_of(*def.period).index(identity.born)) {
-    const std::uint64_t seed = def.seed ? static_cast<std::uint64_t>(*def.seed) : Hash::of(def.name);
+    const std::uint64_t seed = def.seed ? static_cast<std::uint64_t>(*def.seed)
+                                        : Hash::of(world.names[Kind::rule].first_name(identity.name));
     const std::vector<bool> covered = select_items(world.config, def.covers);
     std::unordered_map<std::uint64_t, std::uint32_t> path_of_seed;
     for (std::size_t i = 0; i < covered.size(); ++i) {
       if (!covered[i]) continue;
       const ItemDef& item = world.config.items[i];
       const bool by_family = def.scope == Scope::family && !item.family.empty();
-      const std::uint64_t own =
-          def.scope == Scope::all ? seed : Hash::of(seed, by_family, by_family ? item.family : item.name);
+      const std::string_view name =
+          by_family ? item.family : world.names[Kind::item].first_name(world.items[i]);
+      const std::uint64_t own = def.scope == Scope::all ? seed : Hash::of(seed, by_family, name);
       const auto [entry, added] = path_of_seed.emplace(own, static_cast<std::uint32_t>(paths_.size()));
       if (added) paths_.push_back({own, {}});
       path_of_item_[world.items[i]] = entry->second;

@@ -17,8 +17,7 @@ RuleIdentity beside(RuleIdentity identity) {
 SalesTally::SalesTally(const QuotaRule& quota, const World& world)
     : PeriodCount(quota.def(), world, beside(quota.identity()),
                   quota.def().counts == Side::buy ? Sides::buy : Sides::sell),
-      quota_(quota),
-      name_(world.names[Kind::rule].find(quota.def().name)) {
+      quota_(quota) {
   is_tally_ = true;
 }
 
@@ -61,7 +60,7 @@ SalesTally::Ended* SalesTally::find_ended(std::int64_t period) {
 QuotaPeriodRow SalesTally::row(const Ended& ended, Spot spot, double sold) const {
   const Periods periods = periods_of(*def().period);
   const Time ends = periods.start_of(periods.index(identity().since) + ended.period);
-  return {.rule = name_,
+  return {.rule = identity().name,
           .starts = ends - periods.length,
           .ends = ends,
           .market = spot.market,

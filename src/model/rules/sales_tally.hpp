@@ -42,7 +42,6 @@ class SalesTally final : public PeriodCount {
   QuotaPeriodRow row(const Ended& ended, Spot spot, double sold) const;
 
   const QuotaRule& quota_;
-  Id name_;
   std::int64_t open_period_ = 1;
   std::deque<Spot> open_spots_;
   std::deque<Ended> ended_;

@@ -28,7 +28,7 @@ Result<void> steer_target(runtime::Core& core, model::EventType type, const Targ
 Result<ConfigChange> apply_file(runtime::Core& core, const std::string& path, const Reason& reason,
                                 bool dry_run) {
   return runtime::guarded([&]() -> Result<ConfigChange> {
-    if (core.is_closed()) return runtime::closed_error();
+    if (core.is_closed()) return core.closed_error();
     const auto config = format::read_economy(path).result();
     if (!config) return config.error();
     auto reply =

@@ -66,7 +66,7 @@ Result<Receipt> take_offer(runtime::Core& core, const Offer& offer, const std::v
 
 Result<void> trade_async(runtime::Core& core, const runtime::HostOrder& order, OnReceipt done) {
   return runtime::guarded([&]() -> Result<void> {
-    if (core.is_closed()) return runtime::closed_error();
+    if (core.is_closed()) return core.closed_error();
     if (!done) return Error(Code::bad_argument, "the callback is empty");
     if (core.in_cluster()) {
       runtime::submit_order(core, order, std::move(done));

@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClusterStatus, realm, node, position, stalene
                                    nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, now, last_event, durable_event, players, online, player_counters,
                                    checkpoints, queue_depth, commit_lag, available, problem, held_leap,
-                                   cluster)
+                                   cluster, clock_behind)
 
 namespace runtime {
 

@@ -28,7 +28,8 @@ Event order_event(Source& source, const model::Batch& batch, std::span<const mod
     const std::string item = source.name(Kind::item, row.item);
     const double quality = details(row).quality;
     command.lines.push_back({item, static_cast<double>(row.quantity), quality});
-    event.lines.push_back({item, command.market, row.side, row.quantity, quality, row.total, row.mark});
+    event.lines.push_back({item, command.market, row.side, row.quantity, quality, row.total, row.mark,
+                           source.terms(row.item, row.event).currency});
     total += row.total;
   }
   const model::TradeDetails& terms = details(first);
@@ -54,6 +55,7 @@ void describe_refund(Source& source, std::span<const model::EventRow> rows, Even
     EventLine& line = event.lines.emplace_back(line_of(source, row));
     line.quantity = static_cast<std::int64_t>(row.value);
     line.total = row.amount;
+    line.currency = source.terms(row.item, row.event).currency;
     total += line.total;
   }
   event.command.item.clear();

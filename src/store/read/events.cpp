@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "store/configs.hpp"
+#include "store/names.hpp"
 #include "store/read/candle_scan.hpp"
 #include "store/read/describe.hpp"
 #include "store/read/timeline.hpp"
@@ -169,6 +170,41 @@ EventNumber list_events(Source& source, const EventFilter& filter, const PageSin
   return latest;
 }
 
+/// The names that things have had, by their latest.
+class EarlierNames {
+ public:
+  void read(Source& source) {
+    const Snapshot snapshot(source);
+    each_rename(source.db(), [&](EventNumber event, model::Rename rename) {
+      names_[{rename.kind, read_name(source.db(), rename.kind, rename.id)}].try_emplace(
+          event, std::move(rename.from));
+    });
+  }
+
+  void put_into(Event& event) const {
+    if (names_.empty()) return;
+    const auto put = [&](model::Kind kind, std::string& name) {
+      const auto renamed = names_.find({kind, name});
+      if (renamed == names_.end()) return;
+      if (const auto next = renamed->second.upper_bound(event.number); next != renamed->second.end())
+        name = next->second;
+    };
+    model::Command& command = event.command;
+    put(model::Kind::item, command.item);
+    put(model::Kind::market, command.market);
+    put(model::Kind::rule, command.rule);
+    for (model::NamedLine& line : command.lines) put(model::Kind::item, line.item);
+    for (EventLine& line : event.lines) {
+      put(model::Kind::item, line.item);
+      put(model::Kind::market, line.market);
+    }
+  }
+
+ private:
+  /// The name up to each event that changed it.
+  std::map<std::pair<model::Kind, std::string>, std::map<EventNumber, std::string>> names_;
+};
+
 void add_runnable(const Event& event, std::vector<Event>& runnable) {
   if (event.command.type == model::EventType::pin) {
     for (Event& pin : split_pin(event)) runnable.push_back(std::move(pin));
@@ -191,8 +227,10 @@ Result<std::optional<Event>> Reader::event(EventNumber number) {
   });
 }
 
-Result<void> Reader::journal(EventNumber after, const PageSink<Event>& sink) {
+Result<void> Reader::journal(EventNumber after, const PageSink<Event>& sink, Naming naming) {
   return guarded(source_->path(), [&] {
+    EarlierNames earlier;
+    if (naming == Naming::of_the_time) earlier.read(*source_);
     const auto fail_at_gap = [&after] {
       fail(Code::bad_database, "event ", after + 1, " is missing or has been pruned");
     };
@@ -205,6 +243,7 @@ Result<void> Reader::journal(EventNumber after, const PageSink<Event>& sink) {
             after = event.number;
             add_runnable(event, runnable);
           }
+          for (Event& event : runnable) earlier.put_into(event);
           wanted = sink(runnable);
           return wanted;
         });

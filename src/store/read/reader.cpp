@@ -93,7 +93,11 @@ Result<model::Engine> Reader::starting_engine() {
   return guarded(source_->path(), [&] {
     const Snapshot snapshot(*source_);
     model::Engine engine;
-    if (snapshot.head().base_event == 0) return engine;
+    if (snapshot.head().base_event == 0) {
+      const auto secret = source_->db().integer("SELECT amount FROM event_rows WHERE event = 1");
+      engine.set_secret(static_cast<std::uint64_t>(secret.value_or(0)));
+      return engine;
+    }
     // The journal's commands call forgotten players by their stand-ins, and must find them.
     Query forgotten = source_->db().query("SELECT id FROM players WHERE name IS NULL");
     while (forgotten.next()) {
@@ -110,6 +114,15 @@ Result<std::shared_ptr<const model::Config>> Reader::config() {
     const Snapshot snapshot(*source_);
     refuse_unconfigured(snapshot.head());
     return read_config(source_->db(), snapshot.head().config_event);
+  });
+}
+
+Result<std::shared_ptr<const model::Config>> Reader::previous_config() {
+  return guarded(source_->path(), [&] {
+    const Snapshot snapshot(*source_);
+    const auto event = source_->db().integer("SELECT max(event) FROM configs WHERE event <> ? AND event < ?",
+                                             own_file_event, snapshot.head().config_event);
+    return event ? read_config(source_->db(), *event) : nullptr;
   });
 }
 

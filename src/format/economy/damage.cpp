@@ -1,0 +1,34 @@
+// Telling an edited economy file from a damaged one.
+#include <algorithm>
+
+#include "format/economy/differences.hpp"
+#include "model/text.hpp"
+
+namespace ducat::format {
+namespace {
+
+bool is_cut_off(std::string_view stored, std::string_view bytes) {
+  const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+  return !bytes.empty() && bytes.size() < stored.size() && stored.starts_with(bytes) &&
+         !ends_line(bytes.back()) && !ends_line(stored[bytes.size()]);
+}
+
+}  // namespace
+
+Result<void> check_not_cut_off(const model::ConfigSource& stored, const model::ConfigSource& file) {
+  const bool in_catalog = is_cut_off(stored.catalog, file.catalog);
+  if (!in_catalog && !is_cut_off(stored.toml, file.toml)) return {};
+  const std::string& bytes = in_catalog ? file.catalog : file.toml;
+  return model::failure(Code::bad_config, file.file_name, in_catalog ? ": its catalog" : ": it",
+                        " is the stored one cut off in the middle of line ",
+                        std::count(bytes.begin(), bytes.end(), '\n') + 1,
+                        ". Restore it or, if that is meant, end the line with a line break.");
+}
+
+Result<void> check_not_damaged(const model::Config& stored, const model::Config& file) {
+  if (!file.items.empty() || stored.items.empty()) return check_not_cut_off(stored.source, file.source);
+  return model::failure(Code::bad_config, file.source.file_name, ": it has no items, and the database has ",
+                        stored.items.size(), ". Restore it or, if that is meant, `ducat apply` it first.");
+}
+
+}  // namespace ducat::format
