@@ -18,14 +18,16 @@ using Figures = std::vector<Figure>;
 
 struct Setting {
   std::filesystem::path folder;
-  bool quick = false;  ///< a hundredth of the size, only to show that it runs
+  std::size_t percent = 100;  ///< of the full size
+  bool quick = false;         ///< one round, only to show that it runs
 
-  std::size_t scaled(std::size_t full) const { return quick ? full / 100 : full; }
+  std::size_t scaled(std::size_t full) const { return full * percent / 100; }
 };
 
 using Part = Figures(const Setting&);
-Part quotes, personal_quotes, contention, trades, durability, large_economy, many_markets, soak,
-    cluster_trades;
+Part quotes, personal_quotes, family_quotes, contention, trades, id_trades, personal_trades, limit_trades,
+    id_memory, durability, id_durability, live_ids, large_economy, many_markets, sparse_markets, soak,
+    cluster_trades, cluster_hashing;
 
 /// Runs the work in a child, which is then killed with all that the work left open.
 Figures in_child(const std::function<Figures()>& work);
@@ -63,6 +65,8 @@ Figures race(const Setting& setting, const std::vector<Contender>& contenders);
 /// Resident bytes now, after free memory has been given back. It also starts the peak afresh.
 double resident_bytes();
 double peak_resident_bytes();
+/// How often this thread has called `operator new`.
+std::size_t allocations();
 
 /// Random numbers below a limit, drawn beforehand so that drawing them is not timed.
 class Picks {

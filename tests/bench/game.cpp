@@ -2,10 +2,10 @@
 
 #include <fstream>
 
+#include "order_ids.hpp"
+
 namespace bench {
 namespace {
-
-constexpr ducat::Instant first_morning{20'000 * one_day + std::chrono::hours(1)};
 
 constexpr const char* standard_rules = R"(min_ratio = 0.1
 max_ratio = 6
@@ -55,23 +55,6 @@ among = "active"
 slope = -0.3
 )";
 
-constexpr const char* personal_rules = R"(
-[rules.wealth]
-type = "player"
-stat = "gold"
-elasticity = 0.1
-pivot = 5000
-min = 0.5
-max = 2
-
-[rules.own_demand]
-type = "demand"
-per_player = true
-per_buy = 1.01
-half_life = "6h"
-max = 2
-)";
-
 ducat::Options prepare(const Game& game, const Shape& shape,
                        const std::shared_ptr<std::atomic<ducat::Duration::rep>>& skipped) {
   std::ofstream catalog(std::filesystem::path(game.economy_file).replace_extension(".csv"));
@@ -79,17 +62,16 @@ ducat::Options prepare(const Game& game, const Shape& shape,
   for (std::size_t i = 0; i < shape.items; ++i)
     catalog << "item" << i << ",family" << i % 100 << ',' << 50 + i % 950 << '\n';
   std::ofstream toml(game.economy_file);
-  toml << "[economy]\ncatalog = \"" << shape.name << ".csv\"\n"
-       << standard_rules << (shape.personal ? personal_rules : "");
+  toml << "[economy]\ncatalog = \"" << shape.name << ".csv\"\n" << standard_rules << shape.rules;
   for (std::size_t i = 0; i < shape.markets && shape.markets > 1; ++i)
     toml << "\n[markets.town" << i << "]\n";
 
   ducat::Options options(game.economy_file, game.database_file);
   options.ticking = shape.ticking;
   options.log_level = ducat::LogLevel::error;
-  options.clock = [skipped, opened = Clock::now()] {
-    return first_morning + ducat::Duration(*skipped) +
-           std::chrono::floor<ducat::Duration>(Clock::now() - opened);
+  options.cluster = shape.cluster;
+  options.clock = [skipped, start = shape.start, opened = Clock::now()] {
+    return start + ducat::Duration(*skipped) + std::chrono::floor<ducat::Duration>(Clock::now() - opened);
   };
   return options;
 }
@@ -143,10 +125,23 @@ Wish Game::wish() {
           (bits >> 61 & 1) == 0 ? ducat::Side::buy : ducat::Side::sell};
 }
 
-ducat::Money Game::trade(const Wish& order) {
-  return (order.side == ducat::Side::buy ? economy.buy(order.player, order.item, order.quantity)
-                                         : economy.sell(order.player, order.item, order.quantity))
-      ->total;
+ducat::Money Game::trade(const Wish& order, const ducat::Terms& terms) {
+  return (order.side == ducat::Side::buy ? economy.buy(order.player, order.item, order.quantity, terms)
+                                         : economy.sell(order.player, order.item, order.quantity, terms))
+      .value()
+      .total;
+}
+
+double Game::durable_rate(std::size_t count, bool with_ids) {
+  ducat::Terms terms;
+  economy.flush().value();
+  return static_cast<double>(count) / seconds([&] {
+           ticking_nanoseconds(count, [&](std::size_t i) {
+             if (with_ids) write_order_id(i, terms.id);
+             return trade(wish(), terms);
+           });
+           economy.flush().value();
+         });
 }
 
 void Game::skip(ducat::Duration span) {
@@ -154,10 +149,18 @@ void Game::skip(ducat::Duration span) {
   economy.tick().value();
 }
 
-double quote_nanoseconds(const Game& game, const std::vector<ducat::Item>& picked, std::size_t calls,
+Game standard_game(const Setting& setting, Shape shape) {
+  shape.items = setting.scaled(shape.items);
+  Game game(setting, shape);
+  game.populate(setting.scaled(10'000));
+  game.warm_up();
+  return game;
+}
+
+double quote_nanoseconds(Game& game, const std::vector<ducat::Item>& picked, std::size_t calls,
                          std::int64_t quantity) {
   const ducat::Player player = game.players.front();
-  return nanoseconds_each(calls, [&](std::size_t i) {
+  return game.ticking_nanoseconds(calls, [&](std::size_t i) {
     return game.economy.quote(ducat::Side::buy, player, picked[i % Picks::count], quantity)->total;
   });
 }

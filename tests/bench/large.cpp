@@ -1,15 +1,12 @@
 // A million players: their memory, the tick, and the longest that anyone waits.
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
 #include <numeric>
 #include <thread>
 
+#include "command.hpp"
 #include "game.hpp"
+#include "waits.hpp"
 
 namespace bench {
 namespace {
@@ -49,57 +46,6 @@ double standard_tick_us(const Setting& setting) {
     time_ticks(game, imported, players / due_each_tick, times);
   }
   return median(times);
-}
-
-struct Longest {
-  double quote_ms = 0;
-  double trade_ms = 0;
-  double nothing_ms = 0;  ///< the machine's own pauses, in a wait of a few microseconds that calls nothing
-};
-
-/// A game's thread, which quotes every 5 µs while `disturb` runs, and perhaps trades every 50. A caller who
-/// outruns the disk waits for the queue instead, which the durable rate measures.
-Longest longest_waits(Game& game, bool trading, const std::function<void()>& disturb) {
-  std::atomic<bool> done{false};
-  Longest longest;
-  std::thread player([&] {
-    const auto note = [](double& most, const auto& work) { most = std::max(most, 1000 * seconds(work)); };
-    for (std::size_t i = 0; !done; ++i) {
-      note(longest.quote_ms, [&] {
-        game.economy.quote(ducat::Side::buy, game.players[0], game.items[i * 7919 % game.items.size()])
-            .value();
-      });
-      if (trading && i % 10 == 0) note(longest.trade_ms, [&] { game.trade(); });
-      note(longest.nothing_ms, [] {
-        for (const auto until = Clock::now() + std::chrono::microseconds(5); Clock::now() < until;) {
-        }
-      });
-    }
-  });
-  disturb();
-  done = true;
-  player.join();
-  return longest;
-}
-
-double command_ms(const Game& game, std::vector<std::string> words) {
-  words.insert(words.begin(), DUCAT_COMMAND_FILE);
-  words.insert(words.end(), {"--db", game.database_file});
-  std::vector<char*> arguments(words.size() + 1);
-  std::transform(words.begin(), words.end(), arguments.begin(),
-                 [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t silence;
-  posix_spawn_file_actions_init(&silence);
-  posix_spawn_file_actions_addopen(&silence, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  int status = -1;
-  const double taken = seconds([&] {
-    pid_t child = 0;
-    if (posix_spawn(&child, arguments[0], &silence, nullptr, arguments.data(), environ) == 0)
-      waitpid(child, &status, 0);
-  });
-  posix_spawn_file_actions_destroy(&silence);
-  if (status != 0) throw std::runtime_error("ducat " + words[1] + " failed");
-  return 1000 * taken;
 }
 
 void await_checkpoint(const Game& game, std::int64_t finished_before) {
@@ -145,10 +91,17 @@ Figures large_economy(const Setting& setting) {
   });
   const std::int64_t checkpoints = game.economy.status()->checkpoints;
   const Longest checkpointing = longest_waits(game, true, [&] {
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
     game.economy.tick(midnight).value();
     await_checkpoint(game, checkpoints);
   });
+  game.economy.flush().value();
+
+  // Apart from the first, because a thread that waits in a trade asks for no quotes.
+  std::ofstream(game.economy_file, std::ios::app)
+      << "\n[rules.toll]\ntype = \"fixed\"\nfactor = 1.05\nitems = [\"item1\"]\n";
+  const std::int64_t checkpoints_so_far = game.economy.status()->checkpoints;
+  const Longest trading = longest_waits(game, true, [&] { game.economy.apply(game.economy_file).value(); });
+  await_checkpoint(game, checkpoints_so_far);
   game.economy.flush().value();
 
   return {{"bytes_per_player", bytes_per_player},
@@ -160,9 +113,10 @@ Figures large_economy(const Setting& setting) {
           {"longest_pause_ms", checkpointing.nothing_ms},
           {"apply_ms", apply_ms},
           {"longest_quote_in_apply_ms", applying.quote_ms},
-          {"quote_command_ms", command_ms(game, {"quote", "item7", "--player", "70"})},
-          {"history_command_ms", command_ms(game, {"history", "item7"})},
-          {"player_command_ms", command_ms(game, {"player", "70"})}};
+          {"longest_trade_in_apply_ms", trading.trade_ms},
+          {"quote_command_ms", command_ms(game.database_file, {"quote", "item7", "--player", "70"})},
+          {"history_command_ms", command_ms(game.database_file, {"history", "item7"})},
+          {"player_command_ms", command_ms(game.database_file, {"player", "70"})}};
 }
 
 }  // namespace bench

@@ -1,22 +1,13 @@
 // What a price costs the caller.
 #include <thread>
+#include <utility>
 
 #include "baselines.hpp"
 #include "game.hpp"
+#include "rules.hpp"
 
 namespace bench {
 namespace {
-
-constexpr std::size_t standard_players = 10'000;
-constexpr std::size_t calls_a_round = 400'000;
-
-Game standard_game(const Setting& setting, Shape shape) {
-  shape.items = setting.scaled(shape.items);
-  Game game(setting, shape);
-  game.populate(setting.scaled(standard_players));
-  game.warm_up();
-  return game;
-}
 
 /// Calls `step` on another thread for as long as `measure` runs. Returns what that measured, and sets the
 /// rate.
@@ -39,6 +30,26 @@ double beside(const std::function<void(std::size_t)>& step, const std::function<
   return measured;
 }
 
+constexpr std::size_t families = 100;
+constexpr std::size_t own_families = 10;
+
+/// An item's number ends in that of its family, so this is also the family's first item.
+std::size_t own_family(std::size_t player, std::size_t which) { return (player + 7 * which) % families; }
+
+/// Each of `players` asks for the item at the same place in `items`.
+Figures players_quotes(const Setting& setting, Game& game, const std::vector<ducat::Player>& players,
+                       const std::vector<ducat::Item>& items, const std::string& key) {
+  const Floor floor(game.items.size());
+  const std::size_t calls = setting.scaled(calls_a_round);
+  const auto quote = [&](std::size_t i) {
+    return game.economy.quote(ducat::Side::buy, players[i % Picks::count], items[i % Picks::count])->total;
+  };
+  const Figures times =
+      race(setting, {{"floor_ns", [&] { return floor.nanoseconds(calls); }},
+                     {key + "_ns", [&] { return game.ticking_nanoseconds(calls, quote); }}});
+  return {times[1], {key + "_vs_floor", times[1].value / times[0].value}};
+}
+
 }  // namespace
 
 Figures quotes(const Setting& setting) {
@@ -54,33 +65,55 @@ Figures quotes(const Setting& setting) {
     game.economy.prices(game.players.front(), list.data(), list.size()).value();
     return list.back().buy.total;
   };
-  Figures figures =
-      race(setting, {{"floor_ns", [&] { return floor.nanoseconds(calls); }},
-                     {"hand_rolled_ns", [&] { return hand_rolled.nanoseconds(calls); }},
-                     {"quote_ns", [&] { return quote_nanoseconds(game, picked, calls); }},
-                     {"bulk_ns", [&] { return quote_nanoseconds(game, picked, calls / 4, 10'000); }},
-                     {"shop_list_us", [&] { return nanoseconds_each(calls / 400, price_list) / 1000; }}});
+  const std::size_t lists_a_tick = calls_a_tick / (2 * list.size());
+  Figures figures = race(
+      setting, {{"floor_ns", [&] { return floor.nanoseconds(calls); }},
+                {"hand_rolled_ns", [&] { return hand_rolled.nanoseconds(calls); }},
+                {"quote_ns", [&] { return quote_nanoseconds(game, picked, calls); }},
+                {"bulk_ns", [&] { return quote_nanoseconds(game, picked, calls / 4, 10'000); }},
+                {"shop_list_us",
+                 [&] { return game.ticking_nanoseconds(calls / 400, price_list, lists_a_tick) / 1000; }}});
   game.skip(3 * one_day);
   figures.push_back(
       race(setting, {{"idle_quote_ns", [&] { return quote_nanoseconds(game, picked, calls); }}}).front());
-  figures.push_back({"quote_vs_floor", figure(figures, "quote_ns") / figure(figures, "floor_ns")});
+  const double floor_ns = figure(figures, "floor_ns");
+  figures.push_back({"quote_vs_floor", figure(figures, "quote_ns") / floor_ns});
+  figures.push_back({"bulk_vs_floor", figure(figures, "bulk_ns") / floor_ns});
+  figures.push_back({"shop_list_vs_floor", 1000 * figure(figures, "shop_list_us") / floor_ns});
   figures.push_back({"bulk_vs_single", figure(figures, "bulk_ns") / figure(figures, "quote_ns")});
   return figures;
 }
 
 Figures personal_quotes(const Setting& setting) {
-  const Game game = standard_game(setting, {.name = "personal", .personal = true});
-  const Floor floor(game.items.size());
-  const std::vector<ducat::Item> items = shuffled(game.items, 1);
-  const std::vector<ducat::Player> players = shuffled(game.players, 2);
-  const std::size_t calls = setting.scaled(calls_a_round);
-  const auto quote = [&](std::size_t i) {
-    return game.economy.quote(ducat::Side::buy, players[i % Picks::count], items[i % Picks::count])->total;
-  };
-  const Figures times =
-      race(setting, {{"floor_ns", [&] { return floor.nanoseconds(calls); }},
-                     {"personal_quote_ns", [&] { return nanoseconds_each(calls, quote); }}});
-  return {times[1], {"personal_quote_vs_floor", times[1].value / times[0].value}};
+  Game game = standard_game(setting, {.name = "personal", .rules = personal_rules});
+  return players_quotes(setting, game, shuffled(game.players, 2), shuffled(game.items, 1), "personal_quote");
+}
+
+Figures family_quotes(const Setting& setting) {
+  Game game(setting, {.name = "family", .items = setting.scaled(10'000), .rules = family_rules});
+  // Those who warm it up have counters in every family, so they are replaced.
+  game.populate(50);
+  game.warm_up();
+  for (const ducat::Player player : std::exchange(game.players, {})) game.economy.forget(player).value();
+  game.populate(setting.scaled(10'000));
+  for (std::size_t player = 0; player < game.players.size(); ++player) {
+    for (std::size_t i = 0; i < own_families; ++i)
+      game.economy.buy(game.players[player], game.items[own_family(player, i)], 3).value();
+  }
+  // Random players ask for random items of their own families, so that each quote finds a counter.
+  const Picks askers(game.players.size(), 2);
+  const Picks which(own_families, 3);
+  const Picks members(game.items.size() / families, 1);
+  std::vector<ducat::Player> players;
+  std::vector<ducat::Item> items;
+  for (std::size_t i = 0; i < Picks::count; ++i) {
+    players.push_back(game.players[askers[i]]);
+    items.push_back(game.items[members[i] * families + own_family(askers[i], which[i])]);
+  }
+  Figures figures = players_quotes(setting, game, players, items, "family_quote");
+  figures.push_back({"counters_per_player", static_cast<double>(game.economy.status()->player_counters) /
+                                                static_cast<double>(game.players.size())});
+  return figures;
 }
 
 Figures contention(const Setting& setting) {
@@ -105,66 +138,6 @@ Figures contention(const Setting& setting) {
           times[2],
           {"contending_trades_per_s", median(rates)},
           {"contended_vs_alone", times[1].value / times[0].value}};
-}
-
-Figures trades(const Setting& setting) {
-  Game game = standard_game(setting, {.name = "trades", .stored = true});
-  const Floor floor(game.items.size());
-  std::vector<Wish> wishes(setting.scaled(8000));
-  // Bursts that fit in the queue: a caller who outruns the disk is measured by the durable rate.
-  const auto bursts = [&] {
-    constexpr int count = 10;
-    double sum = 0;
-    for (int burst = 0; burst < count; ++burst) {
-      game.economy.flush().value();
-      for (Wish& wish : wishes) wish = game.wish();
-      sum += nanoseconds_each(wishes.size(), [&](std::size_t i) { return game.trade(wishes[i]); });
-    }
-    game.economy.flush().value();
-    return sum / count;
-  };
-  const Figures times = race(
-      setting,
-      {{"floor_ns", [&] { return floor.nanoseconds(setting.scaled(calls_a_round)); }}, {"trade_ns", bursts}});
-  return {times[1], {"trade_vs_floor", times[1].value / times[0].value}};
-}
-
-Figures many_markets(const Setting& setting) {
-  const std::size_t items = setting.scaled(10'000);
-  const Game first(setting, {.name = "first", .items = items});  // pays for what a process sets up once
-  const double at_start = resident_bytes();
-  const Game one(setting, {.name = "one_market", .items = items});
-  const double with_one = resident_bytes();
-  Game game(setting, {.name = "markets", .items = items, .markets = 100});
-  const double untraded = (resident_bytes() - with_one) - (with_one - at_start);
-  game.populate(100);
-
-  // Each market trades a hundredth of the items, so there are as many live prices as in the standard economy.
-  const std::vector<ducat::Market> markets = game.economy.markets().value();
-  const Picks homes(markets.size(), 3);
-  const double before = resident_bytes();
-  for (std::size_t i = 0; i < items; ++i)
-    game.economy.buy(game.players[0], game.items[i], 5, ducat::Terms().in(markets[homes[i]])).value();
-  const double each_traded = (resident_bytes() - before) / static_cast<double>(items);
-
-  const Picks picks(items, 1);
-  std::vector<std::pair<ducat::Item, ducat::Market>> picked;
-  for (std::size_t i = 0; i < Picks::count; ++i)
-    picked.emplace_back(game.items[picks[i]], markets[homes[picks[i]]]);
-  ducat::Terms terms;
-  const auto quote = [&](std::size_t i) {
-    terms.market = picked[i % Picks::count].second;
-    return game.economy.quote(ducat::Side::buy, game.players[0], picked[i % Picks::count].first, 1, terms)
-        ->total;
-  };
-  const Floor floor(items);
-  const std::size_t calls = setting.scaled(calls_a_round);
-  const Figures times = race(setting, {{"floor_ns", [&] { return floor.nanoseconds(calls); }},
-                                       {"markets_quote_ns", [&] { return nanoseconds_each(calls, quote); }}});
-  return {times[1],
-          {"markets_quote_vs_floor", times[1].value / times[0].value},
-          {"untraded_markets_kb", untraded / 1024},
-          {"bytes_per_traded_item", each_traded}};
 }
 
 }  // namespace bench

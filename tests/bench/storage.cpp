@@ -1,6 +1,7 @@
 // What keeping the journal costs, and what reading it back does.
 #include "baselines.hpp"
 #include "game.hpp"
+#include "rules.hpp"
 
 namespace bench {
 namespace {
@@ -17,12 +18,7 @@ Game& left_open(const Setting& setting, const std::string& name) {
 Figures fill(const Setting& setting, const std::string& name, std::size_t count) {
   Game& game = left_open(setting, name);
   game.populate(setting.scaled(10'000));
-  game.economy.flush().value();
-  const double taken = seconds([&] {
-    for (std::size_t i = 0; i < count; ++i) game.trade();
-    game.economy.flush().value();
-  });
-  return {{"durable_trades_per_s", static_cast<double>(count) / taken},
+  return {{"durable_trades_per_s", game.durable_rate(count, false)},
           {"disk_bytes_per_event",
            static_cast<double>(std::filesystem::file_size(game.database_file)) / static_cast<double>(count)}};
 }
@@ -64,10 +60,20 @@ Figures durability(const Setting& setting) {
   return figures;
 }
 
+Figures id_durability(const Setting& setting) {
+  const std::size_t count = setting.scaled(2'000'000);
+  const double bare = bare_sqlite_rate(setting.folder / "bare.db", count);
+  Game& game = left_open(setting, "ids");
+  game.populate(setting.scaled(10'000));
+  const double rate = game.durable_rate(count, true);
+  return {{"durable_id_trades_per_s", rate}, {"durable_ids_vs_sqlite", rate / bare}};
+}
+
 Figures soak(const Setting& setting) {
-  Game game(
-      setting,
-      {.name = "soak", .items = setting.scaled(10'000), .personal = true, .ticking = ducat::Ticking::manual});
+  Game game(setting, {.name = "soak",
+                      .items = setting.scaled(10'000),
+                      .rules = personal_rules,
+                      .ticking = ducat::Ticking::manual});
   game.populate(setting.scaled(10'000));
   Figures figures;
   for (int day = 1; day <= 365; ++day) {
