@@ -1,4 +1,6 @@
 // What the ids of past orders cost while they can still be retried, and afterwards.
+#include <thread>
+
 #include "command.hpp"
 #include "game.hpp"
 #include "order_ids.hpp"
@@ -81,6 +83,11 @@ Figures id_memory(const Setting& setting) {
   }
   if (game.economy.receipt(order_id(count - 1)).code() != ducat::Code::unknown_order)
     throw std::runtime_error("an id has not expired after four days");
+  // Those days passed in a moment, so a checkpoint that holds the ids may need some real time yet.
+  for (std::size_t turn = 0; turn < setting.scaled(100); ++turn) {
+    for (int i = 0; i < 1000; ++i) game.skip(std::chrono::milliseconds(50));
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   return {{"bytes_per_live_id", (live - before) / static_cast<double>(count)},
           {"bytes_per_expired_id", (resident_bytes() - before) / static_cast<double>(count)}};
 }
