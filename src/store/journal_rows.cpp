@@ -218,6 +218,9 @@ void read_rows(Connection& db, EventNumber first, EventNumber last, Batch& batch
 }
 
 void erase_order_ids(Connection& db, const Head& head, EventNumber latest) {
+  // Pruned rows may still wait to be deleted, and no chain leads to them.
+  db.run(model::text("UPDATE trade_details", mask_order_id, "id < ?"), trade_id(head.base_event + 1));
+  db.run(model::text("UPDATE refund_ids", mask_order_id, "event <= ?"), head.base_event);
   Batch batch;
   for (EventNumber event = latest; event > head.base_event;) {
     batch.clear();
