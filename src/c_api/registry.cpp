@@ -3,7 +3,7 @@
 #include <memory>
 #include <thread>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "runtime/guarded.hpp"
 
 namespace ducat::c_api {

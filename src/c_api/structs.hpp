@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::c_api {
 

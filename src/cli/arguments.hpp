@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::cli {
 

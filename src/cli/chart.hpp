@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::cli {
 

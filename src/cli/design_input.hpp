@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::cli {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::cli {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cli {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "cli/arguments.hpp"
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::cli {
 

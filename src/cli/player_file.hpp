@@ -6,7 +6,7 @@
 
 #include <ducat/operations.hpp>
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::cli {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cli {
 

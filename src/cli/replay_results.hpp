@@ -6,7 +6,7 @@
 #include <string>
 
 #include "cli/table.hpp"
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::cli {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::cli {
 

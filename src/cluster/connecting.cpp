@@ -6,7 +6,7 @@
 
 #include "cluster/credentials.hpp"
 #include "cluster/node.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::runtime {
 namespace {

@@ -12,7 +12,7 @@
 #include <boost/algorithm/string/split.hpp>
 
 #include "cluster/failures.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <boost/crc.hpp>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

@@ -1,6 +1,6 @@
 // Reading the log and applying it.
 #include "cluster/node.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

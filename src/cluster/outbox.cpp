@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

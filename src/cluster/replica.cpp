@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/bytes.hpp"
-#include "model/hash.hpp"
+#include "model/base/bytes.hpp"
+#include "model/base/hash.hpp"
 
 namespace ducat::cluster {
 namespace {
@@ -187,11 +187,11 @@ Result<Receipt> Replica::take(const Request& request) {
                         .player = *player,
                         .market = market,
                         .lines = lines,
-                        .modifier = command.modifier,
-                        .flat = true,
-                        .bound = command.bound,
-                        .offered = true,
-                        .limit = command.limit,
+                        .terms = {.modifier = command.terms.modifier,
+                                  .flat = true,
+                                  .bound = command.terms.bound,
+                                  .offered = true,
+                                  .limit = command.terms.limit},
                         .id = command.id});
 }
 

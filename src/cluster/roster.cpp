@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/bytes.hpp"
-#include "model/text.hpp"
+#include "model/base/bytes.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

@@ -10,8 +10,8 @@
 
 #include <boost/crc.hpp>
 
-#include "model/bytes.hpp"
-#include "model/text.hpp"
+#include "model/base/bytes.hpp"
+#include "model/base/text.hpp"
 #include "store/files.hpp"
 #include "store/reader.hpp"
 

@@ -1,7 +1,7 @@
 #include "cluster/streams.hpp"
 
 #include "cluster/failures.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "cluster/node.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::cluster {
 

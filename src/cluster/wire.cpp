@@ -1,7 +1,7 @@
 #include "cluster/wire.hpp"
 
 #include "format/economy_file.hpp"
-#include "model/bytes.hpp"
+#include "model/base/bytes.hpp"
 
 namespace ducat::cluster {
 namespace {
@@ -63,9 +63,9 @@ void code_request(Coder& code, AnyRequest& request) {
   auto& command = request.command;
   code(request.kind, command.type, command.player, command.market, command.id);
   if (command.type <= EventType::quote) {
-    code(command.side, command.modifier, command.flat, command.bound);
-    code.maybe(command.limit);
-    code.maybe(command.paid);
+    code(command.side, command.terms.modifier, command.terms.flat, command.terms.bound);
+    code.maybe(command.terms.limit);
+    code.maybe(command.terms.paid);
     for (auto& line : code.list(command.lines)) code(line.item, line.quantity, line.quality);
     for (auto& price : code.list(request.held)) code(price);
     return;

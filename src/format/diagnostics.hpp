@@ -8,7 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::format {
 

@@ -7,7 +7,7 @@
 
 #include "format/diagnostics.hpp"
 #include "format/economy/differences.hpp"
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::format {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::format {
 

@@ -58,15 +58,15 @@ void read_order(Table& event, Command& command) {
     command.player = name_in(event.need("player"));
     command.side = command.type == EventType::sell ? Side::sell : Side::buy;
     command.id = name_in(event["id"]);
-    command.paid = event["paid"].whole(0, model::limits::total);
+    command.terms.paid = event["paid"].whole(0, model::limits::total);
   }
   read_order_lines(event, command);
   command.market = name_in(event["market"]);
-  command.modifier = event["modifier"].number().value_or(1);
-  command.flat = event["flat"].flag().value_or(false);
-  command.limit = event["limit"].whole();
-  command.bound = event["bound"].flag().value_or(false);
-  if (command.bound && command.side == Side::sell) event["bound"].error("is for buys only");
+  command.terms.modifier = event["modifier"].number().value_or(1);
+  command.terms.flat = event["flat"].flag().value_or(false);
+  command.terms.limit = event["limit"].whole();
+  command.terms.bound = event["bound"].flag().value_or(false);
+  if (command.terms.bound && command.side == Side::sell) event["bound"].error("is for buys only");
 }
 
 void read_stats(const Field& stats, bool add, Command& command) {

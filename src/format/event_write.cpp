@@ -55,11 +55,11 @@ void write_order(ObjectWriter& out, const model::Command& command) {
     }
     out.raw("lines", '[' + cart + ']');
   }
-  out.number("modifier", command.modifier, 1);
-  out.flag("flat", command.flat);
-  out.flag("bound", command.bound);
-  out.whole("limit", command.limit);
-  out.whole("paid", command.paid);
+  out.number("modifier", command.terms.modifier, 1);
+  out.flag("flat", command.terms.flat);
+  out.flag("bound", command.terms.bound);
+  out.whole("limit", command.terms.limit);
+  out.whole("paid", command.terms.paid);
 }
 
 void write_stats(ObjectWriter& out, const std::vector<model::NamedStat>& stats) {

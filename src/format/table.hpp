@@ -13,7 +13,7 @@
 #include <span>
 
 #include "format/value.hpp"
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::format {
 

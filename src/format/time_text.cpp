@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::format {
 namespace {

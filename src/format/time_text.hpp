@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::format {
 

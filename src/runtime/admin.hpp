@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::runtime {
 

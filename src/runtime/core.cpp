@@ -68,7 +68,7 @@ Result<void> Core::close() {
     report();
     if (gate_.wait_for_readers()) {
       const model::Engine freed = std::move(engine_);
-      remains_.clear();
+      retired_.clear();
       offers_ = OfferBook(0);
     }
     // A checkpoint that could not be written only makes the next open slower.
@@ -114,20 +114,20 @@ EventNumber Core::durable_event() noexcept {
 void Core::do_chores() noexcept {
   const Result<void> done = guarded([&]() -> Result<void> {
     if (recorder_) recorder_->durability().notice_stall();
-    free_remains();
+    free_retired();
     return {};
   });
   if (!done) reporter_.log(LogLevel::error, done.error().message());
   report();
 }
 
-void Core::free_remains() {
-  if (remains_.empty()) {
+void Core::free_retired() {
+  if (retired_.empty()) {
     const std::lock_guard lock(lock_);
-    remains_ = engine_.take_remains();
+    retired_ = engine_.take_retired();
     if (engine_.has_only_plain_rules() != only_plain_rules_) only_plain_rules_ = !only_plain_rules_;
   }
-  if (!remains_.empty() && gate_.wait_for_readers()) remains_.clear();
+  if (!retired_.empty() && gate_.wait_for_readers()) retired_.clear();
 }
 
 void Core::report() noexcept {

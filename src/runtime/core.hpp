@@ -14,11 +14,11 @@
 #include "runtime/guarded.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/leap_guard.hpp"
-#include "runtime/lookout.hpp"
 #include "runtime/loop.hpp"
 #include "runtime/offer_book.hpp"
 #include "runtime/read_gate.hpp"
 #include "runtime/recorder.hpp"
+#include "runtime/trade_alerts.hpp"
 #include "store/forks.hpp"
 
 namespace ducat::runtime {
@@ -153,7 +153,7 @@ class Core {
   Result<void> admit(std::unique_lock<WriterLock>& lock, std::string_view order_id);
   void count_refusal(Code code) { ++refusals_[static_cast<std::size_t>(code)]; }
   void do_chores() noexcept;
-  void free_remains();
+  void free_retired();
   void report() noexcept;
 
   Result<model::Time> read_clock() const noexcept;
@@ -177,7 +177,7 @@ class Core {
   OfferBook offers_;
   LeapGuard leap_;
   bool clock_is_behind_ = false;
-  Lookout lookout_;
+  TradeAlerts trade_alerts_;
   TickTimes ticks_;
   EventNumber final_event_ = 0;  ///< once closed
 
@@ -185,7 +185,7 @@ class Core {
   std::array<std::atomic<std::int64_t>, static_cast<std::size_t>(Code::internal) + 1> refusals_{};
   std::mutex applying_;
   std::recursive_mutex closing_;
-  model::Remains remains_;  ///< the loop's
+  model::Retired retired_;  ///< the loop's
 
   const Options options_;
   const Role role_;

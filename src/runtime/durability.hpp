@@ -10,7 +10,7 @@
 
 #include <ducat/operations.hpp>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 #include "runtime/reporter.hpp"
 #include "runtime/threads.hpp"
 

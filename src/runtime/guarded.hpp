@@ -3,7 +3,7 @@
 
 #include <exception>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::runtime {
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <chrono>
 
-#include "model/basics.hpp"
-#include "model/text.hpp"
+#include "model/base/basics.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::runtime {
 

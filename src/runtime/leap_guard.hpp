@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::runtime {
 

@@ -22,7 +22,7 @@ OfferBook::HeldLine* OfferBook::Open::find(model::ItemId item) {
 // it.
 bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& held) const {
   if (engine.last_correction() <= made_after || asker.bound) return false;
-  const model::Holding other = engine.hold(model::opposite(side), held.item, asker);
+  const model::OfferPrice other = engine.offer_price(model::opposite(side), held.item, asker);
   return other.price && (side == Side::buy ? held.unit < other.unit : held.unit > other.unit);
 }
 
@@ -41,7 +41,7 @@ Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::Order
     return model::refusal(Code::price_changed, "the offer for ", name,
                           " gave way to an operator's new price");
   held->left -= static_cast<std::int32_t>(line.quantity);
-  line.held = held->unit;
+  line.offered_price = held->unit;
   return {};
 }
 
@@ -56,7 +56,7 @@ Result<void> OfferBook::hold(const model::Engine& engine, Side side, model::Aske
   if (Result<void> room = make_room(open, offer.lines.size(), engine.now()); !room) return room;
   open.lines.reserve(offer.lines.size());
   for (OfferLine& line : offer.lines) {
-    const model::Holding holding = engine.hold(side, id_of(line.item), asker);
+    const model::OfferPrice holding = engine.offer_price(side, id_of(line.item), asker);
     line.price = holding.price;
     line.quantity = holding.price ? std::min(holding.quantity, model::limits::quantity) : 0;
     const std::int64_t left = holding.price ? line.quantity : -static_cast<std::int64_t>(holding.price.code);
@@ -105,7 +105,7 @@ Result<Receipt> OfferBook::take(model::Engine& engine, std::uint64_t number, mod
 
 Result<void> OfferBook::reserve(const model::Engine& engine, std::uint64_t number, model::Order& order,
                                 std::span<model::OrderLine> lines) {
-  order.flat = order.offered = true;
+  order.terms.flat = order.terms.offered = true;
   order.lines = lines;
   const auto found = open_.find(number);
   if (found != open_.end()) order.player = found->second.asker.player;
@@ -121,8 +121,8 @@ Result<void> OfferBook::reserve(const model::Engine& engine, std::uint64_t numbe
   }
   order.side = open.side;
   order.market = open.asker.market;
-  order.modifier = open.asker.modifier;
-  order.bound = open.asker.bound;
+  order.terms.modifier = open.asker.modifier;
+  order.terms.bound = open.asker.bound;
   return {};
 }
 

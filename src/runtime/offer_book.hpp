@@ -10,7 +10,7 @@
 
 #include <ducat/ducat.hpp>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::runtime {
 

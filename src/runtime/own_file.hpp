@@ -1,7 +1,7 @@
 // What a server does with its economy file, given what its database holds.
 #pragma once
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 #include "runtime/reporter.hpp"
 
 namespace ducat::runtime {

@@ -51,7 +51,7 @@ Result<void> Core::tick(Instant now) noexcept {
   Result<void> ticked = inspect([&](model::Engine& engine) -> Result<void> {
     const Result<model::Time> reading = valid_time(now);
     if (!reading) return reading.error();
-    lookout_.look(engine, engine.config()->settings, alerts);
+    trade_alerts_.look(engine, engine.config()->settings, alerts);
     offers_.sweep(engine.now());
     if (!cluster_) follow_clock(*reading, alerts);
     return {};

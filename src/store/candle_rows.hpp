@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <compare>
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 
 namespace ducat::store {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 #include "store/sqlite.hpp"
 
 namespace ducat::store {

@@ -1,7 +1,7 @@
 // The database's own copies of the economy file.
 #pragma once
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 #include "store/head.hpp"
 
 namespace ducat::store {

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::store {
 

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-#include "model/hash.hpp"
+#include "model/base/hash.hpp"
 #include "store/failure.hpp"
 
 namespace ducat::store {

@@ -1,7 +1,7 @@
 // The one row of the table `state`: how far each part of a database has got.
 #pragma once
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 #include "store/sqlite.hpp"
 
 namespace ducat::store {

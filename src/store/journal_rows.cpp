@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "model/order_key.hpp"
+#include "model/spec/order_key.hpp"
 #include "store/checksum.hpp"
 #include "store/configs.hpp"
 #include "store/schema.hpp"
@@ -22,8 +22,9 @@ constexpr std::array<std::string_view, 6> action_names{"", "set", "add", "seen",
 enum TradeFlag : int { flat_flag = 1, bound_flag = 2, paid_flag = 4, offered_flag = 8 };
 
 int flags_of(const TradeDetails& details) {
-  return (details.flat ? flat_flag : 0) | (details.bound ? bound_flag : 0) | (details.paid ? paid_flag : 0) |
-         (details.offered ? offered_flag : 0);
+  const model::OrderTerms& terms = details.terms;
+  return (terms.flat ? flat_flag : 0) | (terms.bound ? bound_flag : 0) | (terms.paid ? paid_flag : 0) |
+         (terms.offered ? offered_flag : 0);
 }
 
 std::int64_t row_id(const TradeRow& row) { return trade_id(row.event) + row.line; }
@@ -49,8 +50,8 @@ std::int64_t row_checksum(const Batch& batch, const TradeRow& row) {
                    model::index_of(row.side), row.quantity, row.total, row.mark);
   if (row.details < 0) return plain;
   const TradeDetails& more = details_of(batch, row);
-  return Checksum::of(plain, more.modifier, more.quality, flags_of(more), more.limit.has_value(),
-                      more.limit.value_or(0), more.id, more.contents);
+  return Checksum::of(plain, more.terms.modifier, more.quality, flags_of(more), more.terms.limit.has_value(),
+                      more.terms.limit.value_or(0), batch.id_of(more), more.contents);
 }
 
 std::int64_t row_checksum(const EventRow& row) {
@@ -97,7 +98,8 @@ void write_trades(Connection& db, const Batch& batch) {
   });
   db.insert({"INSERT OR FAIL INTO trade_details", 7}, detailed, [&](Query& query, const TradeRow* row) {
     const TradeDetails& more = details_of(batch, *row);
-    query.bind(row_id(*row), more.modifier, more.quality, flags_of(more), more.limit, more.id, more.contents);
+    query.bind(row_id(*row), more.terms.modifier, more.quality, flags_of(more), more.terms.limit,
+               batch.id_of(more), more.contents);
   });
 }
 
@@ -133,10 +135,14 @@ void read_trades(Connection& db, EventNumber first, EventNumber last, Batch& bat
     if (!has_more || more.integer(0) != id) continue;
     trade.details = static_cast<std::int32_t>(batch.details.size());
     const int flags = more.integer<int>(3);
-    batch.details.push_back({more.real(1), more.real(2), (flags & flat_flag) != 0, (flags & bound_flag) != 0,
-                             (flags & paid_flag) != 0, (flags & offered_flag) != 0,
-                             more.is_null(4) ? std::nullopt : std::optional(more.integer(4)),
-                             std::string(more.bytes(5)), more.integer(6)});
+    const model::OrderTerms terms{more.real(1),
+                                  (flags & flat_flag) != 0,
+                                  (flags & bound_flag) != 0,
+                                  (flags & offered_flag) != 0,
+                                  more.is_null(4) ? std::nullopt : std::optional(more.integer(4)),
+                                  (flags & paid_flag) != 0 ? std::optional<Money>(0) : std::nullopt};
+    batch.set_id(batch.details.emplace_back(TradeDetails{terms, more.real(2), 0, 0, more.integer(6)}),
+                 more.bytes(5));
     has_more = more.next();
   }
 }
@@ -171,7 +177,7 @@ void replace_id(Batch& batch, EventNumber event, std::string_view id) {
   const auto is_earlier = [event](const auto& row) { return row.event < event; };
   auto trade = std::partition_point(batch.trades.begin(), batch.trades.end(), is_earlier);
   for (; trade != batch.trades.end() && trade->event == event; ++trade) {
-    if (trade->details >= 0) batch.details[static_cast<std::size_t>(trade->details)].id = id;
+    if (trade->details >= 0) batch.set_id(batch.details[static_cast<std::size_t>(trade->details)], id);
   }
   auto other = std::partition_point(batch.events.begin(), batch.events.end(), is_earlier);
   for (; other != batch.events.end() && other->event == event; ++other) other->order_id = id;
@@ -229,7 +235,7 @@ void erase_order_ids(Connection& db, const Head& head, EventNumber latest) {
     const bool is_trade = !batch.trades.empty();
     const std::string id = !is_trade               ? batch.events.front().order_id
                            : batch.details.empty() ? ""
-                                                   : batch.details.front().id;
+                                                   : std::string(batch.id_of(batch.details.front()));
     if (!id.empty()) {
       const std::string stand_in = model::stand_in_for(model::order_key(id));
       const auto checksum = [&] { return sum_blocks(batch, event, event, Code::internal).front().checksum; };

@@ -1,7 +1,7 @@
 // The journal's rows in and out of their tables.
 #pragma once
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 #include "store/head.hpp"
 
 namespace ducat::store {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 #include "store/head.hpp"
 
 namespace ducat::store {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 #include "store/cluster_rows.hpp"
 #include "store/records.hpp"
 
@@ -73,9 +73,9 @@ class Reader {
   /// Writes a checked and synced copy, and returns its facts. It refuses to replace a file. If `progress`
   /// throws, nothing is left behind.
   Result<Facts> backup(const std::string& destination, const Progress& progress = {});
-  /// Checks the file, and that the journal leads to the state that reopening gives. Damage is a verdict, not
-  /// a failure.
-  Result<Verdict> verify(const Progress& progress = {});
+  /// Checks the file, and that the journal leads to the state that reopening gives. Damage is a verification,
+  /// not a failure.
+  Result<Verification> verify(const Progress& progress = {});
 
  private:
   explicit Reader(std::unique_ptr<Source> source);

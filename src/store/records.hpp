@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::store {
 
@@ -161,7 +161,7 @@ struct PlayerHistory {
   std::vector<Event> latest;         ///< newest first
 };
 
-struct Verdict {
+struct Verification {
   std::int64_t events = 0;  ///< stored
   EventNumber first_event = 0;
   EventNumber last_event = 0;

@@ -1,7 +1,7 @@
 // Building an engine from what is stored. The caller holds a snapshot.
 #pragma once
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 #include "store/checkpoints.hpp"
 #include "store/head.hpp"
 

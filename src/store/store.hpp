@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 #include "store/cluster_rows.hpp"
 
 namespace ducat::store {

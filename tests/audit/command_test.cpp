@@ -6,7 +6,7 @@
 
 #include "audit/economy.hpp"
 #include "cli/process/process.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 using ducat::test::contains;
 using nlohmann::json;

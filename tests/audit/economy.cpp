@@ -7,7 +7,7 @@
 
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::test {
 namespace {
@@ -37,7 +37,7 @@ std::optional<Money> coins_gained(const std::string& tables, const lab::audit::L
   for (const lab::audit::Step& step : loop.witness) {
     coins -= craft_as_noted(*config, step.note, goods);
     model::Command command = format::parse_event(format::write_event(step.command)).value();
-    command.limit.reset();
+    command.terms.limit.reset();
     const Result<Receipt> receipt = engine.run(command);
     if (command.type == model::EventType::quote) continue;
     if (!receipt) return std::nullopt;

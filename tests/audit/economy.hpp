@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/audit/audit.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::test {
 

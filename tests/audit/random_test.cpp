@@ -6,7 +6,7 @@
 #include <random>
 
 #include "audit/economy.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 using namespace ducat;
 using lab::audit::Verdict;

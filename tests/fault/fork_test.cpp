@@ -7,7 +7,7 @@
 #include "fault/child.hpp"
 #include "fault/disk.hpp"
 #include "fault/trading.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "runtime/admin.hpp"
 #include "runtime/channel/transport.hpp"
 #include "store/owner/sql.hpp"

@@ -4,7 +4,7 @@
 
 #include "fault/child.hpp"
 #include "fault/trading.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "store/owner/sql.hpp"
 
 namespace ducat::test {

@@ -3,7 +3,7 @@
 #include <set>
 #include <thread>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::test {
 namespace {

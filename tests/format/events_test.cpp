@@ -30,9 +30,9 @@ TEST_CASE("an order's keys reach the command") {
   REQUIRE(order.lines.size() == 2);
   CHECK((order.lines[0].item == "501" && order.lines[0].quantity == 1 && order.lines[0].quality == 1));
   CHECK((order.lines[1].item == "axe" && order.lines[1].quantity == 1.5 && order.lines[1].quality == 0.25));
-  CHECK((order.modifier == 0.8 && order.flat && order.bound));
-  CHECK(order.limit == 9'007'199'254'740'993);
-  CHECK(order.paid == 12);
+  CHECK((order.terms.modifier == 0.8 && order.terms.flat && order.terms.bound));
+  CHECK(order.terms.limit == 9'007'199'254'740'993);
+  CHECK(order.terms.paid == 12);
 }
 
 TEST_CASE("Unix seconds keep each millisecond, and drop what is finer") {

@@ -6,7 +6,7 @@
 
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::test {
 namespace {

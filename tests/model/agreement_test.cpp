@@ -3,7 +3,7 @@
 #include <set>
 
 #include "generate/generate.hpp"
-#include "model/quick_price.hpp"
+#include "model/engine/quick_price.hpp"
 #include "reference/reference.hpp"
 #include "shop.hpp"
 
@@ -70,7 +70,7 @@ TEST_CASE("a quote changes nothing and equals its trade, and a refused order cha
     for (std::size_t i = 0; i < story.events.size(); ++i) {
       const Command& event = story.events[i];
       INFO(story.files(i + 1));
-      if (!is_trade(event) || event.paid || shop.engine.knows_order(event.id)) {
+      if (!is_trade(event) || event.terms.paid || shop.engine.knows_order(event.id)) {
         shop.run(event);
         continue;
       }
@@ -103,7 +103,7 @@ TEST_CASE("the shortest way of trading leaves every counter and mark as the gene
       if (is_trade(event)) event.id.clear();
       const Outcome outcome = quick.run(event);
       // An order that the host has paid for always goes the general way.
-      if (is_trade(event) && outcome.ok() && event.lines.size() == 1) event.paid = outcome.total;
+      if (is_trade(event) && outcome.ok() && event.lines.size() == 1) event.terms.paid = outcome.total;
       REQUIRE(general.run(event) == outcome);
       REQUIRE(general.engine.digest() == quick.engine.digest());
     }
@@ -139,7 +139,7 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           const auto walked = shop.engine.quote({side, asker.player, market, {&several, 1}, asker.modifier});
           REQUIRE(shop.engine.walked_price(side, item, several.quantity, asker) ==
                   (walked ? walked->total : -1));
-          const Holding held = shop.engine.hold(side, item, asker);
+          const OfferPrice held = shop.engine.offer_price(side, item, asker);
           REQUIRE(held.price == listed);
           const auto explained = shop.engine.explain(side, item, asker);
           REQUIRE((explained ? explained->refusal : explained.code()) == listed.code);

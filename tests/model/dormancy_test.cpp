@@ -1,6 +1,6 @@
 // State whose item, rule or market leaves the file, or changes its name.
 #include "generate/generate.hpp"
-#include "model/order_key.hpp"
+#include "model/spec/order_key.hpp"
 #include "shop.hpp"
 
 namespace ducat::model::test {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::model::test {
 
@@ -32,11 +32,11 @@ struct Ask {
   Command command;
 
   operator Command() const { return command; }
-  Ask flat() const { return with(&Command::flat, true); }
-  Ask bound() const { return with(&Command::bound, true); }
-  Ask modifier(double value) const { return with(&Command::modifier, value); }
-  Ask limit(Money total) const { return with(&Command::limit, total); }
-  Ask paid(Money total) const { return with(&Command::paid, total); }
+  Ask flat() const { return with(&OrderTerms::flat, true); }
+  Ask bound() const { return with(&OrderTerms::bound, true); }
+  Ask modifier(double value) const { return with(&OrderTerms::modifier, value); }
+  Ask limit(Money total) const { return with(&OrderTerms::limit, total); }
+  Ask paid(Money total) const { return with(&OrderTerms::paid, total); }
   Ask id(const std::string& text) const { return with(&Command::id, text); }
   Ask in(const std::string& market) const { return with(&Command::market, market); }
   Ask quoted() const { return with(&Command::type, EventType::quote); }
@@ -49,6 +49,12 @@ struct Ask {
   Ask with(Field Command::*field, const Value& value) const {
     Ask changed = *this;
     changed.command.*field = value;
+    return changed;
+  }
+  template <class Field, class Value>
+  Ask with(Field OrderTerms::*field, const Value& value) const {
+    Ask changed = *this;
+    changed.command.terms.*field = value;
     return changed;
   }
 };

@@ -55,7 +55,7 @@ TEST_CASE("par holds without a window") {
 TEST_CASE("an offer is charged the price that it held, and moves counters") {
   Shop shop = pumpable();
   const ItemId potion = shop.item("potion");
-  const Holding held = shop.engine.hold(Side::buy, potion, {});
+  const OfferPrice held = shop.engine.offer_price(Side::buy, potion, {});
   shop.given({buy("bob", "potion", 2)});
   CHECK(shop.take(Side::buy, "ann", {potion, 1, 1.5, held.unit}) == 150);
   CHECK(shop.price("potion") == 800);
@@ -64,7 +64,7 @@ TEST_CASE("an offer is charged the price that it held, and moves counters") {
 TEST_CASE("an offer gives way to the guard and to a limit") {
   Shop shop = pumpable("[rules.cap]\ntype='limit'\nunits=1");
   const ItemId potion = shop.item("potion");
-  const Holding held = shop.engine.hold(Side::buy, potion, {});
+  const OfferPrice held = shop.engine.offer_price(Side::buy, potion, {});
   shop.given({sell("bob", "potion").modifier(2)});
   CHECK(shop.take(Side::buy, "ann", {potion, 1, 1, held.unit}) == Code::price_changed);
   shop.wait(2 * hour);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "generate/generate.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "shop.hpp"
 
 namespace ducat::model::test {
@@ -58,7 +58,7 @@ class Ring {
     for (const Side side : {Side::buy, Side::sell}) {
       asker.modifier = side == Side::buy ? settings.min_modifier : settings.max_modifier;
       for (const ItemId item : engine.items()) {
-        if (const Holding held = engine.hold(side, item, asker); held.price)
+        if (const OfferPrice held = engine.offer_price(side, item, asker); held.price)
           offers_[{side, item}] = held.unit;
       }
     }

@@ -1,5 +1,5 @@
 // The engine's own exp and log against the C library's, in long double.
-#include "model/math.hpp"
+#include "model/base/math.hpp"
 
 #include "generate/dice.hpp"
 #include "shop.hpp"

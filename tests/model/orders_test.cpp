@@ -51,7 +51,7 @@ TEST_CASE("a flat line costs its first unit's price, up to the slippage") {
   const Outcome refused = shop.run(buy("ann", "potion", 500).flat());
   CHECK(refused == Code::too_many);
   CHECK(refused.message.find(std::to_string(most)) != std::string::npos);
-  CHECK(shop.engine.hold(Side::buy, shop.item("potion"), {}).quantity == most);
+  CHECK(shop.engine.offer_price(Side::buy, shop.item("potion"), {}).quantity == most);
   CHECK(shop.run(buy("ann", "potion", most + 1).flat()) == Code::too_many);
   CHECK(shop.run(buy("ann", "potion", most).flat()) == 1000 * most);
   CHECK(shop.price("potion") == up(1000 * std::pow(1.01, most)));
@@ -69,7 +69,7 @@ TEST_CASE("an offer stops where the slippage first grows too large, though it sh
   Shop shop = with_rule("type='demand', per_buy=1.1, max=1.21", "glut = { type='demand', per_buy=0.99 }");
   int most = 2;
   while (1 + 1.1 * 0.99 + series(1.21 * 0.99 * 0.99, 0.99, most - 1) <= 1.1 * (most + 1)) ++most;
-  CHECK(shop.engine.hold(Side::buy, shop.item("potion"), {}).quantity == most);
+  CHECK(shop.engine.offer_price(Side::buy, shop.item("potion"), {}).quantity == most);
   CHECK(shop.run(buy("ann", "potion", most + 1).flat()) == Code::too_many);
   CHECK(shop.run(buy("ann", "potion", 500).flat()) == 500'000);
 }

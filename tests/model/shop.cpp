@@ -41,8 +41,11 @@ Outcome Shop::run(const Command& command) { return outcome_of(engine.run(command
 
 Outcome Shop::take(Side side, const std::string& player, const OrderLine& line, MarketId market) {
   const PlayerId id = engine.intern(Kind::player, player).value();
-  return outcome_of(engine.trade(
-      {.side = side, .player = id, .market = market, .lines = {&line, 1}, .flat = true, .offered = true}));
+  return outcome_of(engine.trade({.side = side,
+                                  .player = id,
+                                  .market = market,
+                                  .lines = {&line, 1},
+                                  .terms = {.flat = true, .offered = true}}));
 }
 
 Explanation Shop::explain(Side side, const std::string& name, const std::string& player) const {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "events.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat {
 

@@ -2,7 +2,7 @@
 
 #include "format/economy_file.hpp"
 #include "lab/routes/survey.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "routes/maps.hpp"
 
 using namespace ducat;

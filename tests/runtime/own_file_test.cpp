@@ -14,9 +14,9 @@ std::string refusal(Game& game) {
 }
 
 void check_sound(const Game& game) {
-  const store::Verdict verdict = store::Reader::open(game.options.database_file)->verify().value();
-  CHECK(verdict.problems == std::vector<std::string>());
-  CHECK(verdict.repriced.empty());
+  const store::Verification verification = store::Reader::open(game.options.database_file)->verify().value();
+  CHECK(verification.problems == std::vector<std::string>());
+  CHECK(verification.repriced.empty());
 }
 
 TEST_CASE("a file without items is refused, and applying it loses nothing") {

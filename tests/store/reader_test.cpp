@@ -1,5 +1,5 @@
 #include "format/event_json.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "store/owner/histories.hpp"
 #include "store/owner/sql.hpp"
 #include "store/read/timeline.hpp"

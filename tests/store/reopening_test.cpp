@@ -1,4 +1,4 @@
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "store/owner/histories.hpp"
 #include "store/owner/sql.hpp"
 

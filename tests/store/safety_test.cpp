@@ -150,10 +150,10 @@ TEST_CASE_FIXTURE(Story, "a backup is not mixed with the WAL of the database tha
 }
 
 TEST_CASE_FIXTURE(Story, "verify finds planted damage") {
-  const store::Verdict verdict = must(reader_of(path).verify());
-  CHECK(verdict.sound());
-  CHECK(verdict.events == 24);
-  CHECK(verdict.repriced.empty());
+  const store::Verification verification = must(reader_of(path).verify());
+  CHECK(verification.sound());
+  CHECK(verification.events == 24);
+  CHECK(verification.repriced.empty());
   const std::pair<const char*, const char*> plants[] = {
       {"UPDATE trade_rows SET total = total + 1 WHERE id = 3 * 2048", "was changed"},
       {"UPDATE trade_details SET order_id = 'o2' WHERE order_id = 'o1'", "was changed"},

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <thread>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "store/owner/histories.hpp"
 #include "store/owner/sql.hpp"
 
@@ -89,9 +89,9 @@ TEST_CASE_FIXTURE(Place, "pruning drops old events, and keeps prices and candles
       CHECK(pruned.engine.price(side, item, asker) == kept.engine.price(side, item, asker));
     }
   }
-  const store::Verdict verdict = must(reader_of(path).verify());
-  CHECK(verdict.sound());
-  CHECK(verdict.events == facts.events);
+  const store::Verification verification = must(reader_of(path).verify());
+  CHECK(verification.sound());
+  CHECK(verification.events == facts.events);
   CHECK(must(reader_of(path).event(facts.first_event - 1)) == std::nullopt);
   CHECK(must(reader_of(path).starting_engine()).last_event() == facts.first_event - 1);
 }

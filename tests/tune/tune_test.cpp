@@ -1,7 +1,7 @@
 #include "lab/tune/tune.hpp"
 
 #include "format/economy_file.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "simulate/studio.hpp"
 
 using namespace ducat::test;

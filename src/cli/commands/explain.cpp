@@ -55,7 +55,7 @@ void print_mark(const Explained& explained) {
   }
   const model::Command& trade = explained.mark->command;
   const std::string modifier =
-      trade.modifier == 1 ? "" : model::text(", with a modifier of ", trade.modifier);
+      trade.terms.modifier == 1 ? "" : model::text(", with a modifier of ", trade.terms.modifier);
   print_line("  The mark was left by event ", explained.mark->number, " at ",
              shown_time(trade.at.value_or(0)), ": ", trade.player,
              trade.type == model::EventType::buy ? " bought " : " sold ", event_details(*explained.mark),

@@ -40,7 +40,7 @@ void export_trades(Export& job) {
     for (const store::EventLine& line : event.lines) {
       if (!event.total || (!job.filter.item.empty() && line.item != job.filter.item)) continue;
       sheet.print({event.number, at, model::name_of(order.type), order.player, line.market, line.item,
-                   model::name_of(line.side), line.quantity, line.quality, order.modifier, line.total,
+                   model::name_of(line.side), line.quantity, line.quality, order.terms.modifier, line.total,
                    order.id});
     }
   });

@@ -35,9 +35,9 @@ Exit run_quote(const Arguments& arguments) {
                                          .player = shop.asker().player,
                                          .market = shop.asker().market,
                                          .lines = lines,
-                                         .modifier = shop.asker().modifier,
-                                         .flat = arguments.has("--flat"),
-                                         .bound = shop.asker().bound}));
+                                         .terms = {.modifier = shop.asker().modifier,
+                                                   .flat = arguments.has("--flat"),
+                                                   .bound = shop.asker().bound}}));
   const std::string& currency = engine.item(lines.front().item)->currency;
   if (arguments.json()) {
     Json json = Json::object().set("ok", true).set("total", quote.total).set("currency", currency);

@@ -7,23 +7,24 @@ namespace ducat::cli {
 namespace {
 
 Exit run_verify(const Arguments& arguments) {
-  const store::Verdict verdict = do_long_work(
-      "Verifying", "there is no verdict",
+  const store::Verification verification = do_long_work(
+      "Verifying", "there is no verification",
       [&](const store::Progress& progress) { return open_database(arguments).verify(progress); });
   if (arguments.json()) {
-    Json json = Json::object().set("ok", verdict.sound()).set("events", verdict.events);
-    json.set("first_event", verdict.first_event).set("last_event", verdict.last_event);
-    print_json(json.set("problems", verdict.problems).set("repriced", verdict.repriced));
+    Json json = Json::object().set("ok", verification.sound()).set("events", verification.events);
+    json.set("first_event", verification.first_event).set("last_event", verification.last_event);
+    print_json(json.set("problems", verification.problems).set("repriced", verification.repriced));
   } else {
-    for (const std::string& problem : verdict.problems) print_line("problem: ", problem);
-    if (!verdict.repriced.empty()) {
-      print_line("note: this release would price ", counted(std::ssize(verdict.repriced), "order"),
-                 " otherwise, the first #", verdict.repriced.front(), "; their stored totals stand");
+    for (const std::string& problem : verification.problems) print_line("problem: ", problem);
+    if (!verification.repriced.empty()) {
+      print_line("note: this release would price ", counted(std::ssize(verification.repriced), "order"),
+                 " otherwise, the first #", verification.repriced.front(), "; their stored totals stand");
     }
     print_line(arguments.text("--db"),
-               verdict.sound() ? " is sound: " : " is damaged: ", counted(verdict.events, "event"), '.');
+               verification.sound() ? " is sound: " : " is damaged: ", counted(verification.events, "event"),
+               '.');
   }
-  return verdict.sound() ? Exit::fine : Exit::failed;
+  return verification.sound() ? Exit::fine : Exit::failed;
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "format/economy/differences.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::format {
 namespace {

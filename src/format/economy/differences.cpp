@@ -5,7 +5,7 @@
 
 #include "format/economy/stated_keys.hpp"
 #include "format/value.hpp"
-#include "model/renames.hpp"
+#include "model/spec/renames.hpp"
 
 namespace ducat::format {
 namespace {

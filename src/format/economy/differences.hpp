@@ -1,7 +1,7 @@
 // What a new economy file changes, and whether it is safe to take.
 #pragma once
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::format {
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "format/table.hpp"
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::format {
 

@@ -1,7 +1,7 @@
 // How far one rule can move a price, whatever players do.
 #pragma once
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::format {
 

@@ -1,7 +1,7 @@
 // Definitions as the keys and values that a file would state, for comparing them.
 #pragma once
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::format {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "lab/assign/flow.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::assign {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "lab/assign/assign.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::assign {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "lab/audit/agenda.hpp"
 #include "lab/audit/fixes.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -155,7 +155,7 @@ class Auditor {
                .market = command.market,
                .side = command.side,
                .lines = {{command.lines[0].item}},
-               .modifier = command.modifier};
+               .terms = {.modifier = command.terms.modifier}};
     loop.witness.insert(loop.witness.begin(), {command, 0, "starts the clock"});
   }
 

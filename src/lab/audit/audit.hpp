@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/command.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::lab::audit {
 

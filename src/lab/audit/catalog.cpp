@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {

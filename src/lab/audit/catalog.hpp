@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::audit {
 

@@ -86,17 +86,17 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
   for (std::int64_t count = 1; units > 0 && trial_.completed; ++count) {
     model::OrderLine line{engine.items()[errand.parcel.item], units};
     if (errand.flat) {
-      line.quantity = std::min(units, engine.hold(errand.side, line.item, asker).quantity);
+      line.quantity = std::min(units, engine.offer_price(errand.side, line.item, asker).quantity);
       trial_.work += scene_.walks_units ? 20 + 4 * line.quantity : 20;
     }
     trial_.work +=
         1 + (scene_.walks_units ? std::min(units, model::limits::walked_quantity) / walked_units_a_call : 0);
-    const Result<Receipt> receipt = engine.trade({.side = errand.side,
-                                                  .player = asker.player,
-                                                  .market = asker.market,
-                                                  .lines = {&line, 1},
-                                                  .modifier = asker.modifier,
-                                                  .flat = errand.flat});
+    const Result<Receipt> receipt =
+        engine.trade({.side = errand.side,
+                      .player = asker.player,
+                      .market = asker.market,
+                      .lines = {&line, 1},
+                      .terms = {.modifier = asker.modifier, .flat = errand.flat}});
     if (!receipt || ++orders_ > most_orders || count > most_flat_orders) {
       refuse();
       break;
@@ -110,9 +110,7 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
             .market = scene_.config->markets[errand.parcel.market].name,
             .side = errand.side,
             .lines = {{scene_.config->items[errand.parcel.item].name, static_cast<double>(line.quantity)}},
-            .modifier = asker.modifier,
-            .flat = errand.flat,
-            .limit = receipt->total},
+            .terms = {.modifier = asker.modifier, .flat = errand.flat, .limit = receipt->total}},
            receipt->total);
   }
   return total;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/audit/plan.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {

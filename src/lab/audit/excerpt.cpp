@@ -1,6 +1,6 @@
 #include "lab/audit/excerpt.hpp"
 
-#include "model/travel.hpp"
+#include "model/spec/travel.hpp"
 
 namespace ducat::lab::audit {
 namespace {

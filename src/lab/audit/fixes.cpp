@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {

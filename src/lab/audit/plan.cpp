@@ -162,7 +162,7 @@ class Performance {
 
 bool is_witness_order(const model::Command& order) {
   const std::string role = order.player.substr(0, order.player.find(' '));
-  return order.limit && (role == "trader" || role == "buyer" || role == "seller");
+  return order.terms.limit && (role == "trader" || role == "buyer" || role == "seller");
 }
 
 Trial try_plan(const Scene& scene, const Plan& plan, Keep keep) {

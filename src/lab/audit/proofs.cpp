@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::lab::audit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::audit {
 namespace {

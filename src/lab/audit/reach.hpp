@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::lab::audit {
 

@@ -12,7 +12,7 @@ std::optional<Money> replay(model::Engine& engine, const std::vector<Step>& witn
   std::set<std::string> currencies;
   for (const Step& step : witness) {
     model::Command command = step.command;
-    command.limit.reset();
+    command.terms.limit.reset();
     const Result<Receipt> receipt = engine.run(command);
     if (!receipt) return std::nullopt;
     if (command.type != model::EventType::buy && command.type != model::EventType::sell) continue;

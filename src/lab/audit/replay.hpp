@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/audit/audit.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::audit {
 

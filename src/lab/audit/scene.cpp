@@ -86,12 +86,12 @@ void add_lever(Scene& scene, const Lever& lever) {
   for (const Side side : both_sides) before[model::index_of(side)] = scene.batch_price(engine, side, player);
   for (const std::int64_t quantity : {1, 100, 10'000}) {
     const model::OrderLine line{engine.items()[lever.parcel.item], quantity};
-    const model::Order order{.side = lever.side,
-                             .player = player,
-                             .market = engine.markets()[lever.parcel.market],
-                             .lines = {&line, 1},
-                             .modifier = modifier_for(scene.config->settings, lever.side, false),
-                             .paid = 0};
+    const model::Order order{
+        .side = lever.side,
+        .player = player,
+        .market = engine.markets()[lever.parcel.market],
+        .lines = {&line, 1},
+        .terms = {.modifier = modifier_for(scene.config->settings, lever.side, false), .paid = 0}};
     if (!engine.trade(order)) return;
     for (const Side side : both_sides) {
       const std::size_t index = model::index_of(side);

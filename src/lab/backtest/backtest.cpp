@@ -59,7 +59,8 @@ class Comparer {
     const model::Command& order = event.command;
     ++result.orders;
     if (total != *event.total) ++result.changed;
-    if (order.limit && (order.side == Side::buy ? total > *order.limit : total < *order.limit))
+    if (order.terms.limit &&
+        (order.side == Side::buy ? total > *order.terms.limit : total < *order.terms.limit))
       ++result.past_limit;
   }
 

@@ -3,7 +3,7 @@
 #include "lab/backtest/purses.hpp"
 #include "lab/simulate/affordability.hpp"
 #include "lab/simulate/observer.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::backtest {
 namespace {

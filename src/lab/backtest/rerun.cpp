@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::backtest {
 
@@ -54,7 +54,7 @@ std::vector<double> Rerun::line_weights(const store::Event& event) {
   model::Command alone = event.command;
   alone.type = model::EventType::quote;
   alone.id.clear();
-  alone.paid = alone.limit = std::nullopt;
+  alone.terms.paid = alone.terms.limit = std::nullopt;
   const bool repriced_cart = premise_.economy && is_order(event.command.type) && event.lines.size() > 1;
   for (const store::EventLine& line : event.lines) {
     Money weight = line.total;
@@ -74,8 +74,8 @@ Outcome Rerun::apply(const store::Event& event) {
   if (premise_.economy && is_admin(command.type) && (is_config || !premise_.keep_admin))
     return {.left_out = true};
   if (is_order(command.type)) {
-    command.limit.reset();
-    command.paid = premise_.economy ? std::nullopt : event.total;
+    command.terms.limit.reset();
+    command.terms.paid = premise_.economy ? std::nullopt : event.total;
   }
   Outcome outcome;
   if (event.total) outcome.lines = line_weights(event);

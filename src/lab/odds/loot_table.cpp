@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::odds {
 namespace {

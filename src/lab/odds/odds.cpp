@@ -3,7 +3,7 @@
 #include "lab/odds/odds.hpp"
 
 #include "lab/odds/tallies.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::odds {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "lab/odds/loot_table.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::odds {
 

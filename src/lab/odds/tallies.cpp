@@ -5,7 +5,7 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::odds {
 namespace {

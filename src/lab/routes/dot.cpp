@@ -1,7 +1,7 @@
 #include <set>
 
 #include "lab/routes/survey.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::routes {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::routes {
 namespace {
@@ -55,7 +55,7 @@ void Hauler::unit_prices(std::size_t item, Place market, double& buy, double& se
 
 Outcome Hauler::attempt(std::size_t item, Place from, Place to, std::int64_t quantity) {
   const model::OrderLine line{engine_.items()[item], quantity};
-  model::Order buy{.market = engine_.markets()[from], .lines = {&line, 1}, .modifier = modifier_};
+  model::Order buy{.market = engine_.markets()[from], .lines = {&line, 1}, .terms = {.modifier = modifier_}};
   const Result<Quote> paid = engine_.quote(buy);
   if (!paid) return {paid.code()};
 
@@ -67,15 +67,15 @@ Outcome Hauler::attempt(std::size_t item, Place from, Place to, std::int64_t qua
     } while (scratch_.knows_order(id));
     buy.player = player_;
     buy.id = id;
-    buy.bound = true;  // A refund would leave the guard's marks behind, and a bound order makes none.
-    buy.paid = paid->total;
+    buy.terms.bound = true;  // A refund would leave the guard's marks behind, and a bound order makes none.
+    buy.terms.paid = paid->total;
     if (const Result<Receipt> bought = scratch_.trade(buy); !bought) return {bought.code()};
   }
   const Result<Quote> received = scratch_.quote({.side = Side::sell,
                                                  .player = player_,
                                                  .market = engine_.markets()[to],
                                                  .lines = {&line, 1},
-                                                 .modifier = modifier_});
+                                                 .terms = {.modifier = modifier_}});
   if (!id.empty()) scratch_.refund(id, std::nullopt).value();
   if (!received) return {received.code()};
   return {Code::ok, paid->total, received->total};

@@ -3,7 +3,7 @@
 
 #include "lab/routes/map.hpp"
 #include "lab/routes/peak.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::routes {
 

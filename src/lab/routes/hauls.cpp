@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::routes {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "model/basics.hpp"
+#include "model/base/basics.hpp"
 
 namespace ducat::lab::routes {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "lab/routes/shortcuts.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::routes {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "lab/simulate/chronicle.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::simulate {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "model/hash.hpp"
-#include "model/math.hpp"
+#include "model/base/hash.hpp"
+#include "model/base/math.hpp"
 
 namespace ducat::lab::simulate {
 

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::lab::simulate {
 

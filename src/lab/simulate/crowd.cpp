@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::simulate {
 

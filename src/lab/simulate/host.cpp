@@ -10,8 +10,7 @@ model::Order order_of(const Deal& deal, const model::OrderLine& line, std::optio
           .player = deal.asker.player,
           .market = deal.asker.market,
           .lines = {&line, 1},
-          .modifier = deal.asker.modifier,
-          .limit = limit};
+          .terms = {.modifier = deal.asker.modifier, .limit = limit}};
 }
 
 }  // namespace
@@ -95,7 +94,7 @@ std::optional<Money> Host::trade(const Deal& deal, std::optional<Money> limit) {
     command.side = deal.side;
     command.lines = {
         {std::string(engine_.name(model::Kind::item, deal.item)), static_cast<double>(deal.units)}};
-    command.modifier = deal.asker.modifier;
+    command.terms.modifier = deal.asker.modifier;
     events_(command);
   }
   return receipt->total;

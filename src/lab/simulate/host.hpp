@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::simulate {
 

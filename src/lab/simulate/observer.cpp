@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/math.hpp"
+#include "model/base/math.hpp"
 
 namespace ducat::lab::simulate {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "lab/simulate/chronicle.hpp"
-#include "model/engine.hpp"
+#include "model/engine/engine.hpp"
 
 namespace ducat::lab::simulate {
 

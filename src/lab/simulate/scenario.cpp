@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::simulate {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/config.hpp"
+#include "model/spec/config.hpp"
 
 namespace ducat::lab::simulate {
 

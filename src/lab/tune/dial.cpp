@@ -4,8 +4,8 @@
 #include <set>
 
 #include "format/time_text.hpp"
-#include "model/math.hpp"
-#include "model/text.hpp"
+#include "model/base/math.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::tune {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::tune {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/counter_rule.hpp"
-#include "model/text.hpp"
-#include "model/travel.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/counter_rule.hpp"
+#include "model/spec/travel.hpp"
 
 namespace ducat::model {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/rule.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {
@@ -7,7 +7,7 @@ class FixedRule final : public Rule {
  public:
   FixedRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity) {
-    set_common_effect({bounded(math::log(def.factor))});
+    set_common_effect({clamp_log(math::log(def.factor))});
   }
 
   Reading read(const Subject& /*subject*/) const override {

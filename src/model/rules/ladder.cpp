@@ -1,5 +1,5 @@
-#include "model/counter_rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/counter_rule.hpp"
 
 namespace ducat::model {
 namespace {
@@ -24,7 +24,7 @@ class LadderRule final : public PeriodCount {
   }
 
   Effect effect_at(double level) const override {
-    return {bounded(def().total ? log_rise(level + 1) : log_curve(level + 1))};
+    return {clamp_log(def().total ? log_rise(level + 1) : log_curve(level + 1))};
   }
 
   Reading read_level(double level) const override {

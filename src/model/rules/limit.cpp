@@ -1,5 +1,5 @@
-#include "model/counter_rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/counter_rule.hpp"
 
 namespace ducat::model {
 namespace {

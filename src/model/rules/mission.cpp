@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {

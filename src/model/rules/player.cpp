@@ -1,5 +1,5 @@
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::model {
 
@@ -138,7 +138,7 @@ class CarriedQuota final : public QuotaRule {
   void restamp(Time now) override {
     QuotaRule::restamp(now);
     if (std::exchange(unpublished_, false)) {
-      published_.replace(std::make_unique<const History>(history_), world().graveyard);
+      published_.replace(std::make_unique<const History>(history_), world().retired);
     }
   }
 

@@ -1,7 +1,7 @@
 // What the three modes of quota share.
 #pragma once
 
-#include "model/counter_rule.hpp"
+#include "model/rules/counter_rule.hpp"
 
 namespace ducat::model {
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "model/hash.hpp"
-#include "model/rule.hpp"
-#include "model/sip_hash.hpp"
+#include "model/base/hash.hpp"
+#include "model/base/sip_hash.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {
@@ -127,7 +127,7 @@ class RandomRule final : public Rule {
   }
 
   void refresh(Time /*now*/) override {
-    if (staged_) logs_.replace(std::move(staged_), world().graveyard);
+    if (staged_) logs_.replace(std::move(staged_), world().retired);
   }
 
   BoundedWalk walk_;

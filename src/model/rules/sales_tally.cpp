@@ -24,28 +24,30 @@ SalesTally::SalesTally(const QuotaRule& quota, const World& world)
 void SalesTally::pass(Time until) {
   const std::int64_t period = period_stamp(until);
   if (period <= open_period_) return;
-  if (!open_spots_.empty()) ended_.push_back({open_period_, quota_.quota(), std::exchange(open_spots_, {})});
+  if (!open_addresses_.empty())
+    ended_.push_back({open_period_, quota_.quota(), std::exchange(open_addresses_, {})});
   open_period_ = period;
 }
 
-[[gnu::noinline]] void SalesTally::first_in_period(Spot spot, Cell cell, std::vector<QuotaPeriodRow>& rows) {
-  if (const Ended* const ended = find_ended(cell.stamp)) rows.push_back(row(*ended, spot, cell.value));
-  open_spots_.push_back(spot);
+[[gnu::noinline]] void SalesTally::first_in_period(CounterAddress address, Cell cell,
+                                                   std::vector<QuotaPeriodRow>& rows) {
+  if (const Ended* const ended = find_ended(cell.stamp)) rows.push_back(row(*ended, address, cell.value));
+  open_addresses_.push_back(address);
 }
 
-void SalesTally::relist(Spot spot, Cell cell) {
-  if (cell.stamp == open_period_) open_spots_.push_back(spot);
-  if (Ended* const ended = find_ended(cell.stamp)) ended->spots.push_back(spot);
+void SalesTally::relist(CounterAddress address, Cell cell) {
+  if (cell.stamp == open_period_) open_addresses_.push_back(address);
+  if (Ended* const ended = find_ended(cell.stamp)) ended->addresses.push_back(address);
 }
 
-bool SalesTally::report(std::size_t& budget, const std::function<Cell(Spot)>& cell_of,
+bool SalesTally::report(std::size_t& budget, const std::function<Cell(CounterAddress)>& cell_of,
                         std::vector<QuotaPeriodRow>& rows) {
   for (; !ended_.empty(); ended_.pop_front()) {
     Ended& ended = ended_.front();
-    for (; !ended.spots.empty(); ended.spots.pop_front(), --budget) {
+    for (; !ended.addresses.empty(); ended.addresses.pop_front(), --budget) {
       if (budget == 0) return true;
-      const Cell cell = cell_of(ended.spots.front());
-      if (cell.stamp == ended.period) rows.push_back(row(ended, ended.spots.front(), cell.value));
+      const Cell cell = cell_of(ended.addresses.front());
+      if (cell.stamp == ended.period) rows.push_back(row(ended, ended.addresses.front(), cell.value));
     }
   }
   return false;
@@ -57,15 +59,15 @@ SalesTally::Ended* SalesTally::find_ended(std::int64_t period) {
   return found != ended_.end() && found->period == period ? &*found : nullptr;
 }
 
-QuotaPeriodRow SalesTally::row(const Ended& ended, Spot spot, double sold) const {
+QuotaPeriodRow SalesTally::row(const Ended& ended, CounterAddress address, double sold) const {
   const Periods periods = periods_of(*def().period);
   const Time ends = periods.start_of(periods.index(identity().since) + ended.period);
   return {.rule = identity().name,
           .starts = ends - periods.length,
           .ends = ends,
-          .market = spot.market,
-          .item = spot.scope == Scope::item ? spot.index : 0,
-          .family = spot.scope == Scope::family ? spot.index : 0,
+          .market = address.market,
+          .item = address.scope == Scope::item ? address.index : 0,
+          .family = address.scope == Scope::family ? address.index : 0,
           .sold = sold,
           .quota = ended.quota};
 }

@@ -4,8 +4,8 @@
 #include <deque>
 #include <functional>
 
-#include "model/journal.hpp"
 #include "model/rules/quota.hpp"
+#include "model/spec/journal.hpp"
 
 namespace ducat::model {
 
@@ -15,14 +15,14 @@ class SalesTally final : public PeriodCount {
  public:
   SalesTally(const QuotaRule& quota, const World& world);
 
-  /// Call before a trade moves the cell at that spot.
-  void moving(Spot spot, Cell cell, std::vector<QuotaPeriodRow>& rows) {
-    if (cell.stamp != stamp_.get()) first_in_period(spot, cell, rows);
+  /// Call before a trade moves the cell at that address.
+  void moving(CounterAddress address, Cell cell, std::vector<QuotaPeriodRow>& rows) {
+    if (cell.stamp != stamp_.get()) first_in_period(address, cell, rows);
   }
   /// Puts a restored or converted cell back on its period's list.
-  void relist(Spot spot, Cell cell);
+  void relist(CounterAddress address, Cell cell);
   /// Uses up `budget`. Returns whether more are waiting.
-  bool report(std::size_t& budget, const std::function<Cell(Spot)>& cell_of,
+  bool report(std::size_t& budget, const std::function<Cell(CounterAddress)>& cell_of,
               std::vector<QuotaPeriodRow>& rows);
 
   bool watches_players() const override { return quota_.watches_players(); }
@@ -34,16 +34,16 @@ class SalesTally final : public PeriodCount {
   struct Ended {
     std::int64_t period = 0;
     double quota = 0;
-    std::deque<Spot> spots;
+    std::deque<CounterAddress> addresses;
   };
 
-  void first_in_period(Spot spot, Cell cell, std::vector<QuotaPeriodRow>& rows);
+  void first_in_period(CounterAddress address, Cell cell, std::vector<QuotaPeriodRow>& rows);
   Ended* find_ended(std::int64_t period);
-  QuotaPeriodRow row(const Ended& ended, Spot spot, double sold) const;
+  QuotaPeriodRow row(const Ended& ended, CounterAddress address, double sold) const;
 
   const QuotaRule& quota_;
   std::int64_t open_period_ = 1;
-  std::deque<Spot> open_spots_;
+  std::deque<CounterAddress> open_addresses_;
   std::deque<Ended> ended_;
 };
 

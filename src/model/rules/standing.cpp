@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {
@@ -27,7 +27,7 @@ class StandingRule final : public Rule {
     Awards awards = rank(groups->second);
     const Awards* const before = awards_[market].get();
     if (before != nullptr && *before == awards) return;
-    awards_[market].replace(std::make_unique<const Awards>(std::move(awards)), world().graveyard);
+    awards_[market].replace(std::make_unique<const Awards>(std::move(awards)), world().retired);
   }
 
  private:

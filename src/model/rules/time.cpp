@@ -1,5 +1,5 @@
-#include "model/rule.hpp"
-#include "model/text.hpp"
+#include "model/base/text.hpp"
+#include "model/rules/rule.hpp"
 
 namespace ducat::model {
 namespace {
@@ -18,7 +18,7 @@ class TimeRule final : public Rule {
     return static_cast<double>(now - def().from.value_or(world().start)) / static_cast<double>(*def().period);
   }
 
-  void refresh(Time now) override { set_common_effect({bounded(log_factor_ * periods_passed(now))}); }
+  void refresh(Time now) override { set_common_effect({clamp_log(log_factor_ * periods_passed(now))}); }
 
   double log_factor_;
 };

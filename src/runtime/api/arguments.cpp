@@ -28,8 +28,9 @@ Result<void> check_asker(const model::Engine& engine, const model::Asker& asker)
   if (asker.market == 0 && asker.modifier == 1 && asker.quality == 1) return {};
   // An order's terms are checked before its item, so with no item only they can be at fault.
   const model::OrderLine no_item{.quality = asker.quality};
-  const Result<Quote> quoted = engine.quote(
-      {.market = asker.market, .lines = {&no_item, 1}, .modifier = asker.modifier, .bound = asker.bound});
+  const Result<Quote> quoted = engine.quote({.market = asker.market,
+                                             .lines = {&no_item, 1},
+                                             .terms = {.modifier = asker.modifier, .bound = asker.bound}});
   if (quoted.code() == Code::unknown_item) return {};
   return outcome_of(quoted);
 }

@@ -47,14 +47,12 @@ inline model::Asker asker_of(Player player, const Terms& terms) {
 /// An order as a quote has it: without `paid` and `id`.
 inline model::Order order_of(Side side, Player player, std::span<const model::OrderLine> lines,
                              const Terms& terms) {
-  return {.side = side,
-          .player = id_of(player),
-          .market = id_of(terms.market),
-          .lines = lines,
-          .modifier = terms.modifier,
-          .flat = terms.flat,
-          .bound = terms.bound,
-          .limit = terms.limit};
+  return {
+      .side = side,
+      .player = id_of(player),
+      .market = id_of(terms.market),
+      .lines = lines,
+      .terms = {.modifier = terms.modifier, .flat = terms.flat, .bound = terms.bound, .limit = terms.limit}};
 }
 
 }  // namespace ducat::runtime

@@ -27,13 +27,9 @@ Request request_of(const model::Engine& engine, const model::Order& order) {
   Request request{{.type = order.side == Side::buy ? model::EventType::buy : model::EventType::sell,
                    .player = std::string(engine.name(model::Kind::player, order.player)),
                    .market = std::string(engine.name(model::Kind::market, order.market)),
-                   .modifier = order.modifier,
-                   .flat = order.flat,
-                   .bound = order.bound,
-                   .limit = order.limit,
-                   .paid = order.paid,
+                   .terms = order.terms,
                    .id = std::string(order.id)},
-                  order.offered ? Request::Kind::take : Request::Kind::command};
+                  order.terms.offered ? Request::Kind::take : Request::Kind::command};
   for (const model::OrderLine& line : order.lines) {
     request.command.lines.push_back({std::string(engine.name(model::Kind::item, line.item)),
                                      static_cast<double>(line.quantity), line.quality});
@@ -52,18 +48,18 @@ Result<Request> name_order(Core& core, const HostOrder& given, Reservation& rese
       if (!party) return party.error();
       if (!limit_suits(given.side, terms)) return limit_error(given.side);
       model::Order order = order_of(given.side, given.player, *lines, terms);
-      order.paid = terms.paid;
+      order.terms.paid = terms.paid;
       order.id = terms.id;
       return request_of(engine, order);
     }
     if (const Result<void> suits = check_limit_of_take(core.offers(), *given.offer, terms); !suits)
       return suits.error();
-    model::Order order{.limit = terms.limit, .id = terms.id};
+    model::Order order{.terms = {.limit = terms.limit}, .id = terms.id};
     const Result<void> reserved = core.offers().reserve(engine, given.offer->number, order, *lines);
     if (!reserved && terms.id.empty()) return reserved.error();
     Request request = request_of(engine, order);
     if (reserved) {
-      for (const model::OrderLine& line : *lines) request.held.push_back(line.held);
+      for (const model::OrderLine& line : *lines) request.held.push_back(line.offered_price);
       reservation = {given.offer->number, std::move(*lines)};
     } else {
       reservation.refusal = std::make_shared<Error>(reserved.error());

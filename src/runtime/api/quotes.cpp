@@ -1,5 +1,5 @@
 // Prices.
-#include "model/quick_price.hpp"
+#include "model/engine/quick_price.hpp"
 #include "runtime/api/arguments.hpp"
 
 namespace ducat {

@@ -15,7 +15,7 @@ namespace {
   if (!runtime::limit_suits(side, terms)) [[unlikely]]
     return runtime::limit_error(side);
   model::Order order = runtime::order_of(side, player, lines, terms);
-  order.paid = terms.paid;
+  order.terms.paid = terms.paid;
   order.id = terms.id;
   return engine.trade(order);
 }
@@ -59,7 +59,8 @@ Result<Receipt> take_offer(runtime::Core& core, const Offer& offer, const std::v
     if (!lines) return lines.error();
     if (const Result<void> suits = check_limit_of_take(core.offers(), offer, terms); !suits)
       return suits.error();
-    return core.offers().take(engine, offer.number, {.limit = terms.limit, .id = terms.id}, *lines);
+    return core.offers().take(engine, offer.number, {.terms = {.limit = terms.limit}, .id = terms.id},
+                              *lines);
   };
   return core.record(trade, terms.id);
 }

@@ -13,7 +13,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "runtime/threads.hpp"
 #include "store/files.hpp"
 

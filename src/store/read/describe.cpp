@@ -32,15 +32,11 @@ Event order_event(Source& source, const model::Batch& batch, std::span<const mod
                            source.terms(row.item, row.event).currency});
     total += row.total;
   }
-  const model::TradeDetails& terms = details(first);
-  command.modifier = terms.modifier;
-  command.flat = terms.flat;
-  command.bound = terms.bound;
-  command.limit = terms.limit;
-  command.id = terms.id;
-  if (terms.paid) command.paid = total;
+  command.terms = details(first).terms;
+  command.id = batch.id_of(details(first));
+  if (command.terms.paid) command.terms.paid = total;
   event.total = total;
-  event.offered = terms.offered;
+  event.offered = std::exchange(command.terms.offered, false);
   return event;
 }
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "model/journal.hpp"
+#include "model/spec/journal.hpp"
 #include "store/read/source.hpp"
 #include "store/records.hpp"
 

@@ -28,12 +28,12 @@ class Verifier {
  public:
   Verifier(Source& source, const Progress& progress) : source_(source), progress_(progress) {}
 
-  Verdict run() {
+  Verification run() {
     check([this] { check_file(); });
     bool started = false;
     check([&] { started = start(); });
     if (started) check([this] { rebuild(); });
-    return std::move(verdict_);
+    return std::move(verification_);
   }
 
  private:
@@ -43,7 +43,7 @@ class Verifier {
   }
 
   void report(const std::string& problem) {
-    std::vector<std::string>& problems = verdict_.problems;
+    std::vector<std::string>& problems = verification_.problems;
     if (!problem.empty() && std::find(problems.begin(), problems.end(), problem) == problems.end()) {
       problems.push_back(problem);
     }
@@ -63,9 +63,9 @@ class Verifier {
         "SELECT event FROM event_rows WHERE event > ?1 AND part = 0)",
         head_.base_event);
     row.next();
-    verdict_.events = row.integer(0);
-    verdict_.first_event = row.integer(1);
-    verdict_.last_event = head_.last_event;
+    verification_.events = row.integer(0);
+    verification_.first_event = row.integer(1);
+    verification_.last_event = head_.last_event;
     if (row.integer(2) > head_.last_event)
       report(model::text("event ", row.integer(2), " lies past the journal's end"));
   }
@@ -125,7 +125,7 @@ class Verifier {
       const EventNumber stop =
           std::min(head_.last_event, block_end(rebuilt_.last_event() + events_per_snapshot));
       while (rebuilt_.last_event() < stop) {
-        restore_block(source_.db(), snapshot.head(), stop, rebuilt_, batch, &verdict_.repriced);
+        restore_block(source_.db(), snapshot.head(), stop, rebuilt_, batch, &verification_.repriced);
         each_traded_line(batch, [this](const TradedLine& line) { fold(line); });
       }
       if (stop == head_.last_event) check_candles();
@@ -139,7 +139,7 @@ class Verifier {
 
   Source& source_;
   const Progress& progress_;
-  Verdict verdict_;
+  Verification verification_;
   Head head_;
   std::optional<std::uint64_t> reopened_digest_;
   model::Engine rebuilt_;
@@ -149,7 +149,7 @@ class Verifier {
 
 }  // namespace
 
-Result<Verdict> Reader::verify(const Progress& progress) {
+Result<Verification> Reader::verify(const Progress& progress) {
   return guarded(source_->path(), [&] { return Verifier(*source_, progress).run(); });
 }
 

@@ -11,7 +11,7 @@
 #include <list>
 #include <span>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 #include "store/files.hpp"
 
 namespace ducat::test {

@@ -70,17 +70,17 @@ class StoryTeller {
     made.player = player();
     made.market = dice_.percent(1) ? "atlantis" : market();
     for (int count = dice_.pick({1, 1, 1, 1, 2, 4}); count > 0; --count) made.lines.push_back(line());
-    if (dice_.percent(25)) made.modifier = dice_.pick({0.75, 1.25, 0.9, 0.5, 2.0});
-    made.flat = dice_.percent(15);
-    made.bound = side == Side::buy && dice_.percent(6);
-    if (made.bound) made.modifier = dice_.pick({0.0, 0.1, 1.0, flavor_.extreme ? 1e300 : 30.0});
-    if (dice_.percent(8)) made.limit = dice_.below(20'000);
+    if (dice_.percent(25)) made.terms.modifier = dice_.pick({0.75, 1.25, 0.9, 0.5, 2.0});
+    made.terms.flat = dice_.percent(15);
+    made.terms.bound = side == Side::buy && dice_.percent(6);
+    if (made.terms.bound) made.terms.modifier = dice_.pick({0.0, 0.1, 1.0, flavor_.extreme ? 1e300 : 30.0});
+    if (dice_.percent(8)) made.terms.limit = dice_.below(20'000);
     if (dice_.percent(25)) {
       made.type = EventType::quote;
       if (dice_.percent(30)) made.player.clear();
       return made;
     }
-    if (dice_.percent(6)) made.paid = dice_.below(5000);
+    if (dice_.percent(6)) made.terms.paid = dice_.below(5000);
     if (dice_.percent(40)) {
       made.id = "order" + std::to_string(++orders_);
       made.at = now_;
@@ -97,7 +97,7 @@ class StoryTeller {
       return sent;
     }
     // How a `paid` total is shared among units is the engine's own affair.
-    if (dice_.percent(50) || (sent.paid && !flavor_.operators)) return refund(sent.id);
+    if (dice_.percent(50) || (sent.terms.paid && !flavor_.operators)) return refund(sent.id);
     return refund(sent.id, 1 + dice_.below(dice_.pick({2, 8, 40})));
   }
 

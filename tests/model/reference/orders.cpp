@@ -52,8 +52,9 @@ Code Reference::check_line(const Command& order, const NamedLine& line) const {
 
 Code Reference::check_order(const Command& order) const {
   const Settings& settings = config_->settings;
-  const bool in_range = order.modifier >= settings.min_modifier && order.modifier <= settings.max_modifier;
-  if (order.bound ? order.modifier < 0 : !in_range) return Code::bad_modifier;
+  const bool in_range =
+      order.terms.modifier >= settings.min_modifier && order.terms.modifier <= settings.max_modifier;
+  if (order.terms.bound ? order.terms.modifier < 0 : !in_range) return Code::bad_modifier;
   for (const NamedLine& line : order.lines) {
     if (const Code code = check_line(order, line); code != Code::ok) return code;
   }
@@ -69,7 +70,7 @@ Code Reference::check_order(const Command& order) const {
 Reference::Real Reference::guard_level(const Command& order, const ItemDef& item) const {
   const bool buying = order.side == Side::buy;
   Real level = buying ? 0 : std::numeric_limits<Real>::infinity();
-  if (order.bound) return level;
+  if (order.terms.bound) return level;
   if (item.par_ratio && item.price) level = static_cast<Real>(*item.price) * *item.par_ratio;
   if (item.resale_window == 0) return level;
   for (const Mark& mark : marks_) {
@@ -118,7 +119,7 @@ Reference::WalkedLine Reference::walk(const Command& order, const NamedLine& lin
     Real price = *item.base(order.side) * multiplier + effect.addition;
     price = buying ? std::clamp<Real>(price, item.min_price, item.max_price)
                    : std::clamp<Real>(price, item.min_sell_price, item.max_sell_price);
-    price *= order.modifier;
+    price *= order.terms.modifier;
     walked.units.push_back(buying ? std::max(price, guard) : std::min(price, guard));
   }
   return walked;
@@ -139,9 +140,10 @@ Reference::Real Reference::cost_of_first(const Sale& sale, std::int64_t units) {
     if (count == 0) break;
     units -= count;
     const Real sum =
-        std::accumulate(line.units.begin(), line.units.begin() + (order.flat ? 1 : count), Real{0});
-    const Real least = order.side == Side::buy && *line.item->price > 0 && order.modifier > 0 ? 1 : 0;
-    total += std::max(round_against_player(order.side, sum * line.quality), least) * (order.flat ? count : 1);
+        std::accumulate(line.units.begin(), line.units.begin() + (order.terms.flat ? 1 : count), Real{0});
+    const Real least = order.side == Side::buy && *line.item->price > 0 && order.terms.modifier > 0 ? 1 : 0;
+    total += std::max(round_against_player(order.side, sum * line.quality), least) *
+             (order.terms.flat ? count : 1);
   }
   return total;
 }
@@ -152,10 +154,11 @@ Code Reference::check_sale(const Sale& sale, Real total) const {
     if (line.over_limit) return Code::limit_reached;
   }
   for (const WalkedLine& line : sale.lines) {
-    if (order.flat && slips(order, line)) return Code::too_many;
+    if (order.terms.flat && slips(order, line)) return Code::too_many;
   }
   if (total > config_->settings.max_total) return Code::too_large;
-  const bool worse = order.limit && (order.side == Side::buy ? total > *order.limit : total < *order.limit);
+  const bool worse = order.terms.limit &&
+                     (order.side == Side::buy ? total > *order.terms.limit : total < *order.terms.limit);
   return worse ? Code::price_changed : Code::ok;
 }
 
@@ -163,8 +166,8 @@ void Reference::commit(Sale& sale) {
   const Command& order = sale.order;
   for (const WalkedLine& line : sale.lines) {
     const auto [lowest, highest] = std::minmax_element(line.units.begin(), line.units.end());
-    const Real price = order.flat ? line.units.front() : order.side == Side::buy ? *lowest : *highest;
-    if (!order.bound) marks_.push_back({now_, line.item->name, order.market, order.side, price});
+    const Real price = order.terms.flat ? line.units.front() : order.side == Side::buy ? *lowest : *highest;
+    if (!order.terms.bound) marks_.push_back({now_, line.item->name, order.market, order.side, price});
   }
   Person& who = people_[order.player];
   who.last_active = now_;
@@ -186,8 +189,9 @@ Outcome Reference::trade(const Command& command) {
 
   Counters counters = counters_;
   for (const NamedLine& line : order.lines) sale.lines.push_back(walk(order, line, counters));
-  const Real total = order.paid ? *order.paid : cost_of_first(sale, never);
-  if (const Code code = order.paid ? Code::ok : check_sale(sale, total); code != Code::ok) return {code};
+  const Real total = order.terms.paid ? *order.terms.paid : cost_of_first(sale, never);
+  if (const Code code = order.terms.paid ? Code::ok : check_sale(sale, total); code != Code::ok)
+    return {code};
   sale.total = static_cast<Money>(total);
   if (is_trade(order)) {
     counters_ = counters;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/text.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::test {
 

@@ -1,0 +1,89 @@
+#include "model/engine/changes.hpp"
+
+#include "model/base/text.hpp"
+
+namespace ducat::model {
+
+void republish(State& state) {
+  const Time now = state.now.get();
+  for (Rule* const rule : state.compiled().watchers) {
+    rule->observe(now);
+    rule->publish(now);
+  }
+  state.compiled().plans.refresh_blends();
+}
+
+[[gnu::noinline]] void add_influence(State& state, MarketId market, GroupId group, double points,
+                                     EventNumber event) {
+  Influence& influence = state.society.influence[market][group];
+  influence = {math::clamp(influence.points + points, -limits::stat, limits::stat), event};
+  for (Rule* const rule : state.compiled().standings) rule->influence_changed(market);
+}
+
+void journal_name(State& state, Kind kind, Id id) {
+  if (state.journaling() && id != 0 && state.names[kind].mark_stored(id))
+    state.pending.names.push_back({kind, id, std::string(state.names[kind].name(id))});
+}
+
+Receipt append_event(State& state, std::span<EventRow> rows) {
+  const EventNumber event = state.last_event + 1;
+  const PlayerId id = rows.front().player;
+  const EventNumber previous = state.players.view(id).last_event;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    EventRow& row = rows[i];
+    row.event = event;
+    row.part = static_cast<std::uint32_t>(i);
+    row.at = state.now.get();
+    row.previous = previous;
+    if (const std::optional<Kind> kind = subject_kind(row.type)) journal_name(state, *kind, row.subject);
+    if (state.journaling()) state.pending.events.push_back(row);
+  }
+  if (state.players.view(id).known) {
+    PlayerRecord& player = state.players.record(id);
+    state.checkpointer.touch(id, player);
+    player.last_event = event;
+  }
+  state.last_event = event;
+  return {0, event};
+}
+
+std::shared_ptr<const Reason> share_reason(const Reason& reason) {
+  return reason.who.empty() && reason.why.empty() ? nullptr : std::make_shared<const Reason>(reason);
+}
+
+Result<void> check_reason(const Reason& reason) {
+  for (const std::string* const part : {&reason.who, &reason.why}) {
+    if (part->size() > limits::reason_bytes || !is_text(*part)) {
+      return failure(Code::bad_argument, "who and why must be UTF-8 text of at most ", limits::reason_bytes,
+                     " bytes");
+    }
+  }
+  return {};
+}
+
+Result<void> check_name(Kind kind, std::string_view name) {
+  const std::size_t most = kind == Kind::stat ? limits::stat_name_bytes : limits::name_bytes;
+  if (!name.empty() && name.size() <= most && is_text(name)) return {};
+  return failure(Code::bad_argument, "a ", name_of(kind), "'s name must be UTF-8 text of 1 to ", most,
+                 " bytes");
+}
+
+Result<void> check_id(const State& state, Kind kind, Id id) {
+  // A journal may be restored without the names of its players.
+  if (!state.names[kind].name(id).empty() || (state.restoring && kind == Kind::player && id != 0)) return {};
+  if (id == 0) return refusal(Code::bad_handle, "no ", name_of(kind), " was given");
+  return refusal(Code::bad_handle, "that ", name_of(kind),
+                 kind == Kind::player ? " has been forgotten" : " is unknown");
+}
+
+std::vector<ItemId> items_within(const CompiledConfig& compiled, Reach reach) {
+  if (reach.item != 0)
+    return compiled.item(reach.item) != nullptr ? std::vector{reach.item} : std::vector<ItemId>{};
+  std::vector<ItemId> items;
+  for (const ItemId item : compiled.items) {
+    if (reach.family == 0 || compiled.plans.entry(item).family == reach.family) items.push_back(item);
+  }
+  return items;
+}
+
+}  // namespace ducat::model

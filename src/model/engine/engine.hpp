@@ -1,0 +1,226 @@
+// An economy as a deterministic state machine. It has no I/O, no threads and no clock of its own.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/spec/journal.hpp"
+
+namespace ducat::model {
+
+struct State;
+
+struct OrderLine {
+  ItemId item = 0;
+  std::int64_t quantity = 1;
+  double quality = 1;
+  double offered_price = -1;  ///< in an offered order: of a unit, before quality
+};
+
+struct Order {
+  Side side = Side::buy;
+  PlayerId player = 0;  ///< 0: a stranger, for quotes
+  MarketId market = 0;  ///< 0: the first
+  std::span<const OrderLine> lines;
+  OrderTerms terms;
+  std::string_view id;
+};
+
+/// Who asks for a single unit's price, and where.
+struct Asker {
+  PlayerId player = 0;
+  MarketId market = 0;
+  double modifier = 1;
+  double quality = 1;
+  bool bound = false;
+};
+
+/// A flat price that an offer can hold.
+struct OfferPrice {
+  Price price;
+  double unit = 0;  ///< for OrderLine::offered_price
+  std::int64_t quantity = 0;
+};
+
+struct PlayerCounter {
+  std::string rule;
+  std::string market;  ///< empty for a global rule
+  std::string item;    ///< both empty for scope "all"
+  std::string family;
+  double value = 0;  ///< demand: the multiplier; others: the count, stock or balance
+};
+
+struct PlayerSummary {
+  bool online = false;
+  std::optional<Time> last_active;
+  EventNumber last_event = 0;  ///< the head of the chain of `previous`
+  std::string group;
+  std::vector<std::pair<std::string, double>> stats;  ///< by name, `hours_played` among them
+  std::vector<std::string> segments;
+  std::vector<PlayerCounter> counters;
+};
+
+/// An operator's pin or freeze that is in force.
+struct Control {
+  EventType type = EventType::freeze;  ///< pin, freeze, or a thaw inside a wider freeze
+  Target target;
+  Pin pin;
+};
+
+struct Summary {
+  std::int64_t players = 0;
+  std::int64_t online = 0;
+  std::int64_t player_counters = 0;
+  std::int64_t order_ids = 0;
+};
+
+/// Totals since this engine was made, restored events aside. They are no part of its state.
+struct Activity {
+  struct Flow {
+    std::string currency;
+    double taken = 0;  ///< by shops, from players
+    double paid = 0;
+  };
+  std::vector<Flow> flows;
+  std::int64_t orders = 0;
+  std::int64_t guarded_lines = 0;  ///< traded lines whose price the guard changed
+  std::vector<ItemId> at_bound;    ///< items traded at a bound; it stops growing at 64 until it is cleared
+};
+
+/// Memory that readers may still be looking at.
+using Retired = std::vector<std::shared_ptr<const void>>;
+
+/// One writer calls anything. Other threads may call those marked "reader" at the same time, if the engine
+/// was made with `readers` and its owner frees `take_retired()` only after the readers of that time have
+/// left. Everything but `configure` and restoring needs a configuration.
+class Engine {
+ public:
+  struct Mode {
+    bool journal = false;  ///< keep rows for `take_batch`
+    bool readers = false;
+  };
+
+  Engine();
+  explicit Engine(Mode mode);
+  Engine(Engine&&) noexcept;
+  Engine& operator=(Engine&&) noexcept;
+  ~Engine();
+
+  /// Before the first `configure`: makes the paths of `random` rules without a `seed` depend on this.
+  void set_secret(std::uint64_t secret);
+  /// The first call starts the clock, at the file's `start` or else at `at`. Later ones move it to `at` and
+  /// change the economy. Either is an event.
+  Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {});
+  /// The unit prices that `configure` would move, for a stranger. Changes nothing.
+  Result<std::vector<PriceChange>> preview(std::shared_ptr<const Config> config);
+  /// Null before the first `configure`.
+  std::shared_ptr<const Config> config() const;
+  /// An independent copy, with no journal and no readers. It costs as much as the state is large.
+  Engine clone() const;
+
+  Time start() const;
+  Time now() const;  ///< reader
+  EventNumber last_event() const;
+  /// The latest configuration or pin, which may have set prices without regard to the guard.
+  EventNumber last_correction() const;
+  /// Moves the clock, never back.
+  void advance(Time to);
+  /// The same in slices: stops at an earlier instant after about `budget` timers, and then returns false.
+  bool advance_some(Time to, std::size_t budget);
+
+  /// 0 if there is none. Items (also by `id`), families, markets, rules and segments must be in the config.
+  Id find(Kind kind, std::string_view name) const;
+  /// For players, stats, missions and groups, which need no definition.
+  Result<Id> intern(Kind kind, std::string_view name);
+  /// Empty if there is none.
+  std::string_view name(Kind kind, Id id) const;
+  /// The ids of `config()->items` and `config()->markets`, in order.
+  std::span<const ItemId> items() const;
+  std::span<const MarketId> markets() const;
+  /// Null if the item is not in the config.
+  const ItemDef* item(ItemId id) const;
+
+  /// Moves the clock to the command's `at`, and carries it out. A quote's receipt has only a total, and an
+  /// event that changes nothing has the number 0.
+  Result<Receipt> run(const Command& command);
+  /// What `run` would refuse in a command whatever came before it, other than an order's own refusals.
+  Result<void> check(const Command& command) const;
+
+  /// A reader if the order has one line.
+  Result<Quote> quote(const Order& order) const;
+  Price price(Side side, ItemId item, const Asker& asker) const;                    ///< reader
+  void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const;  ///< reader
+  /// Reader. One unit on default terms, by the shortest way. Negative says only that `quote` must be asked.
+  /// It is quicker without `others`, and then prices only under plain rules. See quick_price.hpp.
+  template <Side side, bool others>
+  inline Money plain_price(ItemId item, PlayerId player) const noexcept;
+  bool has_only_plain_rules() const;
+  /// Reader. The same for a line of several units that is not flat.
+  Money walked_price(Side side, ItemId item, std::int64_t quantity, const Asker& asker) const noexcept;
+  /// One unit's price before quality and rounding, or none if an order for it would be refused.
+  std::optional<double> exact_price(Side side, ItemId item, const Asker& asker) const;
+  Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
+  OfferPrice offer_price(Side side, ItemId item, const Asker& asker) const;
+  Result<Receipt> trade(const Order& order);
+  Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units, const Reason& reason = {});
+  /// Says up to when the clock is known to be right. Nothing is forgotten or pruned for a later time, so a
+  /// retry is still answered after a wrong step. It never goes back. Without it, the clock is trusted.
+  void settle(Time time);
+  /// Whether an order with this id is still remembered.
+  bool knows_order(std::string_view id) const;
+  /// That order's first result, or `unknown_order`.
+  Result<Receipt> receipt(std::string_view id) const;
+  /// Any event but an order, a refund or a config, as EventRow lays it out. Fills in number, time and chain.
+  Result<Receipt> record(std::span<EventRow> rows);
+  /// Logs out everyone who is online, one event each.
+  void log_out_everyone();
+
+  /// None for a player who is not known.
+  std::optional<PlayerSummary> player(PlayerId id) const;
+  /// The number of players in each segment, `all` first.
+  std::vector<std::pair<std::string, std::int64_t>> segment_counts() const;
+  std::vector<Control> controls() const;
+  Summary summary() const;
+  Activity& activity();
+  /// A hash of all that prices depend on. It does not depend on how the clock was stepped or on restarts.
+  std::uint64_t digest() const;
+
+  /// Swaps the rows kept since the last call into `batch`, whose old contents are dropped.
+  void take_batch(Batch& batch);
+  std::size_t pending_rows() const;
+  /// Adds up to about `budget` rows for quota periods that have ended. Returns whether more are waiting.
+  bool report_periods(std::size_t budget);
+  Retired take_retired();
+
+  /// Starts a checkpoint of the state as it is now, in place of any unfinished one. It is full if asked, and
+  /// whenever the one before cannot serve as its base.
+  void begin_checkpoint(bool full);
+  /// Fills `part` with about `budget` more records. False if there is no checkpoint under way: a new config
+  /// ends one.
+  bool continue_checkpoint(CheckpointPart& part, std::size_t budget);
+
+  // Restoring, into a new engine and in this order: names; a checkpoint, if there is one; later events.
+  // Players' names may be left out by one who only reads.
+
+  void restore_name(Kind kind, Id id, std::string_view name);
+  /// Those up to the checkpoint's event. Each name above is then given as it was at first.
+  void restore_rename(const Rename& rename);
+  /// `earlier` gives the configuration of an event, for dormant rules.
+  using ConfigLookup = std::function<std::shared_ptr<const Config>(EventNumber)>;
+  Result<void> begin_restore(std::shared_ptr<const Config> config, ConfigLookup earlier);
+  Result<void> restore_part(std::string_view bytes);
+  Result<void> end_restore();
+  /// Applies whole events that follow `last_event()`, with their stored totals and marks. Ignores the batch's
+  /// names and clock. With `repriced`, adds to it each order that would cost something else today.
+  Result<void> restore(const Batch& batch, std::vector<EventNumber>* repriced = nullptr);
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ducat::model

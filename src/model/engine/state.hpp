@@ -1,0 +1,67 @@
+// All that an engine holds. Only the model's own files look inside.
+#pragma once
+
+#include "model/catalog/compiled_config.hpp"
+#include "model/engine/checkpointer.hpp"
+#include "model/engine/engine.hpp"
+#include "model/state/controls.hpp"
+
+namespace ducat::model {
+
+/// A line of an order, once priced.
+struct PricedLine {
+  const Plan* plan = nullptr;
+  Entry entry;
+  Money total = 0;
+  double mark = 0;  ///< the best unit price for the player
+  Billing billing;
+  bool pinned = false;
+  bool guarded = false;
+  bool at_bound = false;
+};
+
+struct State {
+  explicit State(Engine::Mode chosen)
+      : mode(chosen), retired(chosen.readers), players(retired), checkpointer(*this) {}
+
+  CompiledConfig& compiled() const { return *published.get(); }
+  CompiledConfig::Surroundings surroundings() {
+    return {names, society, retired, start, secret, mode.journal};
+  }
+  bool journaling() const { return mode.journal && !restoring; }
+
+  // What readers use.
+  Version version;
+  std::array<Version, stripe_count> stripes;
+  Published<CompiledConfig> published;
+  Published<const Controls> controls;  ///< null while there are none
+  Shared<Time> now;
+  Engine::Mode mode;
+  alignas(64) RetireList retired;
+  Players players;
+
+  // What only the writer uses.
+  EventNumber last_event = 0;
+  EventNumber config_event = 0;
+  EventNumber pin_event = 0;  ///< the latest since opening
+  Time start = 0;
+  std::uint64_t secret = 0;
+  std::uint64_t trail = 0;  ///< a hash of every total so far
+  std::uint32_t next_edition = 2;
+  bool restoring = false;
+  Names names;
+  Society society;
+  OrderLog orders;
+  Checkpointer checkpointer;
+  Batch pending;
+  Activity activity;
+  std::vector<std::size_t> flow_of_currency;  ///< from the compiled config's numbering to the activity's
+  double sweep_credit = 0;
+  std::int64_t counters_after_sweep = 0;
+  std::size_t orders_since_tick = 0;
+  std::vector<PricedLine> priced;                   ///< kept for its memory
+  std::shared_ptr<const Config> config_to_restore;  ///< until the checkpoint's header has come
+  Engine::ConfigLookup earlier_config;              ///< likewise
+};
+
+}  // namespace ducat::model

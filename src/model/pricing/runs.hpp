@@ -1,0 +1,81 @@
+// A line's unit prices as a few geometric series, and how their sum becomes money.
+#pragma once
+
+#include <cmath>
+
+#include "model/base/basics.hpp"
+#include "model/base/math.hpp"
+
+namespace ducat::model {
+
+/// Units in a row whose prices are `constant` plus a part that is multiplied by exp(`log_ratio`) each time.
+struct Run {
+  double count = 0;
+  double constant = 0;
+  double peak = 0;  ///< that part at the dearer end, from where sums neither overflow nor lose digits
+  double log_ratio = 0;
+
+  double sum_of_first(double units) const {
+    if (peak == 0) return constant * units;
+    const double fall = -std::abs(log_ratio);
+    double top = peak;
+    if (log_ratio > 0 && units < count) {
+      // A run can span more than one double's range, and then the ratio alone would be 0.
+      const double drop = fall * (count - units);
+      top = drop > -700 ? peak * math::exp(drop) : math::exp(math::log(peak) + drop);
+    }
+    return math::at_least(constant * units + top * (math::expm1(fall * units) / math::expm1(fall)), 0);
+  }
+  /// Of all of it. `trough` is the varying part at the cheaper end.
+  double sum(double trough) const {
+    const double fall = -std::abs(log_ratio);
+    const double per_step = math::expm1_of_small(fall);
+    // The difference of the ends saves an expm1, but loses digits where they are close.
+    const double varying = fall * count < -0.05 ? trough + (trough - peak) / per_step
+                                                : peak * (math::expm1_of_small(fall * count) / per_step);
+    return math::at_least(constant * count + varying, 0);
+  }
+};
+
+/// More than any `max_total`, and small enough to add to itself.
+constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
+
+constexpr bool valid_quality(double quality) { return quality > 0 && quality < infinity; }
+
+constexpr double usual_amount = 1e10;
+/// `round_against_player` between 0 and `usual_amount`.
+inline Money round_usual_amount(Side side, double amount) {
+  return side == Side::sell ? static_cast<Money>(amount * (1 + 1e-12))
+                            : static_cast<Money>(amount * (1 - 1e-12)) + 1;
+}
+
+/// Rounds against the player. A value that is a whole number but for the error of arithmetic is that number.
+inline Money round_against_player(Side side, double amount) {
+  // The allowance is one part in 10^12, up to a hundredth of a coin.
+  if (amount > 0 && amount < usual_amount) [[likely]]
+    return round_usual_amount(side, amount);
+  if (amount <= 0) return 0;
+  amount = math::at_most(amount, static_cast<double>(too_much));
+  const auto whole = static_cast<Money>(amount);
+  const double part = amount - static_cast<double>(whole);
+  return whole + ((side == Side::sell ? part >= 0.99 : part > 0.01) ? 1 : 0);
+}
+
+/// How the real sum of a line's units becomes its total.
+struct Billing {
+  Side side = Side::buy;
+  bool flat = false;
+  Money least = 0;  ///< 0 or 1: of a line, or of each unit of a flat one
+  double quality = 1;
+
+  /// Of a flat line, `sum` is the first unit's price.
+  Money total(double sum, std::int64_t quantity) const {
+    const Money rounded = round_against_player(side, sum * quality);
+    const Money each = __builtin_expect(rounded > 0, true) ? rounded : least;
+    if (!flat) return each;
+    Money all = 0;
+    return __builtin_mul_overflow(each, quantity, &all) || all > too_much ? too_much : all;
+  }
+};
+
+}  // namespace ducat::model

@@ -1,0 +1,88 @@
+// An event as files, operators and tools state it: by names, and not yet accepted.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ducat/operations.hpp>
+
+#include "model/spec/config.hpp"
+#include "model/spec/order_terms.hpp"
+
+namespace ducat::model {
+
+enum class EventType : std::uint8_t {
+  buy,
+  sell,
+  quote,
+  refund,
+  mission,
+  login,
+  logout,
+  forget,
+  stats,
+  population,
+  quota,
+  join,
+  influence,
+  import,
+  // Only operators state these.
+  config,
+  pin,
+  unpin,
+  freeze,
+  thaw,
+  reset_counters,
+  reset_marks,
+  confirm_leap,
+};
+
+/// The type as files and the database spell it: the enumerator's own name.
+const char* name_of(EventType type);
+std::optional<EventType> event_type_named(std::string_view name);
+
+struct NamedLine {
+  std::string item;
+  double quantity = 1;  ///< real, because 1.5 is a `bad_quantity` and not a malformed line
+  double quality = 1;
+};
+
+struct NamedStat {
+  std::string name;
+  double value = 0;
+  bool add = false;
+};
+
+/// Each type reads the fields that its keys name. An empty name is one that was not given.
+struct Command {
+  EventType type = EventType::quote;
+  std::optional<Time> at;
+  std::string player;
+  std::string market;
+
+  Side side = Side::buy;  ///< quote
+  std::vector<NamedLine> lines;
+  OrderTerms terms;
+  std::string id;
+  std::optional<std::int64_t> units;  ///< refund: only the order's last units
+
+  std::string mission;
+  std::string segment;
+  std::string rule;
+  std::string group;
+  double value = 0;  ///< a population's count, a quota, influence points; confirm_leap: the leap in ms
+
+  /// stats: in order, so `set` first. import: all are set, and `missions.NAME` also counts as completions.
+  std::vector<NamedStat> stats;
+  std::optional<Time> last_seen;  ///< import
+
+  std::string item;  ///< with `family` and `market`, an operator's target
+  std::string family;
+  Pin pin;
+  std::shared_ptr<const Config> config;
+  Reason reason;
+};
+
+}  // namespace ducat::model

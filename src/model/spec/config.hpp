@@ -1,0 +1,302 @@
+// An economy file as plain data, with defaults filled in. The format layer checks it; the model trusts it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/base/basics.hpp"
+
+namespace ducat::model {
+
+/// The files that a Config came from. The database keeps these, so it can be parsed again anywhere.
+struct ConfigSource {
+  std::string file_name;
+  std::string toml;
+  std::string catalog;  ///< the CSV file's bytes, if the economy names one
+  std::string path;     ///< absolute and without links, if it has just been read from a file
+  int format = 2;       ///< of the database that first stored it, since a stored file must keep its meaning
+};
+
+/// Where something is defined. It takes no part in comparisons: moving a table changes nothing.
+struct Origin {
+  std::uint32_t line = 0;
+  bool in_catalog = false;
+  std::uint8_t stated = 0;  ///< of an item: a bit for each of `derivable_keys` that it states itself
+
+  friend bool operator==(Origin, Origin) { return true; }
+};
+
+struct Settings {
+  std::optional<Time> start;
+  Time period_anchor = 4 * day;  // 1970-01-05, a Monday
+  double flat_slippage = 0.1;
+  double min_modifier = 0.5;
+  double max_modifier = 2;
+  bool modifier_range_stated = false;
+  double min_quality = 0;  ///< 0 itself is never allowed
+  double max_quality = 1000;
+  Money max_total = limits::total;
+  Span id_lifetime = 2 * day;  ///< how long an order can be retried or refunded; at least a day
+  Span offer_lifetime = minute;
+  Span max_leap = 30 * day;
+  std::optional<Span> retention;  ///< older events are pruned
+  double payout_alert = 5;        ///< alert when an hour pays out this many times the usual; inf: never
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// The keys of an item that otherwise follow from its price or from `[economy]`.
+constexpr std::array<std::string_view, 8> derivable_keys{"sell_price",     "min_price",      "max_price",
+                                                         "min_sell_price", "max_sell_price", "currency",
+                                                         "resale_window",  "par_ratio"};
+
+struct ItemDef {
+  std::string name;
+  std::string id;      ///< the host's number as text, or empty
+  std::string family;  ///< or empty
+  std::vector<std::string> tags;
+  std::optional<double> price;
+  bool for_sale = true;
+  std::optional<double> sell_price;  ///< none: the shop does not buy it
+  double min_price = 0;
+  double max_price = infinity;
+  double min_sell_price = 0;
+  double max_sell_price = infinity;
+  std::string currency = "gold";
+  Span resale_window = hour;
+  std::optional<double> par_ratio;  ///< has no effect without a price
+  std::string renamed_from;
+  Origin origin;
+
+  /// The base price, or none if the shop does not trade it on that side.
+  std::optional<double> base(Side side) const {
+    return side == Side::sell ? sell_price : for_sale ? price : std::nullopt;
+  }
+  /// What a unit counts as under `per_value`.
+  double worth() const { return price.value_or(sell_price.value_or(0)); }
+  bool operator==(const ItemDef&) const = default;
+};
+
+/// Some of the items. Items are named by their names here, never by their ids.
+struct Selector {
+  bool everything = true;  ///< false once the file gives any of the three lists, even an empty one
+  std::vector<std::string> items;
+  std::vector<std::string> families;
+  std::vector<std::string> tags;
+  std::vector<std::string> except;
+
+  bool operator==(const Selector&) const = default;
+};
+
+struct SegmentDef {
+  std::string name;
+  std::map<std::string, double> below;
+  std::map<std::string, double> at_least;
+  std::optional<bool> online;
+  std::optional<Span> active_within;
+  bool reported = false;
+  Origin origin;
+
+  bool operator==(const SegmentDef&) const = default;
+};
+
+enum class RuleType : std::uint8_t {
+  demand,
+  quota,
+  stock,
+  ladder,
+  limit,
+  fixed,
+  time,
+  random,
+  mission,
+  population,
+  player,
+  standing,
+};
+enum class Sides : std::uint8_t { buy, sell, both };
+enum class Scope : std::uint8_t { item, family, all };
+enum class QuotaMode : std::uint8_t { carry, reset, smooth };
+enum class Curve : std::uint8_t { linear, triangular, square, fibonacci, exponential };
+enum class Measure : std::uint8_t { completions, difference, ratio, percent, count, share, sum, mean };
+enum class AwardOrder : std::uint8_t { bottom_up, top_down };
+enum class Ties : std::uint8_t { first_in, last_in, friendly };
+
+constexpr bool includes(Sides sides, Side side) {
+  return sides == Sides::both || (sides == Sides::buy) == (side == Side::buy);
+}
+
+/// How a signal becomes a change of price.
+struct Response {
+  enum class Shape : std::uint8_t { none, factor, slope, elasticity, add };
+  Shape shape = Shape::none;
+  double amount = 0;  ///< the value of the key that the shape names
+  double pivot = 0;
+  double per = 1;
+
+  bool operator==(const Response&) const = default;
+};
+
+/// Any rule. Each type reads the fields that its keys name.
+struct RuleDef {
+  std::string name;
+  RuleType type = RuleType::fixed;
+  Selector covers;
+  std::vector<std::string> markets;  ///< empty: all
+  Sides side = Sides::both;
+  double min = 1e-300;
+  double max = 1e300;
+  std::optional<Time> from;
+  std::optional<Time> until;
+  std::optional<Span> every;  ///< needs both from and until
+  std::string for_segment;    ///< empty: everyone
+
+  Scope scope = Scope::item;  ///< counter rules and random
+  bool per_player = false;    ///< true for every ladder
+  bool global = false;
+  std::optional<double> per_value;
+  std::optional<Span> period;     ///< always set for quota, stock, time and random
+  std::optional<Span> half_life;  ///< demand, mission
+  double factor = 1;              ///< quota, ladder, fixed, time, random
+  Response response;              ///< stock and the signal rules
+
+  double per_buy = 1;
+  double per_sell = 1;
+  double spill = 0;  ///< demand: the share of a trade that reaches another market at no route cost
+  double spill_half_cost = infinity;  ///< the route cost that halves that share
+
+  double quota = 0;
+  QuotaMode mode = QuotaMode::carry;
+  Side counts = Side::buy;
+  std::optional<double> per_players;
+  bool relative = false;
+
+  std::int64_t target = 0;
+  std::int64_t initial = 0;
+  std::int64_t restock = 0;
+  std::optional<std::int64_t> capacity;
+
+  Curve curve = Curve::linear;
+  bool total = false;
+  std::int64_t units = 0;
+  std::optional<std::int64_t> seed;  ///< none: from the rule's name and the economy's secret
+
+  std::string mission;
+  Measure measure = Measure::completions;
+  std::string segment = "all";  ///< quota, population
+  std::string among = "all";
+  std::string stat;
+  std::string per_stat;
+  std::optional<Span> growth;
+
+  std::vector<double> awards;
+  AwardOrder order = AwardOrder::bottom_up;
+  Ties ties = Ties::first_in;
+
+  std::string renamed_from;
+  Origin origin;
+
+  bool is_counter() const { return type <= RuleType::limit; }
+  /// Whether it can go on from the state of a rule that was defined so.
+  bool continues(const RuleDef& was) const {
+    return type == was.type && scope == was.scope && per_player == was.per_player && global == was.global;
+  }
+  bool operator==(const RuleDef&) const = default;
+};
+
+struct MarketDef {
+  std::string name;
+  Selector trades;
+  double influence_per_coin = 0;  ///< points that a player's group gains for each coin of a buy here
+  std::string renamed_from;
+  Origin origin;
+
+  bool operator==(const MarketDef&) const = default;
+};
+
+/// A place on the map without a shop.
+struct PlaceDef {
+  std::string name;
+  Origin origin;
+
+  bool operator==(const PlaceDef&) const = default;
+};
+
+struct RouteDef {
+  std::string from;  ///< a market or a place
+  std::string to;
+  double cost = 0;
+  bool one_way = false;
+  Origin origin;
+
+  bool operator==(const RouteDef&) const = default;
+};
+
+/// How many of each item or symbol.
+using Yield = std::map<std::string, std::int64_t>;
+
+struct RecipeDef {
+  std::string name;
+  Yield inputs;
+  Yield outputs;
+  Money cost = 0;
+  Origin origin;
+
+  bool operator==(const RecipeDef&) const = default;
+};
+
+struct DieDef {
+  std::string name;
+  std::vector<Yield> faces;
+  std::vector<double> weights;  ///< one a face
+  Origin origin;
+
+  bool operator==(const DieDef&) const = default;
+};
+
+struct LootDef {
+  std::string name;
+  Yield roll;  ///< how many of each die
+  Yield at_least;
+  Yield at_most;
+  Origin origin;
+
+  bool operator==(const LootDef&) const = default;
+};
+
+/// Every list is in the file's order, with the catalog's items first.
+struct Config {
+  ConfigSource source;
+  Settings settings;
+  std::vector<ItemDef> items;
+  std::vector<SegmentDef> segments;  ///< without the built-in `all`
+  std::vector<RuleDef> rules;
+  std::vector<MarketDef> markets;  ///< never empty: `main` if the file has none
+  std::vector<PlaceDef> places;
+  std::vector<RouteDef> routes;
+  std::vector<RecipeDef> recipes;
+  std::vector<DieDef> dice;
+  std::vector<LootDef> loot;
+};
+
+/// Whether the selector takes in each of `config.items`.
+std::vector<bool> select_items(const Config& config, const Selector& selector);
+
+/// The type as the file spells it.
+const char* name_of(RuleType type);
+
+/// The definition with that name, or null.
+template <class Def>
+const Def* find_named(const std::vector<Def>& defs, std::string_view name) {
+  for (const Def& def : defs) {
+    if (def.name == name) return &def;
+  }
+  return nullptr;
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,161 @@
+// What the engine hands out to be stored, and takes back to restore itself.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/spec/command.hpp"
+
+namespace ducat::model {
+
+/// The inputs that most trades leave at their defaults.
+struct TradeDetails {
+  OrderTerms terms;  ///< `paid` says only whether the host named the total, which is shared among the lines
+  double quality = 1;
+  std::uint32_t id_start = 0;  ///< in Batch::ids
+  std::uint32_t id_size = 0;
+  std::int64_t contents =
+      0;  ///< with an id of format 1: a hash of the order, to tell a retry from a conflict
+};
+
+/// One line of an accepted order.
+struct TradeRow {
+  EventNumber event;
+  Time at;
+  EventNumber previous;  ///< this player's event before this one, or 0: a chain in place of an index
+  Money total;
+  double mark;  ///< the line's best unit price for the player, after the guard and before quality
+  PlayerId player;
+  ItemId item;
+  MarketId market;
+  std::int32_t quantity;
+  std::int32_t details;  ///< an index into Batch::details, or -1 for the defaults
+  std::uint16_t line;    ///< from 0
+  Side side;
+};
+
+/// What a row of a stats, import, pin or refund event does.
+enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
+
+/// One part of any other accepted event.
+///
+/// | type | rows |
+/// |---|---|
+/// | login, logout, forget | player |
+/// | mission | player, subject (a mission) |
+/// | stats | one a stat: player, subject (a stat), action (set or add), value. With no stats: player. |
+/// | import | player, action `seen` with amount (the time) or `none`; then one a stat, as in stats |
+/// | population, quota | subject (a segment, a rule), value |
+/// | join | player, subject (a group, or 0) |
+/// | influence | subject (a group), market, value |
+/// | refund | one a line: player, market, item, action (the order's side), value (units), amount, order_id;
+/// |        | subject: how many of the order's units have now been refunded in all |
+/// | pin | one an item, market and side: item, market (0: all), action (the side), value (the price) |
+/// | unpin, freeze, thaw, reset_marks | item, family, market; each may be 0 |
+/// | reset_counters | the same, with subject (a rule) and player |
+/// | confirm_leap | amount (the leap in ms) |
+/// | config | amount (the economy's secret, in the first); see ConfigRow |
+struct EventRow {
+  EventNumber event = 0;
+  std::uint32_t part = 0;  ///< from 0
+  EventType type = EventType::login;
+  Action action = Action::none;
+  Time at = 0;
+  EventNumber previous = 0;  ///< as in TradeRow, if the row has a player
+  PlayerId player = 0;
+  MarketId market = 0;
+  ItemId item = 0;
+  FamilyId family = 0;
+  Id subject = 0;
+  double value = 0;
+  std::int64_t amount = 0;
+  std::string order_id;
+  std::shared_ptr<const Reason> reason;  ///< on part 0, if one was given
+};
+
+/// The kind of name that `subject` holds in a row of this type.
+std::optional<Kind> subject_kind(EventType type);
+
+/// A name, with the first event that uses it. A `forget` row means that a player's must be deleted.
+struct NameRow {
+  Kind kind = Kind::item;
+  Id id = 0;
+  std::string name;
+};
+
+struct Rename {
+  Kind kind = Kind::item;
+  Id id = 0;
+  std::string from;
+  std::string to;
+};
+
+struct ConfigRow {
+  EventNumber event = 0;
+  std::shared_ptr<const Config> config;
+  Time at = 0;
+  std::vector<Rename> renames;
+  bool keeps_dormant = true;  ///< false in events of format 1, which dropped the state of what they removed
+};
+
+/// What one shared quota counter counted in a period that has ended. The same row may come more than once.
+struct QuotaPeriodRow {
+  Id rule = 0;
+  Time starts = 0;
+  Time ends = 0;
+  MarketId market = 0;  ///< 0 for a global rule
+  ItemId item = 0;      ///< both 0 for scope "all"
+  FamilyId family = 0;
+  double sold = 0;
+  double quota = 0;
+};
+
+/// Whole events, with no gaps, each list in order.
+struct Batch {
+  std::vector<TradeRow> trades;
+  std::vector<TradeDetails> details;
+  std::string ids;  ///< of the details, end to end, so that an order allocates nothing
+  std::vector<EventRow> events;
+  std::vector<NameRow> names;
+  std::vector<ConfigRow> configs;
+  std::vector<QuotaPeriodRow> quota_periods;
+  EventNumber last_event = 0;  ///< the engine's, when the batch was taken
+  Time clock = 0;
+  Time settled = never;  ///< see Engine::settle
+
+  std::string_view id_of(const TradeDetails& of) const {
+    return std::string_view(ids).substr(of.id_start, of.id_size);
+  }
+  void set_id(TradeDetails& of, std::string_view id) {
+    of.id_start = static_cast<std::uint32_t>(ids.size());
+    of.id_size = static_cast<std::uint32_t>(id.size());
+    ids += id;
+  }
+  std::size_t rows() const { return trades.size() + events.size() + names.size() + quota_periods.size(); }
+  void clear() {
+    trades.clear();
+    details.clear();
+    ids.clear();
+    events.clear();
+    names.clear();
+    configs.clear();
+    quota_periods.clear();
+  }
+};
+
+/// A slice of a checkpoint: the state just after `event`, though later events go on while it is written.
+/// Restoring reads the parts of a full checkpoint and of each later one, all in order.
+struct CheckpointPart {
+  EventNumber event = 0;
+  Time clock = 0;
+  EventNumber config_event =
+      0;                    ///< the configuration in force; the same from one full checkpoint to the next
+  bool full = false;        ///< otherwise only what changed since the checkpoint before
+  std::uint32_t index = 0;  ///< 0 starts a checkpoint, and abandons any that is unfinished
+  bool last = false;
+  std::string bytes;
+};
+
+}  // namespace ducat::model

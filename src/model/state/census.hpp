@@ -1,0 +1,110 @@
+// Segments, and the counts and sums over them that rules read. These are kept up as players change.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/spec/config.hpp"
+#include "model/state/names.hpp"
+#include "model/state/players.hpp"
+#include "model/state/timers.hpp"
+
+namespace ducat::model {
+
+StatRef stat_named(Names& names, std::string_view name);
+
+class Segment {
+ public:
+  Segment(const SegmentDef& def, Names& names);
+
+  const SegmentDef& def() const { return *def_; }
+  /// For readers too.
+  bool admits(const PlayerRecord& player, Time now) const;
+  /// The first instant after `now` at which the answer may differ, if the player does nothing.
+  Time next_change(const PlayerRecord& player, Time now) const;
+
+ private:
+  struct Condition {
+    StatId stat;
+    double threshold;
+    bool below;
+  };
+
+  const SegmentDef* def_;
+  std::vector<Condition> conditions_;
+  Span played_from_ = long_ago;
+  Span played_until_ = never;
+};
+
+class Census {
+ public:
+  /// A count or a sum that a rule has asked for.
+  struct Tally {
+    std::size_t index = 0;
+    bool reported = false;  ///< then the index is a segment's
+  };
+
+  Census(std::span<const SegmentDef* const> defs, Names& names);
+
+  const std::vector<Segment>& segments() const { return segments_; }
+  /// Null for `all` and for no name.
+  const Segment* segment(std::string_view name) const;
+  /// Over the players in both segments. A reported segment stands for itself; a reported `among` is ignored.
+  Tally track(std::string_view segment, std::string_view among, StatRef stat = {});
+
+  std::int64_t count(Tally tally) const {
+    return tally.reported ? reported_[tally.index] : sums_[tally.index].count;
+  }
+  std::int64_t count_above_zero(Tally tally) const { return sums_[tally.index].above_zero; }
+  double sum(Tally tally, Time now) const;
+  std::int64_t members(const Segment& of) const;
+  std::int64_t known() const { return known_; }
+  std::int64_t online() const { return online_; }
+
+  std::int64_t reported(std::string_view name) const;
+  /// Ignores a name that is not a reported segment's.
+  void report(std::string_view name, std::int64_t count);
+
+  /// Bit 0 is `all`; the others follow the file.
+  std::uint64_t segments_of(const PlayerRecord& player, Time now) const;
+  /// Counts the player into those segments (`sign` 1) or out of them (-1).
+  void count_player(const PlayerRecord& player, std::uint64_t segments, int sign);
+  /// A change to a known player goes between these two.
+  void withdraw(const PlayerRecord& player) { count_player(player, player.segments, -1); }
+  void enrol(PlayerId id, PlayerRecord& player, Time now);
+  void schedule(PlayerId id, PlayerRecord& player, Time now);
+  /// Whether being active now might put the player in another segment.
+  bool activity_may_move(const PlayerRecord& player) const {
+    return !player.online.get() && (activity_segments_ & ~player.segments) != 0;
+  }
+
+  Timers& timers() { return timers_; }
+
+ private:
+  __extension__ using Wide = __int128;
+
+  /// Whole numbers throughout, so that taking a value out leaves no trace of it.
+  struct Sum {
+    std::uint64_t segments = 0;
+    StatRef stat;
+    std::int64_t count = 0;
+    std::int64_t above_zero = 0;
+    Wide whole = 0;     ///< hours_played: milliseconds, as PlayerRecord::played has them
+    Wide fraction = 0;  ///< in 2^-63; hours_played: how many are online
+  };
+
+  std::size_t index_of(const Segment* found) const {
+    return static_cast<std::size_t>(found - segments_.data());
+  }
+
+  std::vector<Segment> segments_;
+  std::vector<std::int64_t> reported_;
+  std::vector<Sum> sums_;  ///< each segment's own count first
+  std::uint64_t activity_segments_ = 0;
+  std::int64_t known_ = 0;
+  std::int64_t online_ = 0;
+  Timers timers_;
+};
+
+}  // namespace ducat::model
