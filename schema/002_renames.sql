@@ -39,3 +39,16 @@ SELECT e.event, e.part, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch
        (SELECT nullif(order_id, '') FROM refund_ids WHERE event = e.event) AS order_id,
        r.who, r.why
 FROM event_rows AS e LEFT JOIN event_rows AS r ON r.event = e.event AND r.part = 0;
+
+-- The orders with ids, which checkpoints share. Each has those of one log from log_first to log_end.
+ALTER TABLE checkpoints ADD COLUMN log INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE checkpoints ADD COLUMN log_first INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE checkpoints ADD COLUMN log_end INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE order_log (
+  log INTEGER NOT NULL,  -- the checkpoint that began it
+  starts INTEGER NOT NULL,
+  ends INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,
+  bytes BLOB NOT NULL,
+  UNIQUE (log, ends)
+) STRICT;

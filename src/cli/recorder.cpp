@@ -34,7 +34,7 @@ void Recorder::drain(bool closing) {
   for (bool more = true; more; commit()) more = engine_.report_periods(batch_rows);
   const store::CheckpointNeed need = store_->checkpoint_need(closing);
   if (need != store::CheckpointNeed::none) {
-    engine_.begin_checkpoint(need == store::CheckpointNeed::full);
+    engine_.begin_checkpoint(need == store::CheckpointNeed::full, store_->stored_log_end());
     model::CheckpointPart part;
     while (!part.last && engine_.continue_checkpoint(part, batch_rows)) commit(&part);
   }

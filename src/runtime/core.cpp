@@ -125,7 +125,6 @@ void Core::free_retired() {
   if (retired_.empty()) {
     const std::lock_guard lock(lock_);
     retired_ = engine_.take_retired();
-    if (engine_.has_only_plain_rules() != only_plain_rules_) only_plain_rules_ = !only_plain_rules_;
   }
   if (!retired_.empty() && gate_.wait_for_readers()) retired_.clear();
 }

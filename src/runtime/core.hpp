@@ -41,12 +41,10 @@ class Core {
   bool is_closed() const { return closed_; }
   /// Says why it is.
   [[gnu::cold]] Error closed_error() const;
-  /// A hint at which way to a price is the quickest. It lags a little behind a new configuration.
-  bool has_only_plain_rules() const { return only_plain_rules_.load(std::memory_order_relaxed); }
 
   /// Runs `work(engine)` with no lock. It may make only the engine's reader calls.
   template <class Work>
-  [[gnu::always_inline]] auto read(const Work& work) noexcept {
+  auto read(const Work& work) noexcept {
     const ReadGate::Visit visit(gate_);
     return guarded([&]() -> decltype(work(std::as_const(engine_))) {
       if (closed_.load(std::memory_order_acquire)) [[unlikely]]
@@ -55,11 +53,11 @@ class Core {
     });
   }
 
-  /// The same for work that gives a total, or a negative number, with no Result on the way.
+  /// The same for work that gives a Price, with no Result on the way.
   template <class Work>
-  [[gnu::always_inline]] Money read_total(const Work& work) noexcept {
+  Price read_price(const Work& work) noexcept {
     const ReadGate::Visit visit(gate_);
-    return closed_.load(std::memory_order_acquire) ? -1 : work(std::as_const(engine_));
+    return closed_.load(std::memory_order_acquire) ? Price{Code::closed} : work(std::as_const(engine_));
   }
 
   /// Runs `work(engine)` with the writer's lock. It must record no event.
@@ -161,6 +159,7 @@ class Core {
   Result<void> catch_up() noexcept;
 
   Result<AdminReply> apply(const model::Command& command, bool dry_run);
+  Result<AdminReply> apply_in_turns(const model::Command& command, bool dry_run);
   Result<Receipt> confirm_leap(model::Command command);
   Status status_of(const model::Engine& engine) const;
 
@@ -168,7 +167,6 @@ class Core {
   alignas(64) model::Engine engine_;
   Handles handles_;
   std::atomic<bool> closed_{false};
-  std::atomic<bool> only_plain_rules_{false};
   std::unique_ptr<ClusterLink> cluster_;  ///< null outside a cluster
   ReadGate gate_;
 
@@ -176,7 +174,7 @@ class Core {
   // Under that lock.
   OfferBook offers_;
   LeapGuard leap_;
-  bool clock_is_behind_ = false;
+  bool clock_is_held_ = false;  ///< while a file is applied
   TradeAlerts trade_alerts_;
   TickTimes ticks_;
   EventNumber final_event_ = 0;  ///< once closed

@@ -122,7 +122,6 @@ Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, mode
 }
 
 void Core::start_threads() {
-  only_plain_rules_ = engine_.has_only_plain_rules();
   if (recorder_ && options_.admin_channel) {
     Result<std::unique_ptr<ChannelServer>> channel = serve_channel(*this, options_.database_file);
     if (channel) {

@@ -118,7 +118,7 @@ void Recorder::take(bool closing) {
   while (more && held_parts_ < slices) {
     const std::lock_guard lock(links_.lock);
     if (need != store::CheckpointNeed::none && held_parts_ == 0)
-      engine.begin_checkpoint(need == store::CheckpointNeed::full);
+      engine.begin_checkpoint(need == store::CheckpointNeed::full, store_->stored_log_end());
     more = engine.continue_checkpoint(parts_[held_parts_], slice) && !parts_[held_parts_++].last;
   }
   checkpointing_ = more;
@@ -162,7 +162,7 @@ Result<void> Recorder::finish() {
     const store::CheckpointNeed need = store_->checkpoint_need(true);
     if (need == store::CheckpointNeed::none || std::exchange(began_last_checkpoint_, true)) break;
     const std::lock_guard lock(links_.lock);
-    links_.engine.begin_checkpoint(need == store::CheckpointNeed::full);
+    links_.engine.begin_checkpoint(need == store::CheckpointNeed::full, store_->stored_log_end());
     checkpointing_ = true;
   }
   if (const Result<void> rolled = store_->finish(); !rolled) {

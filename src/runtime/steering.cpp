@@ -65,15 +65,34 @@ Result<AdminReply> Core::apply(const model::Command& command, bool dry_run) {
       return whole.error();
   }
 
-  auto prices = inspect([&](model::Engine& engine) { return engine.preview(command.config); });
-  if (!prices) return prices.error();
-  reply.change.prices = std::move(*prices);
-  if (dry_run) return reply;
+  // The engine starts again whenever the clock moves. A cluster's stream moves it, but applies in one turn.
+  const auto hold_clock = [this](bool held) {
+    const std::lock_guard lock(lock_);
+    clock_is_held_ = held;
+  };
+  hold_clock(true);
+  Result<AdminReply> applied = guarded([&] { return apply_in_turns(command, dry_run); });
+  hold_clock(false);
+  if (!cluster_ && role_ == Role::server) static_cast<void>(catch_up());
+  if (!applied) return applied;
+  applied->change.differences = std::move(reply.change.differences);
+  if (!dry_run) alert_of_change(**before, *command.config, model::to_time(now()), reporter_);
+  return applied;
+}
 
-  const Result<Receipt> applied = run(command);
+Result<AdminReply> Core::apply_in_turns(const model::Command& command, bool dry_run) {
+  const auto look = [this](const auto& step) { return inspect([&](model::Engine&) { return step(); }); };
+  const auto change = [this](const auto& step) { return record([&](model::Engine&) { return step(); }); };
+  auto prices = cluster_ ? inspect([&](model::Engine& engine) { return engine.preview(command.config); })
+                         : engine_.preview(command.config, look);
+  if (!prices) return prices.error();
+  const Result<Receipt> applied = dry_run ? Receipt{}
+                                  : cluster_
+                                      ? run(command)
+                                      : engine_.configure_in_turns(command.config, command.reason, change);
   if (!applied) return applied.error();
-  reply.receipt = *applied;
-  alert_of_change(**before, *command.config, model::to_time(now()), reporter_);
+  AdminReply reply{.receipt = *applied};
+  reply.change.prices = std::move(*prices);
   return reply;
 }
 

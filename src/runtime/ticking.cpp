@@ -95,7 +95,7 @@ void Core::follow_clock(model::Time reading, std::vector<Alert>& alerts) {
 Result<void> Core::catch_up() noexcept {
   for (;;) {
     const Result<bool> arrived = inspect([&](model::Engine& engine) -> Result<bool> {
-      return engine.advance_some(leap_.goal(), timers_at_once);
+      return clock_is_held_ || engine.advance_some(leap_.goal(), timers_at_once);
     });
     if (!arrived || *arrived) return outcome_of(arrived);
   }

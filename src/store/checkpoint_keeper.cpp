@@ -1,6 +1,7 @@
 #include "store/checkpoint_keeper.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace ducat::store {
 namespace {
@@ -33,8 +34,8 @@ void CheckpointKeeper::distrust() {
 
 void CheckpointKeeper::discard(Connection& db, std::int64_t id) {
   const Checkpoint* const full = latest_full();
-  if (full != nullptr && id >= full->id) distrust();
   Checkpoint& checkpoint = *find(id);
+  if (full != nullptr && (id >= full->id || checkpoint.log == latest()->log)) distrust();
   checkpoint.complete = false;
   write_checkpoint(db, checkpoint);
 }
@@ -44,17 +45,22 @@ void CheckpointKeeper::count_rows(std::int64_t rows) {
   rows_since_part_ += rows;
 }
 
-void CheckpointKeeper::begin(const model::CheckpointPart& part) {
+void CheckpointKeeper::begin(Connection& db, const model::CheckpointPart& part) {
   const Checkpoint* const parent = latest();
   if (!part.full && (parent == nullptr || parent->config_event != part.config_event)) return distrust();
+  const auto stored_end = static_cast<std::int64_t>(part.stored_log_end);
+  if (stored_end != 0 && (parent == nullptr || parent->log_end != stored_end)) return distrust();
   open_id_ = next_id_++;
-  stored_.push_back({open_id_, part.full ? 0 : parent->id, part.event, part.clock, part.config_event});
+  const std::int64_t log = stored_end != 0 ? parent->log : open_id_;
+  db.run("DELETE FROM order_log WHERE log = ? AND ends > ?", log, stored_end);  // of an abandoned one
+  stored_.push_back(
+      {open_id_, part.full ? 0 : parent->id, part.event, part.clock, part.config_event, 0, 0, false, log});
   rows_since_begin_ = 0;
 }
 
 // A part that continues nothing is left out rather than refused: the journal beside it must still be stored.
 void CheckpointKeeper::store(Connection& db, const model::CheckpointPart& part) {
-  if (part.index == 0) begin(part);
+  if (part.index == 0) begin(db, part);
   const auto open = find(open_id_);
   if (open == stored_.end() || open->complete || open->event != part.event || open->parts != part.index) {
     return distrust();
@@ -73,11 +79,7 @@ CheckpointNeed CheckpointKeeper::need(const Head& head, Retention retention, boo
   const Checkpoint* const last = latest();
   if (last == nullptr || last->config_event != head.config_event) return CheckpointNeed::full;
   const Checkpoint& full = *latest_full();
-  if (retention && head.last_event > full.event) {
-    const std::vector<const Checkpoint*> bases = bases_to_come(head, retention);
-    if (bases.empty() || head.clock >= bases.back()->clock + base_spacing(*retention))
-      return CheckpointNeed::full;
-  }
+  if (head.last_event > full.event && needs_base(head, retention)) return CheckpointNeed::full;
 
   const bool has_events = head.last_event > last->event;
   const bool due = closing ? has_events || head.clock > last->clock
@@ -85,6 +87,19 @@ CheckpointNeed CheckpointKeeper::need(const Head& head, Retention retention, boo
                                             head.clock - last->clock >= time_between_checkpoints);
   if (!due) return CheckpointNeed::none;
   return changes_are_large(full) ? CheckpointNeed::full : CheckpointNeed::changes;
+}
+
+// A base begins a log of its own, so that damage to one log never leaves all checkpoints useless.
+model::LogPosition CheckpointKeeper::stored_log_end(const Head& head, Retention retention) const {
+  return latest() == nullptr || needs_base(head, retention)
+             ? 0
+             : static_cast<model::LogPosition>(latest()->log_end);
+}
+
+bool CheckpointKeeper::needs_base(const Head& head, Retention retention) const {
+  if (!retention) return false;
+  const std::vector<const Checkpoint*> bases = bases_to_come(head, retention);
+  return bases.empty() || head.clock >= bases.back()->clock + base_spacing(*retention);
 }
 
 const Checkpoint* CheckpointKeeper::next_base(const Head& head, Retention retention) const {
@@ -114,6 +129,10 @@ void CheckpointKeeper::drop_some(Connection& db, const Head& head, Retention ret
     const Checkpoint* const next = useless(head, retention);
     if (next == nullptr) return;
     const auto doomed = find(next->id);
+    if (drop_log_of(db, *doomed)) {
+      doomed->complete = false;
+      return write_checkpoint(db, *doomed);
+    }
     if (doomed->bytes > budget && doomed->parts > 1) {
       const std::int64_t part_bytes = doomed->bytes / doomed->parts + 1;
       const std::int64_t parts = std::max<std::int64_t>(1, budget / part_bytes);
@@ -128,6 +147,21 @@ void CheckpointKeeper::drop_some(Connection& db, const Head& head, Retention ret
     budget -= doomed->bytes + checkpoint_overhead_bytes;
     stored_.erase(doomed);
   }
+}
+
+bool CheckpointKeeper::drop_log_of(Connection& db, const Checkpoint& doomed) const {
+  constexpr std::int64_t rows_at_once = 32;
+  std::int64_t after = 0;
+  std::int64_t until = std::numeric_limits<std::int64_t>::max();
+  for (const Checkpoint& each : stored_) {
+    if (each.log != doomed.log || each.id == doomed.id || (!each.complete && each.id != open_id_)) continue;
+    if (each.id < doomed.id) after = std::max(after, each.log_end);
+    if (each.id > doomed.id) until = std::min(until, each.log_first);
+  }
+  return db.run(
+             "DELETE FROM order_log WHERE rowid IN (SELECT rowid FROM order_log WHERE log = ? AND ends > ? "
+             "AND ends <= ? LIMIT ?)",
+             doomed.log, after, until, rows_at_once) == rows_at_once;
 }
 
 /// The one that the engine's next changes build on.

@@ -22,6 +22,7 @@ class CheckpointKeeper {
   void count_rows(std::int64_t rows);
   void store(Connection& db, const model::CheckpointPart& part);
   CheckpointNeed need(const Head& head, Retention retention, bool closing) const;
+  model::LogPosition stored_log_end(const Head& head, Retention retention) const;
 
   /// The newest full checkpoint that is old enough to be the base, if that would prune anything.
   const Checkpoint* next_base(const Head& head, Retention retention) const;
@@ -36,7 +37,10 @@ class CheckpointKeeper {
   bool changes_are_large(const Checkpoint& full) const;
   std::vector<const Checkpoint*> bases_to_come(const Head& head, Retention retention) const;
   std::vector<Checkpoint>::iterator find(std::int64_t id);
-  void begin(const model::CheckpointPart& part);
+  bool needs_base(const Head& head, Retention retention) const;
+  void begin(Connection& db, const model::CheckpointPart& part);
+  /// Deletes a slice of the log that only this one has. Returns whether there may be more.
+  bool drop_log_of(Connection& db, const Checkpoint& doomed) const;
 
   std::vector<Checkpoint> stored_;
   std::int64_t next_id_ = 1;

@@ -39,7 +39,7 @@ void rewrite_checkpoints(Connection& db) {
     db.run("DELETE FROM checkpoint_parts WHERE checkpoint = ?", old.id);
     db.run("DELETE FROM checkpoints WHERE id = ?", old.id);
     if (!is_kept) continue;
-    Checkpoint fresh{old.id, 0, old.event, old.clock, old.config_event};
+    Checkpoint fresh{old.id, 0, old.event, old.clock, old.config_event, 0, 0, false, old.id};
     engine.begin_checkpoint(true);
     for (model::CheckpointPart part; engine.continue_checkpoint(part, records_per_part);)
       append_part(db, fresh, part);

@@ -47,13 +47,10 @@ void Pruner::reset(const Head& head) {
 }
 
 void Pruner::adopt_some(Connection& db, Head& head, CheckpointKeeper& keeper, const Checkpoint& base) {
-  if (std::exchange(checking_id_, base.id) != base.id) checked_parts_ = 0;
-  for (std::int64_t bytes = 0; checked_parts_ < base.parts; ++checked_parts_) {
-    if (bytes >= check_slice_bytes) return;
-    const std::optional<std::int64_t> size = check_part(db, base, checked_parts_);
-    if (!size) return keeper.discard(db, base.id);
-    bytes += *size;
-  }
+  if (std::exchange(checking_id_, base.id) != base.id) checked_ = {};
+  const std::optional<bool> is_whole = check_some(db, base, checked_, check_slice_bytes);
+  if (!is_whole) return;
+  if (!*is_whole) return keeper.discard(db, base.id);
   // A block that is already damaged stays so for `verify` to report, and must not stop pruning for good.
   damage_in([&] { uncount_rows(db, head, base.event); });
   prune_configs(db, base.config_event);

@@ -19,7 +19,7 @@ class Pruner {
 
  private:
   std::int64_t checking_id_ = 0;
-  std::int64_t checked_parts_ = 0;
+  CheckProgress checked_;
   bool has_rows_ = false;
 };
 

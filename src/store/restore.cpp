@@ -1,6 +1,7 @@
 #include "store/restore.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "store/configs.hpp"
 #include "store/journal_rows.hpp"
@@ -37,12 +38,20 @@ void restore_names(Connection& db, model::Engine& engine, EventNumber event, boo
 
 /// The newest full checkpoint that is whole, and the changes after it as far as they are. Everything is
 /// checked before the engine sees any of it, because an engine cannot start again.
-std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, std::vector<std::int64_t>& damaged) {
+std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, bool with_log,
+                                     std::vector<std::int64_t>& damaged) {
   std::vector<Checkpoint> all = read_checkpoints(db);
   std::erase_if(all,
                 [&](const Checkpoint& each) { return !each.complete || each.id < head.base_checkpoint; });
+  Checkpoint checked;  // they share most of their logs
   const auto usable = [&](const Checkpoint& each) {
-    if (each.event <= head.last_event && is_intact(db, each)) return true;
+    const bool goes_on = each.log == checked.log && each.id > checked.id;
+    CheckProgress progress{.log = !with_log ? each.log_end : goes_on ? checked.log_end : 0};
+    if (each.event <= head.last_event &&
+        check_some(db, each, progress, std::numeric_limits<std::int64_t>::max()) == true) {
+      checked = each;
+      return true;
+    }
     damaged.push_back(each.id);
     return false;
   };
@@ -58,10 +67,23 @@ std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, std::vect
   return chain;
 }
 
+/// The orders that are refunded after that event.
+std::vector<model::OrderKey> refunded_after(Connection& db, const Head& head, EventNumber event) {
+  std::vector<model::OrderKey> keys;
+  if (!db.integer("SELECT 1 FROM event_rows WHERE event > ? AND type = 'refund'", event)) return keys;
+  for (model::Batch batch; event < head.last_event; event = batch.last_event) {
+    read_checked_block(db, head, event + 1, head.last_event, batch);
+    for (const model::EventRow& row : batch.events) {
+      if (row.type == model::EventType::refund) keys.push_back(model::order_key(row.order_id));
+    }
+  }
+  return keys;
+}
+
 }  // namespace
 
 void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine,
-                   bool player_names) {
+                   bool player_names, bool with_log) {
   restore_names(db, engine, chain.empty() ? 0 : chain.front().event, player_names);
   if (chain.empty()) return;
   const auto config_of = [&db](EventNumber event) { return read_config(db, event); };
@@ -70,12 +92,26 @@ void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::
     each_part(db, checkpoint,
               [&engine](std::string_view bytes) { must_restore(engine.restore_part(bytes)); });
   }
+  if (with_log && chain.back().log != 0) {
+    each_log_slice(db, chain.back(),
+                   [&engine](model::LogPosition from, model::LogPosition to, std::string_view bytes) {
+                     must_restore(engine.restore_log(from, to, bytes));
+                   });
+  }
   must_restore(engine.end_restore());
 }
 
-Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names) {
+Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool everything) {
   Restored restored;
-  restore_chain(db, intact_chain(db, head, restored.damaged), engine, player_names);
+  bool with_log = everything;
+  std::vector<Checkpoint> chain = intact_chain(db, head, with_log, restored.damaged);
+  if (!everything && !chain.empty()) {
+    std::vector<model::OrderKey> refunded = refunded_after(db, head, chain.back().event);
+    with_log = !refunded.empty();
+    if (with_log && !is_intact(db, chain.back())) return restore_latest(db, head, engine, true);
+    engine.restore_only(std::move(refunded));
+  }
+  restore_chain(db, chain, engine, everything, with_log);
   if (head.last_event == 0) return restored;
   if (engine.last_event() < head.base_event) fail_without_base(head);
   for (model::Batch batch; engine.last_event() < head.last_event;) {

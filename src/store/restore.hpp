@@ -14,10 +14,11 @@ struct Restored {
 
 /// To the last of a full checkpoint and the changes after it, which must be whole. With none, only the names.
 void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine,
-                   bool player_names);
+                   bool player_names, bool with_log = true);
 
-/// To the stored clock, from the latest checkpoints that are whole and the journal after them.
-Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool player_names);
+/// To the stored clock, from the latest checkpoints that are whole and the journal after them. One who only
+/// reads needs no `everything`, and gets neither players' names nor the ids of earlier orders.
+Restored restore_latest(Connection& db, const Head& head, model::Engine& engine, bool everything);
 
 /// To just before the journal's first stored event, with all names.
 void restore_base(Connection& db, const Head& head, model::Engine& engine);

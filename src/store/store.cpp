@@ -252,6 +252,10 @@ CheckpointNeed Store::checkpoint_need(bool closing) const {
   return parts_->checkpoints.need(parts_->head, parts_->retention(), closing);
 }
 
+model::LogPosition Store::stored_log_end() const {
+  return parts_->checkpoints.stored_log_end(parts_->head, parts_->retention());
+}
+
 Result<bool> Store::maintain() {
   Parts& parts = *parts_;
   parts.wipe_lingering_names();

@@ -45,6 +45,8 @@ class Store {
   /// Whether to begin a checkpoint now. `closing` asks for one if anything at all has happened since the
   /// last.
   CheckpointNeed checkpoint_need(bool closing) const;
+  /// For Engine::begin_checkpoint.
+  model::LogPosition stored_log_end() const;
 
   /// Does one short slice of upkeep, such as roll-ups and pruning. Returns whether more is waiting.
   Result<bool> maintain();

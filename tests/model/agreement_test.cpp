@@ -3,7 +3,6 @@
 #include <set>
 
 #include "generate/generate.hpp"
-#include "model/engine/quick_price.hpp"
 #include "reference/reference.hpp"
 #include "shop.hpp"
 
@@ -84,32 +83,6 @@ TEST_CASE("a quote changes nothing and equals its trade, and a refused order cha
   });
 }
 
-std::array<Money, 2> plain_prices(const Engine& engine, Side side, ItemId item, PlayerId player) {
-  if (side == Side::buy)
-    return {engine.plain_price<Side::buy, false>(item, player),
-            engine.plain_price<Side::buy, true>(item, player)};
-  return {engine.plain_price<Side::sell, false>(item, player),
-          engine.plain_price<Side::sell, true>(item, player)};
-}
-
-TEST_CASE("the shortest way of trading leaves every counter and mark as the general way does") {
-  for_seeds(120, [](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = seed % 3 == 0, .extreme = seed % 7 == 0}, 100);
-    Shop quick(story.config);
-    Shop general(story.config);
-    for (std::size_t i = 0; i < story.events.size(); ++i) {
-      INFO(story.files(i + 1));
-      Command event = story.events[i];
-      if (is_trade(event)) event.id.clear();
-      const Outcome outcome = quick.run(event);
-      // An order that the host has paid for always goes the general way.
-      if (is_trade(event) && outcome.ok() && event.lines.size() == 1) event.terms.paid = outcome.total;
-      REQUIRE(general.run(event) == outcome);
-      REQUIRE(general.engine.digest() == quick.engine.digest());
-    }
-  });
-}
-
 TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the same price") {
   for_seeds(80, [](std::uint64_t seed) {
     const Story story = random_story(seed, {.operators = true, .extreme = seed % 7 == 0}, 60);
@@ -131,14 +104,15 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           const Price listed = side == Side::buy ? bought : sold;
           REQUIRE(listed.code == quote.code());
           REQUIRE(shop.engine.price(side, item, asker) == listed);
-          for (const Money quick : plain_prices(shop.engine, side, item, asker.player)) {
-            const OrderLine one{item};
-            if (quick >= 0) REQUIRE(shop.engine.quote({side, asker.player, 0, {&one, 1}})->total == quick);
-          }
+          // Each specialisation of the kernel answers for itself, refusals included: none falls back on
+          // another.
+          const auto as_price = [](const Result<Quote>& of) { return Price{of.code(), of ? of->total : 0}; };
+          const OrderLine one{item};
+          REQUIRE(shop.engine.default_price(side, item, asker.player) ==
+                  as_price(shop.engine.quote({side, asker.player, 0, {&one, 1}})));
           const OrderLine several{item, 2 + dice.below(300), asker.quality};
           const auto walked = shop.engine.quote({side, asker.player, market, {&several, 1}, asker.modifier});
-          REQUIRE(shop.engine.walked_price(side, item, several.quantity, asker) ==
-                  (walked ? walked->total : -1));
+          REQUIRE(shop.engine.price(side, item, asker, several.quantity) == as_price(walked));
           const OfferPrice held = shop.engine.offer_price(side, item, asker);
           REQUIRE(held.price == listed);
           const auto explained = shop.engine.explain(side, item, asker);

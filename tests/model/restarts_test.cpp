@@ -53,6 +53,8 @@ class Archive {
       expect(engine.begin_restore(configs_.at(parts_.back().config_event),
                                   [this](EventNumber event) { return configs_.at(event); }));
       for (const CheckpointPart& part : parts_) expect(engine.restore_part(part.bytes));
+      for (const CheckpointPart& part : std::span(parts_).last(parts_.back().index + 1))
+        expect(engine.restore_log(part.log.from, part.log.to, part.log.bytes));
       expect(engine.end_restore());
     }
     std::vector<EventNumber> repriced;

@@ -65,6 +65,15 @@ constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {
   return value % divisor < 0 ? quotient - 1 : quotient;
 }
 
+struct Periods {
+  Time anchor = 0;
+  Span length = 1;
+
+  std::int64_t index(Time time) const { return floor_divide(time - anchor, length); }
+  Time start_of(std::int64_t period) const { return anchor + period * length; }
+  bool operator==(const Periods&) const = default;
+};
+
 constexpr std::size_t index_of(Side side) { return static_cast<std::size_t>(side); }
 constexpr Side opposite(Side side) { return side == Side::buy ? Side::sell : Side::buy; }
 constexpr const char* name_of(Side side) { return side == Side::buy ? "buy" : "sell"; }

@@ -1,6 +1,7 @@
 // The encoding of checkpoints: LEB128 whole numbers, zigzag if signed; little-endian doubles; sized text.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <concepts>
@@ -17,9 +18,18 @@ namespace ducat::model {
 
 static_assert(std::endian::native == std::endian::little);
 
-class ByteWriter {
+/// Memory that is known to be large enough, as far as a writer needs a string.
+struct ByteCursor {
+  char* at;
+
+  void push_back(char byte) { *at++ = byte; }
+  void append(const char* bytes, std::size_t size) { at = std::copy_n(bytes, size, at); }
+};
+
+template <class Out>
+class BasicByteWriter {
  public:
-  explicit ByteWriter(std::string& out) : out_(out) {}
+  explicit BasicByteWriter(Out& out) : out_(out) {}
 
   template <class... Parts>
   void put(const Parts&... parts) {
@@ -41,13 +51,14 @@ class ByteWriter {
   }
   void put_one(std::string_view bytes) {
     put_one(bytes.size());
-    out_ += bytes;
+    out_.append(bytes.data(), bytes.size());
   }
   void put_one(Cell cell) { put(cell.value, cell.stamp); }
   void put_one(const std::optional<double>& real) { put(real.has_value(), real.value_or(0)); }
 
-  std::string& out_;
+  Out& out_;
 };
+using ByteWriter = BasicByteWriter<std::string>;
 
 /// Past a fault it yields zeros, so callers check `sound` once at the end.
 class ByteReader {
@@ -55,6 +66,7 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   bool sound() const { return sound_; }
+  std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
   /// Returns its argument, and makes a fault of false.
   bool expect(bool holds) {

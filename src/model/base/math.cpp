@@ -72,7 +72,7 @@ constinit const std::array<double, exp_table_size> exp_table = make_exp_table();
   return x + x2 * (low + x4 * (middle + x4 * high));
 }
 
-[[gnu::noinline]] double log(double x) {
+double log(double x) {
   if (!(x > 0)) return -infinity;
   return x < infinity ? positive_log(x) : x;
 }

@@ -22,7 +22,7 @@ extern const std::array<double, exp_table_size> exp_table;
 constexpr double exp_shifter = 0x1.8p52;
 
 /// 2^(n / exp_table_size), given n + exp_shifter.
-[[gnu::always_inline]] inline double power_of_steps(double shifted) {
+inline double power_of_steps(double shifted) {
   const auto bits = std::bit_cast<std::uint64_t>(shifted);
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(exp_table[bits % exp_table_size]) +
                                (bits >> exp_table_bits << 52));
@@ -30,7 +30,7 @@ constexpr double exp_shifter = 0x1.8p52;
 
 /// Within about one unit in the last place. It is 0 below -708 and stops growing at 709, so it is always
 /// finite.
-[[gnu::always_inline]] inline double exp(double x) {
+inline double exp(double x) {
   if (!(__builtin_fabs(x) < 708)) [[unlikely]] {
     if (!(x > 0)) return 0;
     x = x < 709 ? x : 709;
@@ -46,7 +46,7 @@ constexpr double exp_shifter = 0x1.8p52;
 
 /// factor × exp(x), for prices. It is much quicker than `exp`, and errs as a change in the last place of x
 /// would.
-[[gnu::always_inline]] inline double times_exp(double factor, double x) {
+inline double times_exp(double factor, double x) {
   if (!(__builtin_fabs(x) < 708)) [[unlikely]]
     return factor * exp(x);
   constexpr double unit = ln2 / exp_table_size;
@@ -63,7 +63,7 @@ constexpr double exp_shifter = 0x1.8p52;
 double expm1(double x);
 
 /// The same, quicker for what one unit does to a logarithm.
-[[gnu::always_inline]] inline double expm1_of_small(double x) {
+inline double expm1_of_small(double x) {
   const double square = x * x;
   if (square > 0x1p-14) return expm1(x);
   return x +

@@ -4,7 +4,7 @@
 
 namespace ducat::model {
 
-[[gnu::noinline]] void wait_for_writer(unsigned attempt) noexcept {
+void wait_for_writer(unsigned attempt) noexcept {
   // A change takes well under a microsecond, unless its thread has lost its core.
   if (attempt >= 64) std::this_thread::yield();
 }

@@ -22,16 +22,7 @@ class Shared {
     return *this;
   }
 
-  [[gnu::always_inline]] T get() const noexcept {
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-    // Here every load acquires, and after an atomic one GCC reloads all else that it knows, which doubles a
-    // quote's cost. A real number is never an index, so it may even be read twice: see Version::get.
-    return *reinterpret_cast<std::conditional_t<std::is_floating_point_v<T>, const T, const volatile T>*>(
-        &value_);
-#else
-    return value_.load(std::memory_order_acquire);
-#endif
-  }
+  T get() const noexcept { return value_.load(std::memory_order_acquire); }
   void set(T value) noexcept { value_.store(value, std::memory_order_release); }
 
  private:
@@ -42,13 +33,7 @@ class Shared {
 /// state.
 class alignas(64) Version {
  public:
-  /// The compiler moves no read across it.
-  std::uint64_t get() const noexcept {
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    const std::uint64_t count = count_.get();
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    return count;
-  }
+  std::uint64_t get() const noexcept { return count_.get(); }
   /// What `get` must still give after a read. During a change, it is a number that has passed.
   std::uint64_t settled() const noexcept { return get() & ~std::uint64_t{1}; }
 
@@ -79,7 +64,9 @@ class RetireList {
   explicit RetireList(bool has_readers) : has_readers_(has_readers) {}
 
   bool has_readers() const { return has_readers_; }
-  void retire(std::shared_ptr<const void> object) { objects_.push_back(std::move(object)); }
+  void retire(std::shared_ptr<const void> object) {
+    if (has_readers_) objects_.push_back(std::move(object));
+  }
   std::vector<std::shared_ptr<const void>> take() { return std::exchange(objects_, {}); }
 
  private:
@@ -132,13 +119,6 @@ class SharedCell {
  private:
   Shared<double> value_;
   Shared<std::int64_t> stamp_;
-};
-
-/// A cell's place among those at its address. It is kept in bytes, which spares each read some arithmetic.
-struct Slot {
-  constexpr Slot(std::size_t index) : offset(static_cast<std::uint32_t>(index * sizeof(SharedCell))) {}
-
-  std::uint32_t offset;
 };
 
 }  // namespace ducat::model

@@ -10,14 +10,13 @@ void republish(State& state) {
     rule->observe(now);
     rule->publish(now);
   }
-  state.compiled().plans.refresh_blends();
+  state.compiled().catalog->refresh_common_effects();
 }
 
-[[gnu::noinline]] void add_influence(State& state, MarketId market, GroupId group, double points,
-                                     EventNumber event) {
+void add_influence(State& state, MarketId market, GroupId group, double points, EventNumber event) {
   Influence& influence = state.society.influence[market][group];
   influence = {math::clamp(influence.points + points, -limits::stat, limits::stat), event};
-  for (Rule* const rule : state.compiled().standings) rule->influence_changed(market);
+  for (Rule* const rule : state.compiled().rules.standings) rule->influence_changed(market);
 }
 
 void journal_name(State& state, Kind kind, Id id) {
@@ -81,7 +80,7 @@ std::vector<ItemId> items_within(const CompiledConfig& compiled, Reach reach) {
     return compiled.item(reach.item) != nullptr ? std::vector{reach.item} : std::vector<ItemId>{};
   std::vector<ItemId> items;
   for (const ItemId item : compiled.items) {
-    if (reach.family == 0 || compiled.plans.entry(item).family == reach.family) items.push_back(item);
+    if (reach.family == 0 || compiled.family_of(item) == reach.family) items.push_back(item);
   }
   return items;
 }

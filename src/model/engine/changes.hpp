@@ -46,14 +46,12 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
 Result<void> steer(State& state, std::span<const EventRow> rows);
 /// Makes a new compiled config for the same config, in which those rules start afresh.
 Result<void> restart_rules(State& state, const std::function<bool(const Rule&)>& restarted);
-/// Gives the items, rules and markets that the config renames their new names.
-std::vector<Rename> rename_for(State& state, const Config& config);
 /// A config event as the journal has it.
 Result<void> restore_config(State& state, const ConfigRow& stored, const EventRow& row);
 /// Counts the known players into a compiled config that has none yet, and sets their timers.
 void enrol_everyone(State& state, CompiledConfig& compiled);
 /// Makes it the compiled config that readers see.
-void install(State& state, std::unique_ptr<CompiledConfig> compiled);
+void install(State& state, std::shared_ptr<CompiledConfig> compiled);
 
 /// Returns whether more are waiting.
 bool report_quota_periods(State& state, std::size_t budget);

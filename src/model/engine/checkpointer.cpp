@@ -4,136 +4,88 @@
 #include "model/engine/state.hpp"
 
 namespace ducat::model {
-namespace {
 
-template <class Record>
-Record take_front(std::deque<Record>& records) {
-  const Record front = records.front();
-  records.pop_front();
-  return front;
+void Checkpointer::first_touch(PlayerId id, PlayerRecord& player) {
+  if (!cycle.full || (id >= next_player_ && id < end_player_)) write(id);
+  changed_.push_back(id);
+  player.dirty = cycle.mark;
 }
 
-}  // namespace
-
-[[gnu::noinline]] void Checkpointer::first_touch(Block& block) {
-  settle(block);
-  changed_.blocks.push_back(&block);
-  block.dirty = mark_;
-}
-
-[[gnu::noinline]] void Checkpointer::first_touch(PlayerId id, PlayerRecord& player) {
-  if (!head_.full || players_.ahead(id)) settle(id);
-  changed_.players.push_back(id);
-  player.dirty = mark_;
-}
-
-void Checkpointer::first_touch(LoggedOrder& order) {
-  settle(&order);
-  added(order);
-}
-
-void Checkpointer::added(LoggedOrder& order) {
-  if (mark_ != clean) changed_.orders.push_back(order.place);
-  order.dirty = mark_;
-}
-
-void Checkpointer::settle(Block& block) {
-  if (!owes(block.dirty)) return;
-  snapshot::write_block(state_, block, head_.bytes);
-  block.dirty = clean;
-}
-
-void Checkpointer::settle(PlayerId id) {
+void Checkpointer::write(PlayerId id) {
   const PlayerRecord& player = state_.players.view(id);
-  if (!owes(player.dirty)) return;
-  if (player.known || !head_.full) snapshot::write_player(id, player, head_.bytes);
-  if (player.dirty != clean) state_.players.record(id).dirty = clean;
+  if (!cycle.owes(player.dirty)) return;
+  if (player.known || !cycle.full) snapshot::write_player(id, player, cycle.bytes);
+  if (player.dirty != CheckpointCycle::clean) state_.players.record(id).dirty = CheckpointCycle::clean;
 }
 
-void Checkpointer::settle(LoggedOrder* order) {
-  if (order == nullptr || !owes(order->dirty)) return;
-  if (order->expires > state_.orders.horizon(head_.clock)) snapshot::write_order(*order, head_.bytes);
-  order->dirty = clean;
-}
-
-void Checkpointer::begin(bool full) {
-  if (under_way_) lose_base();
+void Checkpointer::begin(bool full, LogPosition stored_log_end) {
+  if (cycle.under_way) lose_base();
+  const OrderLog& orders = state_.orders;
+  cycle.full = full || cycle.mark == CheckpointCycle::clean;
   head_ = {.event = state_.last_event,
            .clock = state_.now.get(),
            .config_event = state_.config_event,
-           .full = full || mark_ == clean};
-  snapshot::write_header(state_, head_.full || state_.compiled().dormant.changed, head_.bytes);
-  state_.compiled().dormant.changed = false;
-  mark_ = mark_ == first_mark ? second_mark : first_mark;
+           .full = cycle.full,
+           .log_first = orders.first(),
+           .log_end = orders.end(),
+           .stored_log_end = stored_log_end};
+  cycle.bytes.clear();
+  snapshot::write_header(state_, cycle.full, cycle.bytes);
+  cycle.next_mark();
   owed_ = std::exchange(changed_, {});
-  blocks_ = players_ = orders_ = {};
-  if (head_.full) {
-    blocks_ = {0, state_.compiled().counters.blocks().size()};
-    players_ = {1, state_.players.end()};
-    orders_ = {state_.orders.first_place(), state_.orders.end_place()};
-  }
-  under_way_ = true;
+  next_player_ = 1;
+  end_player_ = cycle.full ? state_.players.end() : 0;
+  next_order_ = std::max(stored_log_end, orders.first());
+  state_.compiled().counters->begin_checkpoint();
+  state_.compiled().guard.tables().begin_checkpoint();
+  cycle.under_way = true;
 }
 
-bool Checkpointer::settle_next() { return head_.full ? settle_next_of_all() : settle_next_changed(); }
-
-bool Checkpointer::settle_next_of_all() {
-  if (blocks_.next < blocks_.end) {
-    settle(*state_.compiled().counters.blocks()[blocks_.next++]);
-  } else if (players_.next < players_.end) {
-    settle(static_cast<PlayerId>(players_.next++));
-  } else if (orders_.next < orders_.end) {
-    settle(state_.orders.at(orders_.next++));
+bool Checkpointer::write_next() {
+  if (next_player_ < end_player_) {
+    write(next_player_++);
+  } else if (!owed_.empty()) {
+    if (!cycle.full) write(owed_.front());
+    owed_.pop_front();
   } else {
-    return false;
-  }
-  return true;
-}
-
-bool Checkpointer::settle_next_changed() {
-  if (!owed_.blocks.empty()) {
-    settle(*take_front(owed_.blocks));
-  } else if (!owed_.players.empty()) {
-    settle(take_front(owed_.players));
-  } else if (!owed_.orders.empty()) {
-    settle(state_.orders.at(take_front(owed_.orders)));
-  } else {
-    return false;
+    return state_.compiled().counters->write_next() || state_.compiled().guard.tables().write_next();
   }
   return true;
 }
 
 bool Checkpointer::write_some(CheckpointPart& part, std::size_t budget) {
-  if (!under_way_) return false;
-  do {
-    head_.last = !settle_next();
-  } while (!head_.last && budget-- > 1);
-  std::string bytes = std::exchange(head_.bytes, std::move(part.bytes));
-  head_.bytes.clear();
+  if (!cycle.under_way) return false;
+  bool more = true;
+  while ((more = write_next()) && budget > 1) --budget;
+  // Each buffer is used again.
+  std::string bytes = std::exchange(cycle.bytes, std::move(part.bytes));
+  LogSlice log{next_order_, next_order_, std::move(part.log.bytes)};
+  cycle.bytes.clear();
+  log.bytes = next_order_ < head_.log_end ? state_.orders.slice(log.to, head_.log_end) : "";
+  next_order_ = log.to;
+  head_.last = !more && next_order_ >= head_.log_end;
   part = head_;
   part.bytes = std::move(bytes);
+  part.log = std::move(log);
   ++head_.index;
-  under_way_ = !head_.last;
-  if (head_.last) owed_ = {};
+  cycle.under_way = !head_.last;
   return true;
 }
 
-void Checkpointer::clean_all(const Changed& changed) {
-  for (Block* const block : changed.blocks) block->dirty = clean;
-  for (const PlayerId id : changed.players) state_.players.record(id).dirty = clean;
-  for (const std::uint64_t place : changed.orders) {
-    if (LoggedOrder* const order = state_.orders.at(place)) order->dirty = clean;
-  }
-}
-
 void Checkpointer::lose_base() {
-  clean_all(std::exchange(changed_, {}));
-  clean_all(std::exchange(owed_, {}));
-  mark_ = clean;
-  under_way_ = false;
+  if (cycle.mark == CheckpointCycle::clean) return;
+  for (std::deque<PlayerId>* const ids : {&changed_, &owed_}) {
+    for (const PlayerId id : std::exchange(*ids, {}))
+      state_.players.record(id).dirty = CheckpointCycle::clean;
+  }
+  state_.compiled().counters->forget_changes();
+  state_.compiled().guard.tables().forget_changes();
+  cycle = {};
 }
 
-void Engine::begin_checkpoint(bool full) { state_->checkpointer.begin(full); }
+void Engine::begin_checkpoint(bool full, LogPosition stored_log_end) {
+  state_->checkpointer.begin(full, stored_log_end);
+}
 
 bool Engine::continue_checkpoint(CheckpointPart& part, std::size_t budget) {
   return state_->checkpointer.write_some(part, budget);

@@ -2,86 +2,50 @@
 #pragma once
 
 #include <deque>
+#include <limits>
 
 #include "model/spec/journal.hpp"
-#include "model/state/counter_store.hpp"
-#include "model/state/order_log.hpp"
+#include "model/state/checkpoint_cycle.hpp"
+#include "model/state/players.hpp"
 
 namespace ducat::model {
 
 struct State;
 
-/// Each block, player and order has a `dirty` byte: clean, or one of two marks that take turns. The current
-/// mark says "changed since the latest checkpoint began". The other says "changed before that, and not yet
-/// written". A record that the checkpoint still needs is written just before it changes.
+/// It tracks players itself. Counters and marks are tracked by their tables, and the order log only grows.
 class Checkpointer {
  public:
   explicit Checkpointer(State& state) : state_(state) {}
 
-  // Call these before a change.
-  void touch(Block& block) {
-    if (block.dirty != mark_) [[unlikely]]
-      first_touch(block);
-  }
+  /// Call before a change.
   void touch(PlayerId id, PlayerRecord& player) {
-    if (player.dirty != mark_) [[unlikely]]
+    if (player.dirty != cycle.mark) [[unlikely]]
       first_touch(id, player);
   }
-  void touch(LoggedOrder& order) {
-    if (order.dirty != mark_) first_touch(order);
-  }
-  /// For an order that no checkpoint so far can need.
-  void added(LoggedOrder& order);
 
-  void begin(bool full);
+  void begin(bool full, LogPosition stored_log_end);
   bool write_some(CheckpointPart& part, std::size_t budget);
-  bool under_way() const { return under_way_; }
-  /// The state is that of a stored checkpoint, so the next may hold only changes.
-  void rest_on_stored() { mark_ = first_mark; }
-  /// Makes the next checkpoint a full one. Call it while the blocks still exist.
+  /// Orders from here on must not be dropped yet.
+  LogPosition unwritten_log() const {
+    return cycle.under_way ? next_order_ : std::numeric_limits<LogPosition>::max();
+  }
+  /// Makes the next checkpoint a full one.
   void lose_base();
 
+  CheckpointCycle cycle;
+
  private:
-  static constexpr std::uint8_t clean = 0;
-  static constexpr std::uint8_t first_mark = 1;
-  static constexpr std::uint8_t second_mark = 2;
-
-  struct Changed {
-    std::deque<Block*> blocks;
-    std::deque<PlayerId> players;
-    std::deque<std::uint64_t> orders;
-  };
-  /// Of a full checkpoint: how far it has come among the records that there were when it began.
-  struct Cursor {
-    std::uint64_t next = 0;
-    std::uint64_t end = 0;
-
-    bool ahead(std::uint64_t place) const { return place >= next && place < end; }
-  };
-
-  void first_touch(Block& block);
   void first_touch(PlayerId id, PlayerRecord& player);
-  void first_touch(LoggedOrder& order);
-  bool owes(std::uint8_t dirty) const {
-    return under_way_ && dirty != mark_ && (head_.full || dirty != clean);
-  }
-  void settle(Block& block);
-  void settle(PlayerId id);
-  void settle(LoggedOrder* order);
-  bool settle_next();
-  bool settle_next_of_all();
-  bool settle_next_changed();
-  void clean_all(const Changed& changed);
+  void write(PlayerId id);
+  bool write_next();
 
   State& state_;
-  std::uint8_t mark_ = clean;  ///< clean while there is no base, so that nothing is tracked
-  bool under_way_ = false;
-  Changed changed_;
-  Changed owed_;
-  Cursor blocks_;
-  Cursor players_;
-  Cursor orders_;
-  CheckpointPart head_;  ///< of the next part, with the bytes written so far
+  std::deque<PlayerId> changed_;
+  std::deque<PlayerId> owed_;
+  PlayerId next_player_ = 0;  ///< of a full checkpoint
+  PlayerId end_player_ = 0;
+  LogPosition next_order_ = 0;
+  CheckpointPart head_;  ///< of the next part
 };
 
 }  // namespace ducat::model

@@ -17,14 +17,15 @@ std::size_t fire_timers(State& state, Time instant) {
     PlayerRecord& player = state.players.record(id);
     if (player.due != instant) continue;
     player.due = never;
-    if (census.segments_of(player, instant) == player.segments) {
+    const std::uint64_t before = census.segments_of(player, instant - 1);
+    if (census.segments_of(player, instant) == before) {
       census.schedule(id, player, instant);
       continue;
     }
     if (!std::exchange(changed, true)) {
       for (Rule* const rule : compiled.watchers) rule->pass(instant - 1);
     }
-    census.withdraw(player);
+    census.count_player(player, before, -1);
     census.enrol(id, player, instant);
   }
   if (changed) {
@@ -37,9 +38,10 @@ std::size_t fire_timers(State& state, Time instant) {
 /// as new ones are made if ticks are far apart.
 void tidy(State& state, Span elapsed) {
   constexpr std::size_t per_tick = 256;
-  if (!state.checkpointer.under_way()) {
-    state.orders.drop_expired(state.now.get(), per_tick + std::exchange(state.orders_since_tick, 0));
-  }
+  // With the time that has passed, so that ticks which are far apart give the memory back as soon.
+  const auto budget = per_tick + std::exchange(state.orders_since_tick, 0) +
+                      static_cast<std::size_t>(std::min(elapsed, 16 * second));
+  state.orders.drop_expired(state.now.get(), budget, state.checkpointer.unwritten_log());
   Players& players = state.players;
   const auto holders = static_cast<double>(players.counter_holders().size());
   state.sweep_credit = std::min(state.sweep_credit + holders * static_cast<double>(elapsed) / day, holders);
@@ -49,8 +51,8 @@ void tidy(State& state, Span elapsed) {
   const std::size_t turn = std::min(static_cast<std::size_t>(state.sweep_credit), per_tick + made);
   const CompiledConfig& compiled = state.compiled();
   const auto matters = [&compiled](std::uint64_t key, Cell cell) {
-    const CounterRule* const rule = compiled.counter_of_edition(CounterKey::edition(key));
-    return rule != nullptr && cell.stamp != 0 && !rule->spent(cell);
+    const RuleSet::Counter* const counter = compiled.rules.by_edition(CounterKey::edition(key));
+    return counter != nullptr && cell.stamp != 0 && !counter->rule->spent(cell);
   };
   state.sweep_credit -= static_cast<double>(players.sweep(
       turn, matters, [&state](PlayerId id) { state.checkpointer.touch(id, state.players.record(id)); }));
@@ -78,7 +80,7 @@ bool Engine::advance_some(Time to, std::size_t budget) {
     reached = std::min(to, compiled.census.timers().next() - 1);
     break;
   }
-  compiled.pass(reached);
+  compiled.rules.pass(reached);
   {
     const Version::Change change(state.version);
     state.now.set(reached);

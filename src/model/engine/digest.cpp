@@ -9,19 +9,39 @@ class Digest {
  public:
   explicit Digest(const State& state) : state_(state), compiled_(state.compiled()), now_(state.now.get()) {}
 
-  std::uint64_t value() {
-    add("clock", state_.start, now_, state_.last_event, state_.trail, state_.secret);
-    add("config", compiled_.config->source.toml, compiled_.config->source.catalog);
-    add_rules();
-    add_society();
-    add_controls();
-    add_dormant();
-    for (const Block* const block : compiled_.counters.blocks()) add_block(*block);
-    for (PlayerId id = 1; id < state_.players.end(); ++id) add_player(id, state_.players.view(id));
-    for (const LoggedOrder& order : state_.orders.orders()) {
-      if (order.expires <= now_) continue;
-      add("order", order.key[0], order.key[1], order.contents, order.expires, order.event, order.total,
-          order.refunded_units, order.refund_total);
+  std::uint64_t of(std::size_t first, std::size_t end) {
+    constexpr std::size_t order_shards = OrderLog::shard_count / Engine::digest_slices;
+    static_assert(NameTable::shard_count == Engine::digest_slices);
+    if (first == 0) {
+      add("clock", state_.start, now_, state_.last_event, state_.trail, state_.secret);
+      add_rules();
+      add_society();
+      add_controls();
+      add_counters(Scope::all, {0});
+    }
+    for (const std::string_view text : {std::string_view(compiled_.config->source.toml),
+                                        std::string_view(compiled_.config->source.catalog)}) {
+      const std::size_t piece = text.size() / Engine::digest_slices + 1;
+      for (std::size_t i = first; i < end && i * piece < text.size(); ++i)
+        add("config", i, text.substr(i * piece, piece));
+    }
+    const auto ids = [&](Kind kind) {
+      std::vector<Id> found;
+      for (std::size_t i = first; i < end; ++i)
+        state_.names[kind].each_in_shard(i, [&](Id id) { found.push_back(id); });
+      return found;
+    };
+    add_items(ids(Kind::item));
+    add_counters(Scope::family, ids(Kind::family));
+    for (const PlayerId id : ids(Kind::player)) add_player(id, state_.players.view(id));
+    for (std::size_t shard = first * order_shards; shard < end * order_shards && state_.orders.size() > 0;
+         ++shard) {
+      state_.orders.each_in_shard(shard, [this](std::string_view record) {
+        if (OrderCodec::expiry_of(record) <= now_) return;
+        const LoggedOrder order = state_.orders.read(record);
+        add("order", order.key[0], order.key[1], order.expires, order.event, order.total(),
+            order.refunded_units, order.refund_total);
+      });
     }
     return sum_;
   }
@@ -38,7 +58,7 @@ class Digest {
   }
 
   void add_rules() {
-    for (const auto& rule : compiled_.rules) {
+    for (const auto& [rule, tally] : compiled_.rules.entries) {
       std::string bytes;
       ByteWriter out(bytes);
       rule->save(out);
@@ -47,17 +67,6 @@ class Digest {
     }
     for (const Segment& segment : compiled_.census.segments())
       add("segment", segment.def().name, compiled_.census.reported(segment.def().name));
-  }
-
-  void add_dormant() {
-    const Dormant& dormant = compiled_.dormant;
-    for (const auto& [id, item] : dormant.items)
-      add("dormant", name(Kind::item, id), item.host_id, item.left);
-    for (const auto& [key, kept] : dormant.cells)
-      add_counter({}, compiled_.counter_of_edition(CounterKey::edition(key)), CounterKey::address(key),
-                  kept.cell);
-    for (const auto& [key, kept] : dormant.marks)
-      add_marks(CounterKey::address(key), kept.marks, kept.windows.length);
   }
 
   void add_society() {
@@ -83,24 +92,34 @@ class Digest {
     }
   }
 
-  void add_counter(std::string_view player, const CounterRule* rule, CounterAddress address, Cell cell) {
-    if (rule == nullptr || rule->is_tally() || cell.stamp == 0 || rule->spent(cell)) return;
-    add("counter", player, name(Kind::rule, rule->identity().name), hash_of(address), rule->level(cell));
+  void add_counter(std::string_view player, const CounterRule& rule, CounterAddress address, Cell cell) {
+    if (rule.is_tally() || cell.stamp == 0 || rule.spent(cell)) return;
+    add("counter", player, name(Kind::rule, rule.identity().name), hash_of(address), rule.level(cell));
   }
 
-  void add_block(const Block& block) {
-    const Layout& layout = compiled_.plans.layout(block.address);
-    for (std::size_t i = 0; i < layout.size(); ++i) add_counter({}, layout[i], block.address, block.read(i));
-    const ItemDef* const item =
-        block.address.scope == Scope::item ? compiled_.item(block.address.index) : nullptr;
-    if (item != nullptr) add_marks(block.address, block.marks, item->resale_window);
+  void add_counters(Scope scope, const std::vector<Id>& ids) {
+    compiled_.counters->each_table(
+        [&](MarketId market, std::uint32_t column, const SharedCounters::Table& table) {
+          if (compiled_.rules.columns[column].scope != scope) return;
+          for (const Id id : ids) {
+            if (const auto* const slot = table.find(id))
+              add_counter({}, *compiled_.rules.columns[column].rule,
+                          compiled_.address_of({market, column, id}), slot->value.get());
+          }
+        });
   }
 
-  void add_marks(CounterAddress address, const std::array<Mark, 2>& marks, Span window) {
-    for (std::size_t side = 0; side < 2; ++side) {
-      const Mark& mark = marks[side];
-      const double price = mark.at(now_, window, -1);
-      if (price >= 0) add("mark", hash_of(address), side, mark.ends.get(), mark.current.get(), price);
+  void add_items(const std::vector<Id>& ids) {
+    add_counters(Scope::item, ids);
+    const std::vector<MarketId> markets = compiled_.guard.markets();
+    for (const ItemId id : ids) {
+      if (const auto dormant = compiled_.dormant.items.find(id); dormant != compiled_.dormant.items.end())
+        add("dormant", name(Kind::item, id), dormant->second.host_id, dormant->second.left);
+      const Span window = compiled_.guard_terms(id).value_or(GuardTerms{}).windows.length;
+      for (const MarketId market : markets) {
+        if (const std::uint64_t marks = window > 0 ? compiled_.guard.digest({market, id}, window, now_) : 0)
+          add("marks", name(Kind::market, market), name(Kind::item, id), marks);
+      }
     }
   }
 
@@ -111,8 +130,8 @@ class Digest {
         name(Kind::group, player.group.get()), player.last_event);
     player.each_stat([&](StatValue entry) { add("stat", who, name(Kind::stat, entry.stat), entry.value); });
     player.each_counter([&](std::uint64_t key, Cell cell) {
-      add_counter(who, compiled_.counter_of_edition(CounterKey::edition(key)), CounterKey::address(key),
-                  cell);
+      if (const RuleSet::Counter* const counter = compiled_.rules.by_edition(CounterKey::edition(key)))
+        add_counter(who, *counter->rule, CounterKey::address(key), cell);
     });
   }
 
@@ -124,8 +143,8 @@ class Digest {
 
 }  // namespace
 
-std::uint64_t Engine::digest() const {
-  return state_->published.get() != nullptr ? Digest(*state_).value() : 0;
+std::uint64_t Engine::digest(std::size_t first_slice, std::size_t end_slice) const {
+  return state_->published.get() != nullptr ? Digest(*state_).of(first_slice, end_slice) : 0;
 }
 
 }  // namespace ducat::model

@@ -47,11 +47,13 @@ std::size_t Engine::pending_rows() const { return state_->pending.rows(); }
 
 bool report_quota_periods(State& state, std::size_t budget) {
   const CompiledConfig& compiled = state.compiled();
-  for (const auto& tally : compiled.tallies) {
-    const auto cell_of = [&](CounterAddress address) {
-      return compiled.counters.view(address).read(compiled.slot(*tally, address).value());
+  for (const RuleSet::Entry& entry : compiled.rules.entries) {
+    if (!entry.tally) continue;
+    const RuleSet::Counter& counter = *compiled.rules.by_edition(entry.tally->identity().edition);
+    const auto cell_of = [&](CounterAddress at) {
+      return compiled.cell_at(CompiledConfig::place_of(counter, at));
     };
-    if (tally && tally->report(budget, cell_of, state.pending.quota_periods)) return true;
+    if (entry.tally->report(budget, cell_of, state.pending.quota_periods)) return true;
   }
   return false;
 }

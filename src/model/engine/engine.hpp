@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/spec/journal.hpp"
+#include "model/spec/order_key.hpp"
 
 namespace ducat::model {
 
@@ -116,8 +117,15 @@ class Engine {
   /// The first call starts the clock, at the file's `start` or else at `at`. Later ones move it to `at` and
   /// change the economy. Either is an event.
   Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {});
+  /// Runs a short step as the writer, or says why it cannot.
+  using Turn = std::function<Result<void>(const std::function<Result<void>()>&)>;
+  static Result<void> at_once(const std::function<Result<void>()>& step) { return step(); }
+  /// A later `configure` by a thread that is the writer only in its turns, so that events go on meanwhile. It
+  /// starts again if the clock moves. Returns the event.
+  Result<Receipt> configure_in_turns(std::shared_ptr<const Config> config, const Reason& reason,
+                                     const Turn& turn);
   /// The unit prices that `configure` would move, for a stranger. Changes nothing.
-  Result<std::vector<PriceChange>> preview(std::shared_ptr<const Config> config);
+  Result<std::vector<PriceChange>> preview(std::shared_ptr<const Config> config, const Turn& turn = at_once);
   /// Null before the first `configure`.
   std::shared_ptr<const Config> config() const;
   /// An independent copy, with no journal and no readers. It costs as much as the state is large.
@@ -153,15 +161,11 @@ class Engine {
 
   /// A reader if the order has one line.
   Result<Quote> quote(const Order& order) const;
-  Price price(Side side, ItemId item, const Asker& asker) const;                    ///< reader
-  void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const;  ///< reader
-  /// Reader. One unit on default terms, by the shortest way. Negative says only that `quote` must be asked.
-  /// It is quicker without `others`, and then prices only under plain rules. See quick_price.hpp.
-  template <Side side, bool others>
-  inline Money plain_price(ItemId item, PlayerId player) const noexcept;
-  bool has_only_plain_rules() const;
-  /// Reader. The same for a line of several units that is not flat.
-  Money walked_price(Side side, ItemId item, std::int64_t quantity, const Asker& asker) const noexcept;
+  /// Reader. Of a line that is not flat. A refusal has no message, for which there is `quote`.
+  Price price(Side side, ItemId item, const Asker& asker, std::int64_t quantity = 1) const noexcept;
+  /// Reader. `price(side, item, {player})`, but quicker.
+  Price default_price(Side side, ItemId item, PlayerId player) const noexcept;
+  void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const noexcept;  ///< reader
   /// One unit's price before quality and rounding, or none if an order for it would be refused.
   std::optional<double> exact_price(Side side, ItemId item, const Asker& asker) const;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
@@ -188,7 +192,9 @@ class Engine {
   Summary summary() const;
   Activity& activity();
   /// A hash of all that prices depend on. It does not depend on how the clock was stepped or on restarts.
-  std::uint64_t digest() const;
+  /// It is the sum of its slices, each of which has the same things in every engine.
+  std::uint64_t digest(std::size_t first_slice = 0, std::size_t end_slice = digest_slices) const;
+  static constexpr std::size_t digest_slices = 256;
 
   /// Swaps the rows kept since the last call into `batch`, whose old contents are dropped.
   void take_batch(Batch& batch);
@@ -198,8 +204,8 @@ class Engine {
   Retired take_retired();
 
   /// Starts a checkpoint of the state as it is now, in place of any unfinished one. It is full if asked, and
-  /// whenever the one before cannot serve as its base.
-  void begin_checkpoint(bool full);
+  /// whenever the one before cannot serve as its base. It leaves out the order log up to `stored_log_end`.
+  void begin_checkpoint(bool full, LogPosition stored_log_end = 0);
   /// Fills `part` with about `budget` more records. False if there is no checkpoint under way: a new config
   /// ends one.
   bool continue_checkpoint(CheckpointPart& part, std::size_t budget);
@@ -214,6 +220,10 @@ class Engine {
   using ConfigLookup = std::function<std::shared_ptr<const Config>(EventNumber)>;
   Result<void> begin_restore(std::shared_ptr<const Config> config, ConfigLookup earlier);
   Result<void> restore_part(std::string_view bytes);
+  /// The order log of the last checkpoint, in order.
+  Result<void> restore_log(LogPosition from, LogPosition to, std::string_view bytes);
+  /// For one who only reads, before any part: the other orders need not be restored, and are not kept.
+  void restore_only(std::vector<OrderKey> orders);
   Result<void> end_restore();
   /// Applies whole events that follow `last_event()`, with their stored totals and marks. Ignores the batch's
   /// names and clock. With `repriced`, adds to it each order that would cost something else today.

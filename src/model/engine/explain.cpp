@@ -46,17 +46,18 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   if (!state_->compiled().allows_quality(asker.quality))
     return quality_fault(state_->compiled(), asker.quality);
   PriceInputs inputs;
-  look(*state_, side, item, asker, inputs);
+  read_unit(*state_, side, item, asker, inputs);
+  inputs.subject.player = &state_->players.view(asker.player);
   if (inputs.refusal != Code::ok) return refusal_of(inputs, asker.modifier);
   const CompiledConfig& compiled = *inputs.compiled;
-  const Listing& listing = compiled.plans.listing(side, item);
+  const Listing& listing = *inputs.listing;
   const MarketId market = inputs.subject.market;
   Explanation told{.item = compiled.item(item)->name,
                    .market = compiled.market(market)->name,
                    .currency = compiled.item(item)->currency,
                    .side = side,
                    .base = listing.base,
-                   .modifier = inputs.finish.modifier,
+                   .modifier = inputs.clamp.modifier,
                    .after_guard = math::at_most(inputs.first_price(), 1e300),
                    .quality = asker.quality};
   for (const Rule* const rule : inputs.plan->rules) {
@@ -64,24 +65,21 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   }
   // Under a pin, these two say where the price would be without it.
   told.after_rules =
-      math::at_most(math::times_exp(listing.base, inputs.first.effect.log) + inputs.first.effect.add, 1e300);
+      math::at_most(math::times_exp(listing.base, inputs.rules.effect.log) + inputs.rules.effect.add, 1e300);
   told.after_bounds = math::clamp(told.after_rules, listing.low, listing.high);
   if (told.after_bounds != told.after_rules)
     told.bound = told.after_bounds > told.after_rules ? Hold::min_price : Hold::max_price;
   if (inputs.pinned) {
     told.guard = Hold::pin;
   } else if (inputs.first_price() != told.after_bounds * told.modifier &&
-             told.after_guard == inputs.finish.guard) {
-    told.guard = inputs.finish.guard == listing.par ? Hold::par : Hold::resale_window;
+             told.after_guard == inputs.clamp.guard) {
+    told.guard = inputs.clamp.guard == listing.par ? Hold::par : Hold::resale_window;
   }
-  if (told.guard == Hold::resale_window) {
-    told.guard_event = compiled.counters.view({item, static_cast<std::uint16_t>(market), Scope::item})
-                           .marker(opposite(side), now());
-  }
+  if (told.guard == Hold::resale_window) told.guard_event = compiled.guard.cause(side, {market, item}, now());
   const Money total =
-      Billing{side, false, inputs.finish.least_total(), asker.quality}.total(inputs.first_price(), 1);
+      Billing{side, false, inputs.clamp.least_total(), asker.quality}.total(inputs.first_price(), 1);
   told.total = std::min(total, limits::total);
-  told.refusal = price_of_first(inputs, asker.quality).code;
+  told.refusal = inputs.unit_price(asker.quality).code;
   return told;
 }
 

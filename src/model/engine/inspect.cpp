@@ -24,7 +24,8 @@ std::optional<PlayerSummary> Engine::player(PlayerId id) const {
     if (segment.admits(record, now())) told.segments.push_back(segment.def().name);
   }
   record.each_counter([&](std::uint64_t key, Cell cell) {
-    const CounterRule* const rule = compiled.counter_of_edition(CounterKey::edition(key));
+    const RuleSet::Counter* const counter = compiled.rules.by_edition(CounterKey::edition(key));
+    const CounterRule* const rule = counter != nullptr ? counter->rule : nullptr;
     if (rule == nullptr || rule->spent(cell) || compiled.rule(rule->def().name) != rule) return;
     const CounterAddress address = CounterKey::address(key);
     const double level = rule->level(cell);
@@ -70,7 +71,7 @@ std::vector<Control> Engine::controls() const {
 Summary Engine::summary() const {
   const Census& census = state_->compiled().census;
   return {census.known(), census.online(), state_->players.counter_count(),
-          static_cast<std::int64_t>(state_->orders.orders().size())};
+          static_cast<std::int64_t>(state_->orders.size())};
 }
 
 }  // namespace ducat::model

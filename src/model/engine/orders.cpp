@@ -14,13 +14,6 @@ Asker asker_of(const Order& order) {
           .bound = order.terms.bound};
 }
 
-/// As the cart's earlier lines would leave things. Only the writer prices carts.
-[[gnu::noinline]] void look_past(const Overlay& overlay, const State& state, const Order& order, ItemId item,
-                                 PriceInputs& inputs) {
-  const CompiledConfig& compiled = state.compiled();
-  look_in(state, compiled, compiled.plans.entry(item), order.side, item, asker_of(order), inputs, &overlay);
-}
-
 std::string_view item_name(const PriceInputs& inputs) {
   return inputs.compiled->item(inputs.subject.item)->name;
 }
@@ -29,19 +22,19 @@ bool is_faulty(const PriceInputs& inputs, const OrderLine& line) {
   return inputs.refusal != Code::ok || line.quantity < 1 || line.quantity > inputs.plan->max_quantity;
 }
 
-[[gnu::noinline]] Error line_fault(const PriceInputs& inputs, const Order& order) {
+[[gnu::cold]] Error line_fault(const PriceInputs& inputs, const Order& order) {
   if (inputs.refusal != Code::ok) return refusal_of(inputs, order.terms.modifier);
   return refusal(Code::bad_quantity, "the quantity of ", item_name(inputs),
                  " must be a whole number from 1 to ", inputs.plan->max_quantity);
 }
 
-Error frozen_fault(const PriceInputs& inputs) {
+[[gnu::cold]] Error frozen_fault(const PriceInputs& inputs) {
   return refusal(Code::frozen, "trading in ", item_name(inputs), " is frozen");
 }
 
-Error limit_fault(const PriceInputs& inputs) {
-  const RuleDef& rule = inputs.first.tightest->def();
-  const double room = math::at_least(inputs.first.room, 0);
+[[gnu::cold]] Error limit_fault(const PriceInputs& inputs) {
+  const RuleDef& rule = inputs.rules.tightest->def();
+  const double room = math::at_least(inputs.rules.room, 0);
   if (rule.type == RuleType::limit) {
     return refusal(Code::limit_reached, "the limit ", rule.name, " allows ", room, " more of ",
                    item_name(inputs));
@@ -52,13 +45,13 @@ Error limit_fault(const PriceInputs& inputs) {
 }
 
 /// The faults that come before any line is priced, in the contract's order.
-[[gnu::noinline]] std::optional<Error> cart_fault(const State& state, const Order& order, bool settled) {
+std::optional<Error> cart_fault(const State& state, const Order& order, bool settled) {
   std::optional<Error> mixed;
   std::optional<Error> frozen;
   const ItemDef* first = nullptr;
   PriceInputs inputs;
   for (const OrderLine& line : order.lines) {
-    look(state, order.side, line.item, asker_of(order), inputs);
+    read_unit(state, order.side, line.item, asker_of(order), inputs);
     if (is_faulty(inputs, line)) return line_fault(inputs, order);
     const ItemDef* const item = inputs.compiled->item(line.item);
     if (first == nullptr) first = item;
@@ -78,64 +71,65 @@ struct Objections {
   const ItemDef* gave_way = nullptr;
 };
 
-void price_line(const PriceInputs& inputs, const Order& order, const OrderLine& line, PricedLine& priced,
-                std::vector<Run>* runs, Objections* objections) {
-  const PriceClamp& finish = inputs.finish;
-  priced.plan = inputs.plan;
-  priced.entry = inputs.entry;
-  priced.billing = {order.side, order.terms.flat || order.terms.offered, finish.least_total(), line.quality};
-  priced.pinned = inputs.pinned;
-  const double raw = finish.after_rules(inputs.first.effect);
-  const double first = order.terms.offered ? line.offered_price : finish(raw);
+/// `path` is needed only for more than one unit.
+void price_line(const PriceInputs& inputs, const LinePath& path, const Order& order, const OrderLine& line,
+                PricedLine& priced, std::vector<Run>* runs, Objections& objections) {
+  const PriceClamp& clamp = inputs.clamp;
+  const Billing billing{order.side, order.terms.flat || order.terms.offered, clamp.least_total(),
+                        line.quality};
+  const double raw = clamp.after_rules(inputs.rules.effect);
+  const double first = order.terms.offered ? line.offered_price : clamp.price(raw);
   Walk walked{first, first};
-  if (!priced.billing.flat && line.quantity > 1) {
-    walked = walk(inputs, line.quantity, runs);
+  if (runs != nullptr) runs->clear();
+  if (!billing.flat && line.quantity > 1) {
+    walked = walk(clamp, path, line.quantity, runs);
   } else if (runs != nullptr) {
-    list_run(*runs, {1, first});
+    runs->push_back({1, first});
   }
-  priced.total = priced.billing.total(walked.sum, line.quantity);
-  priced.mark = math::at_most(walked.best, 1e300);
+  priced = {inputs.listing,
+            inputs.plan,
+            billing.total(walked.sum, line.quantity),
+            math::at_most(walked.best, 1e300),
+            billing,
+            inputs.pinned};
   if (order.terms.offered) {
-    if (objections != nullptr && finish.guarded(first) != first) {
-      objections->gave_way = inputs.compiled->item(line.item);
-    }
-    priced.at_bound = priced.guarded = false;
+    if (clamp.guarded(first) != first) objections.gave_way = inputs.compiled->item(line.item);
     return;
   }
-  priced.at_bound = !inputs.pinned && finish.clamp_log(raw) != raw;
-  priced.guarded = first != finish.clamp_log(raw) * finish.modifier ||
-                   (walked.best == finish.guard && walked.best != first);
-  if (objections != nullptr && order.terms.flat && line.quantity > 1 && objections->too_many == nullptr &&
-      slips(inputs, first, static_cast<double>(line.quantity), walked_sum(inputs, line.quantity))) {
-    objections->too_many = inputs.compiled->item(line.item);
-    objections->most = most_flat(inputs, line.quantity);
-  }
+  priced.at_bound = !inputs.pinned && clamp.within_bounds(raw) != raw;
+  priced.guarded = first != clamp.within_bounds(raw) * clamp.modifier ||
+                   (walked.best == clamp.guard && walked.best != first);
+  if (!order.terms.flat || line.quantity == 1 || objections.too_many != nullptr) return;
+  const FlatPrice flat{order.side, first, inputs.compiled->config->settings.flat_slippage};
+  if (!flat.slips(static_cast<double>(line.quantity), walk(clamp, path, line.quantity).sum)) return;
+  objections.too_many = inputs.compiled->item(line.item);
+  objections.most = most_flat(clamp, path, flat, line.quantity);
 }
 
-[[gnu::flatten, gnu::noinline]] Result<Quote> price_lines(const State& state, const Order& order,
-                                                          const Pricing& pricing, Overlay* overlay) {
+Result<Quote> price_lines(const State& state, const Order& order, const Pricing& pricing, CartLevels* cart) {
   Objections objections;
   Money total = 0;
   Money max_total = 0;
   PricedLine unwanted;
   PriceInputs inputs;
+  LinePath path;
   for (std::size_t i = 0; i < order.lines.size(); ++i) {
     const OrderLine& line = order.lines[i];
-    if (overlay != nullptr) {
-      look_past(*overlay, state, order, line.item, inputs);
+    if (line.quantity == 1 && cart == nullptr) {
+      read_unit(state, order.side, line.item, asker_of(order), inputs);
     } else {
-      look(state, order.side, line.item, asker_of(order), inputs);
+      read_line(state, order.side, line.item, asker_of(order), inputs, path, cart);
     }
     if (is_faulty(inputs, line)) return line_fault(inputs, order);
     if (!pricing.settled && inputs.frozen) return frozen_fault(inputs);
-    if (!pricing.settled && inputs.first.room < static_cast<double>(line.quantity))
+    if (!pricing.settled && inputs.rules.room < static_cast<double>(line.quantity))
       return limit_fault(inputs);
     PricedLine& priced = pricing.lines != nullptr ? pricing.lines[i] : unwanted;
-    price_line(inputs, order, line, priced, pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr,
-               pricing.settled ? nullptr : &objections);
+    price_line(inputs, path, order, line, priced,
+               pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr, objections);
     total = std::min(total + priced.total, too_much);
     max_total = inputs.compiled->max_total;
-    if (overlay != nullptr) overlay_line(inputs, line.quantity, *overlay);
+    if (cart != nullptr) add_to_cart(inputs, state.players.view(order.player), line.quantity, *cart);
   }
   if (pricing.settled) return Quote{total};
   if (objections.too_many != nullptr) {
@@ -154,15 +148,15 @@ void price_line(const PriceInputs& inputs, const Order& order, const OrderLine& 
   return Quote{total};
 }
 
-[[gnu::noinline]] Result<Quote> price_cart(const State& state, const Order& order, const Pricing& pricing) {
+Result<Quote> price_cart(const State& state, const Order& order, const Pricing& pricing) {
   if (std::optional<Error> fault = cart_fault(state, order, pricing.settled)) return *fault;
-  Overlay overlay;
-  return price_lines(state, order, pricing, &overlay);
+  CartLevels cart;
+  return price_lines(state, order, pricing, &cart);
 }
 
 }  // namespace
 
-[[gnu::noinline]] Error refusal_of(const PriceInputs& inputs, double modifier) {
+Error refusal_of(const PriceInputs& inputs, double modifier) {
   const CompiledConfig& compiled = *inputs.compiled;
   switch (inputs.refusal) {
     case Code::unknown_market: return refusal(inputs.refusal, "that market is not in the economy");

@@ -1,11 +1,9 @@
 // Checking and pricing an order, which changes nothing.
 #pragma once
 
-#include "model/engine/sight.hpp"
+#include "model/engine/kernel.hpp"
 
 namespace ducat::model {
-
-Price price_of_first(const PriceInputs& inputs, double quality);
 
 /// What no economy would take, whatever its state.
 Result<void> check_arguments(const Order& order);
@@ -22,7 +20,7 @@ struct Pricing {
 Result<Quote> price_order(const State& state, const Order& order, const Pricing& pricing = {});
 
 Error quality_fault(const CompiledConfig& compiled, double quality);
-/// The message for a code that `look` gave.
+/// The message for a code that the kernel gave.
 Error refusal_of(const PriceInputs& inputs, double modifier);
 
 }  // namespace ducat::model

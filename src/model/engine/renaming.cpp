@@ -1,8 +1,9 @@
 // A thing that is renamed keeps its number, and with it its state and history.
 #include "model/spec/renames.hpp"
 
+#include "model/base/hash.hpp"
 #include "model/base/text.hpp"
-#include "model/engine/changes.hpp"
+#include "model/engine/draft.hpp"
 
 namespace ducat::model {
 namespace {
@@ -21,15 +22,18 @@ Claims claims_of(const NameTable& table, const std::vector<Def>& before, const s
 }
 
 /// An item may come back under another name, with the `id` that it left with.
-void claim_dormant_items(const CompiledConfig& compiled, const Config& config, Claims& claims) {
+void claim_dormant_items(const CompiledConfig& old, const Config& config, Claims& claims) {
   std::unordered_map<std::string_view, ItemId> by_host_id;
-  for (const auto& [item, dormant] : compiled.dormant.items) by_host_id.emplace(dormant.host_id, item);
+  for (const auto& [item, dormant] : old.dormant.items) {
+    if (!dormant.host_id.empty()) by_host_id.emplace(dormant.host_id, item);
+  }
   for (const ItemDef& def : config.items) {
     const auto found = by_host_id.find(def.id);
-    if (found == by_host_id.end() || !def.renamed_from.empty() || compiled.find(Kind::item, def.name) != 0)
-      continue;
-    if (compiled.world.names[Kind::item].name(found->second) != def.name)
-      claims.emplace(found->second, def.name);
+    if (found == by_host_id.end()) continue;
+    const ItemId holder = old.names[Kind::item].find(def.name);
+    if (old.item(holder) != nullptr && !claims.contains(holder)) continue;
+    std::erase_if(claims, [&](const auto& claim) { return claim.second == def.name; });
+    if (found->second != holder) claims[found->second] = def.name;
   }
 }
 
@@ -48,17 +52,23 @@ void rename_all(Names& names, Kind kind, const Claims& claims, std::vector<Renam
 
 }  // namespace
 
-std::vector<Rename> rename_for(State& state, const Config& config) {
-  const CompiledConfig* const compiled = state.published.get();
-  if (compiled == nullptr) return {};
-  Names& names = state.names;
-  const Config& before = *compiled->config;
-  Claims items = claims_of(names[Kind::item], before.items, config.items);
-  claim_dormant_items(*compiled, config, items);
+std::uint64_t hash_of_text(const Config& config) {
+  return Hash::of(config.source.toml, config.source.catalog);
+}
+
+std::vector<Rename> rename_for(const CompiledConfig& old, const Config& config, Names& names) {
+  const Config& before = *old.config;
+  std::map<Kind, Claims> claims;
+  if (!config.source.toml.empty() && hash_of_text(config) == old.dormant.previous_text) {
+    for (const Rename& rename : old.dormant.renames) claims[rename.kind].emplace(rename.id, rename.from);
+  } else {
+    claims = {{Kind::item, claims_of(names[Kind::item], before.items, config.items)},
+              {Kind::rule, claims_of(names[Kind::rule], before.rules, config.rules)},
+              {Kind::market, claims_of(names[Kind::market], before.markets, config.markets)}};
+    claim_dormant_items(old, config, claims[Kind::item]);
+  }
   std::vector<Rename> renames;
-  rename_all(names, Kind::item, items, renames);
-  rename_all(names, Kind::rule, claims_of(names[Kind::rule], before.rules, config.rules), renames);
-  rename_all(names, Kind::market, claims_of(names[Kind::market], before.markets, config.markets), renames);
+  for (const auto& [kind, of_kind] : claims) rename_all(names, kind, of_kind, renames);
   return renames;
 }
 

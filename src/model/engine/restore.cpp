@@ -86,6 +86,13 @@ Result<void> Engine::restore_part(std::string_view bytes) {
   return failure(Code::bad_database, "a checkpoint is damaged, or from a newer release");
 }
 
+Result<void> Engine::restore_log(LogPosition from, LogPosition to, std::string_view bytes) {
+  if (state_->orders.restore(from, to, bytes)) return {};
+  return failure(Code::bad_database, "the log of order ids is damaged");
+}
+
+void Engine::restore_only(std::vector<OrderKey> orders) { state_->orders.restore_only(std::move(orders)); }
+
 Result<void> Engine::end_restore() {
   State& state = *state_;
   state.config_to_restore.reset();
@@ -93,9 +100,9 @@ Result<void> Engine::end_restore() {
   if (state.published.get() == nullptr) return failure(Code::bad_database, "a checkpoint is empty");
   CompiledConfig& compiled = state.compiled();
   enrol_everyone(state, compiled);
-  compiled.relist_tallies();
+  compiled.relist();
   compiled.open(now());
-  if (state.mode.journal) state.checkpointer.rest_on_stored();
+  if (state.mode.journal) state.checkpointer.cycle.next_mark();  // the next may hold only changes
   return {};
 }
 
@@ -131,18 +138,24 @@ Engine Engine::clone() const {
   const State& state = *state_;
   Engine copy;
   copy.state_->names = state.names;
+  for (const Kind kind : {Kind::player, Kind::stat, Kind::mission, Kind::group})
+    copy.state_->names.unshare(kind);
   if (state.published.get() == nullptr) return copy;
   std::string bytes;
   snapshot::write_header(state, true, bytes);
-  for (const Block* const block : state.compiled().counters.blocks())
-    snapshot::write_block(state, *block, bytes);
+  state.compiled().counters->write_all(bytes);
+  state.compiled().guard.tables().write_all(bytes);
   for (PlayerId id = 1; id < state.players.end(); ++id) {
     if (state.players.view(id).known) snapshot::write_player(id, state.players.view(id), bytes);
   }
-  for (const LoggedOrder& order : state.orders.orders()) snapshot::write_order(order, bytes);
   copy.begin_restore(config(), [&](EventNumber event) { return state.compiled().dormant.configs.at(event); })
       .value();
   copy.restore_part(bytes).value();
+  for (LogPosition to = state.orders.first(); to < state.orders.end();) {
+    const LogPosition from = to;
+    const std::string_view slice = state.orders.slice(to, state.orders.end());
+    copy.restore_log(from, to, slice).value();
+  }
   copy.end_restore().value();
   return copy;
 }

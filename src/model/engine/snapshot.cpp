@@ -84,38 +84,21 @@ void read_resets(Resets& resets, ByteReader& in) {
   }
 }
 
-void write_marks(const std::array<Mark, 2>& marks, const std::array<Block::Marker, 2>& markers,
-                 ByteWriter& out) {
-  for (std::size_t side = 0; side < 2; ++side) {
-    const Mark& mark = marks[side];
-    out.put(mark.ends.get() != long_ago);
-    if (mark.ends.get() == long_ago) continue;
-    out.put(mark.ends.get(), mark.current.get(), mark.recent.get(), markers[side].current,
-            markers[side].recent);
-  }
-}
-
-void read_marks(std::array<Mark, 2>& marks, std::array<Block::Marker, 2>& markers, ByteReader& in) {
-  for (std::size_t side = 0; side < 2; ++side) {
-    if (!in.next<bool>()) continue;
-    marks[side].ends.set(in.next<Time>());
-    marks[side].current.set(in.next<double>());
-    marks[side].recent.set(in.next<double>());
-    in.get(markers[side].current, markers[side].recent);
-  }
-}
-
-void write_dormant_defs(const Dormant& dormant, ByteWriter& out) {
+void write_dormant(const Dormant& dormant, ByteWriter& out) {
   for (const auto* const defs : {&dormant.rules, &dormant.segments}) {
     out.put(defs->size());
     for (const DormantDef& def : *defs) out.put(def.config, def.index, def.left);
   }
+  out.put(dormant.items.size());
+  for (const auto& [id, item] : dormant.items)
+    out.put(id, item.host_id, item.terms.prices, item.terms.windows.anchor, item.terms.windows.length,
+            item.left);
+  out.put(dormant.previous_text, dormant.renames.size());
+  for (const Rename& rename : dormant.renames) out.put(rename.kind, rename.id, rename.from, rename.to);
 }
 
-Dormant read_dormant_defs(const State& state, ByteReader& in) {
+Dormant read_dormant(const State& state, ByteReader& in) {
   Dormant dormant;
-  if (const CompiledConfig* const compiled = state.published.get())
-    dormant.configs = compiled->dormant.configs;
   for (auto* const defs : {&dormant.rules, &dormant.segments}) {
     defs->resize(in.count());
     for (DormantDef& def : *defs) {
@@ -127,39 +110,14 @@ Dormant read_dormant_defs(const State& state, ByteReader& in) {
       in.expect(def.index < (defs == &dormant.rules ? config.rules.size() : config.segments.size()));
     }
   }
-  return dormant;
-}
-
-void write_dormant_state(const Dormant& dormant, ByteWriter& out) {
-  out.put(dormant.items.size());
-  for (const auto& [id, item] : dormant.items) out.put(id, item.host_id, item.left);
-  out.put(dormant.cells.size());
-  for (const auto& [key, kept] : dormant.cells) out.put(key, kept.cell, kept.left);
-  out.put(dormant.marks.size());
-  for (const auto& [key, kept] : dormant.marks) {
-    out.put(key, kept.prices, kept.windows.anchor, kept.windows.length);
-    write_marks(kept.marks, kept.markers, out);
-  }
-}
-
-void read_dormant_state(CompiledConfig& compiled, ByteReader& in) {
-  Dormant& dormant = compiled.dormant;
-  dormant.marks.clear();
   for (std::size_t left = in.count(); left > 0; --left) {
     DormantItem& item = dormant.items[in.next<ItemId>()];
-    in.get(item.host_id, item.left);
+    in.get(item.host_id, item.terms.prices, item.terms.windows.anchor, item.terms.windows.length, item.left);
   }
-  for (std::size_t left = in.count(); left > 0; --left) {
-    const auto key = in.next<std::uint64_t>();
-    DormantCell kept;
-    in.get(kept.cell, kept.left);
-    if (compiled.counter_of_edition(CounterKey::edition(key)) != nullptr) dormant.cells[key] = kept;
-  }
-  for (std::size_t left = in.count(); left > 0; --left) {
-    MarkSet& kept = dormant.marks[in.next<std::uint64_t>()];
-    in.get(kept.prices, kept.windows.anchor, kept.windows.length);
-    read_marks(kept.marks, kept.markers, in);
-  }
+  in.get(dormant.previous_text);
+  dormant.renames.resize(in.count());
+  for (Rename& rename : dormant.renames) in.get(rename.kind, rename.id, rename.from, rename.to);
+  return dormant;
 }
 
 void read_header(State& state, ByteReader& in) {
@@ -171,11 +129,14 @@ void read_header(State& state, ByteReader& in) {
   Dormant dormant;
   if (written >= 2) {
     in.get(state.secret);
-    dormant = read_dormant_defs(state, in);
+    state.orders.load(in);
+    if (in.next<bool>()) dormant = read_dormant(state, in);
   }
   const Config& config = *state.config_to_restore;
+  const CompiledConfig* const restored = state.published.get();
   std::vector<RuleIdentity> identities(in.count());
-  if (!in.expect(in.sound() && identities.size() == config.rules.size() + dormant.rules.size())) return;
+  const std::size_t dormant_rules = (restored != nullptr ? restored->dormant : dormant).rules.size();
+  if (!in.expect(in.sound() && identities.size() == config.rules.size() + dormant_rules)) return;
   for (std::size_t i = 0; i < identities.size(); ++i) {
     RuleIdentity& each = identities[i];
     in.get(each.lineage, each.edition, each.born, each.since);
@@ -186,39 +147,54 @@ void read_header(State& state, ByteReader& in) {
       in.get(each.name, each.anchor);
     }
   }
-  if (state.published.get() == nullptr) {
-    install(state, std::make_unique<CompiledConfig>(state.config_to_restore, std::move(dormant), identities,
-                                                    state.surroundings()));
+  if (restored == nullptr) {
+    auto made = std::make_shared<CompiledConfig>(state.config_to_restore, state.names, std::move(dormant),
+                                                 state.surroundings());
+    made->add_census();
+    for (const RuleIdentity& identity : identities) made->add_rule(identity);
+    made->add_catalog();
+    install(state, std::move(made));
   }
   CompiledConfig& compiled = state.compiled();
-  if (!in.expect(identities.size() == compiled.rules.size())) return;
   for (std::size_t i = 0; i < identities.size(); ++i) {
-    in.expect(identities[i].edition == compiled.rules[i]->identity().edition);
-    load_rule(compiled.rules[i].get(), in);
-    load_rule(compiled.tallies[i].get(), in);
+    const RuleSet::Entry& entry = compiled.rules.entries[i];
+    in.expect(identities[i].edition == entry.rule->identity().edition);
+    load_rule(entry.rule.get(), in);
+    load_rule(entry.tally.get(), in);
   }
   for (const Segment& segment : compiled.census.segments())
     compiled.census.report(segment.def().name, in.next<std::int64_t>());
   read_society(state.society, in);
   read_controls(state, in);
   read_resets(state.orders.resets, in);
-  if (written >= 2 && in.next<bool>()) read_dormant_state(compiled, in);
 }
 
-void read_block(State& state, ByteReader& in) {
-  CompiledConfig& compiled = state.compiled();
-  const CounterAddress address = CounterKey::address(in.next<std::uint64_t>());
-  if (!in.expect(compiled.counters.holds(address))) return;
-  Block& block = compiled.block(address);
-  block.clear_marks();
-  read_marks(block.marks, block.markers, in);
-  while (const auto edition = in.next<std::uint32_t>()) {
-    const auto cell = in.next<Cell>();
-    // An engine without a journal has no tallies.
-    const CounterRule* const rule = compiled.counter_of_edition(edition);
-    if (const auto slot = rule != nullptr ? compiled.slot(*rule, address) : std::nullopt)
-      block.cell(*slot).set(cell);
+void read_cell(CompiledConfig& compiled, std::uint32_t edition, CounterAddress at, ByteReader& in) {
+  const auto cell = in.next<Cell>();
+  const RuleSet::Counter* const counter = compiled.rules.by_edition(edition);
+  if (counter == nullptr) return;  // an engine without a journal has no tallies
+  const RuleDef& def = counter->rule->def();
+  const bool has_scope = at.scope == def.scope || (at.scope == Scope::item && def.scope == Scope::family);
+  if (in.expect(has_scope && !def.per_player && at.market <= compiled.names[Kind::market].last()))
+    compiled.counters->change(CompiledConfig::place_of(*counter, at)).set(cell);
+}
+
+void read_counter(CompiledConfig& compiled, ByteReader& in) {
+  const auto edition = in.next<std::uint32_t>();
+  CounterAddress at;
+  in.get(at.scope, at.market, at.index);
+  read_cell(compiled, edition, at, in);
+}
+
+/// All the marks and counters at one address.
+void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
+  const CounterAddress at = CounterKey::address(in.next<std::uint64_t>());
+  if (!in.expect(at.market <= compiled.names[Kind::market].last())) return;
+  if (at.scope == Scope::item) compiled.guard.clear({at.market, at.index});
+  for (const Side side : {Side::buy, Side::sell}) {
+    if (in.next<bool>()) compiled.guard.read_mark(side, {at.market, at.index}, in);
   }
+  while (const auto edition = in.next<std::uint32_t>()) read_cell(compiled, edition, at, in);
 }
 
 [[gnu::flatten]] void read_player(State& state, ByteReader& in, std::vector<StatValue>& stats) {
@@ -241,48 +217,30 @@ void read_block(State& state, ByteReader& in) {
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
 }
 
-void read_order(State& state, OrderKey key, ByteReader& in) {
-  LoggedOrder order{key};
-  in.get(order.body, order.contents, order.expires, order.event, order.total, order.refunded_units,
-         order.refund_event, order.refund_total);
-  state.orders.restore(std::move(order));
-}
-
 }  // namespace
 
-void write_header(const State& state, bool with_dormant, std::string& bytes) {
+void write_header(const State& state, bool full, std::string& bytes) {
   const CompiledConfig& compiled = state.compiled();
+  const std::vector<RuleSet::Entry>& rules = compiled.rules.entries;
   ByteWriter out(bytes);
   out.put(Record::header, version, state.start, state.last_event, state.config_event, state.trail,
           state.next_edition, state.now.get(), state.names[Kind::player].last(), state.secret);
-  write_dormant_defs(compiled.dormant, out);
-  out.put(compiled.rules.size());
-  for (std::size_t i = 0; i < compiled.rules.size(); ++i) {
-    const RuleIdentity& identity = compiled.rules[i]->identity();
+  state.orders.save(out);
+  out.put(full);
+  if (full) write_dormant(compiled.dormant, out);
+  out.put(rules.size());
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    const RuleIdentity& identity = rules[i].rule->identity();
     out.put(identity.lineage, identity.edition, identity.born, identity.since);
     if (i >= compiled.config->rules.size()) out.put(identity.name, identity.anchor);
   }
-  for (std::size_t i = 0; i < compiled.rules.size(); ++i)
-    out.put(saved(compiled.rules[i].get()), saved(compiled.tallies[i].get()));
+  for (const RuleSet::Entry& entry : rules) out.put(saved(entry.rule.get()), saved(entry.tally.get()));
   for (const Segment& segment : compiled.census.segments())
     out.put(compiled.census.reported(segment.def().name));
   write_society(state.society, out);
   const Controls none;
   write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
   write_resets(state.orders.resets, out);
-  out.put(with_dormant);
-  if (with_dormant) write_dormant_state(compiled.dormant, out);
-}
-
-void write_block(const State& state, const Block& block, std::string& bytes) {
-  ByteWriter out(bytes);
-  out.put(Record::block, CounterKey::of(0, block.address));
-  write_marks(block.marks, block.markers, out);
-  const Layout& layout = state.compiled().plans.layout(block.address);
-  for (std::size_t i = 0; i < layout.size(); ++i) {
-    if (block.read(i).stamp != 0) out.put(layout[i]->identity().edition, block.read(i));
-  }
-  out.put(0U);
 }
 
 void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes) {
@@ -291,17 +249,10 @@ void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes) {
   if (!player.known) return;
   out.put(player.online.get(), player.last_active.get(), player.played.get(), player.group.get(),
           player.last_event);
-  const StatTable* const stats = player.stats.get();
-  out.put(stats != nullptr ? stats->size() : 0);
+  out.put(player.stat_count());
   player.each_stat([&out](StatValue entry) { out.put(entry.stat, entry.value); });
   player.each_counter([&out](std::uint64_t key, Cell cell) { out.put(key, cell); });
   out.put(0U);
-}
-
-void write_order(const LoggedOrder& order, std::string& bytes) {
-  ByteWriter(bytes).put(Record::order, order.key[0], order.key[1], order.body, order.contents, order.expires,
-                        order.event, order.total, order.refunded_units, order.refund_event,
-                        order.refund_total);
 }
 
 bool read_records(State& state, std::string_view bytes) {
@@ -312,10 +263,13 @@ bool read_records(State& state, std::string_view bytes) {
     if (!in.expect(record == Record::header || state.published.get() != nullptr)) break;
     switch (record) {
       case Record::header: read_header(state, in); break;
-      case Record::block: read_block(state, in); break;
       case Record::player: read_player(state, in, stats); break;
-      case Record::order_by_id: read_order(state, order_key(in.next<std::string_view>()), in); break;
-      case Record::order: read_order(state, {in.next<std::uint64_t>(), in.next<std::uint64_t>()}, in); break;
+      case Record::counter: read_counter(state.compiled(), in); break;
+      case Record::mark: state.compiled().guard.read_record(in); break;
+      case Record::format_1_block: read_format_1_block(state.compiled(), in); break;
+      case Record::format_1_order:
+        if (const LoggedOrder order = OrderCodec::read_format_1(in); in.sound()) state.orders.restore(order);
+        break;
       default: in.expect(false);
     }
   }

@@ -31,7 +31,7 @@ Result<void> StatChanges::finish() {
   std::sort(steps_.begin(), steps_.end(), [](const Step& a, const Step& b) {
     return a.stat != b.stat ? a.stat < b.stat : a.place < b.place;
   });
-  std::size_t count = player_.stats.get() != nullptr ? player_.stats.get()->size() : 0;
+  std::size_t count = player_.stat_count();
   for (auto step = steps_.begin(); step != steps_.end();) {
     const StatId stat = step->stat;
     const double before = player_.stat(stat);

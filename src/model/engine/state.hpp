@@ -5,13 +5,14 @@
 #include "model/engine/checkpointer.hpp"
 #include "model/engine/engine.hpp"
 #include "model/state/controls.hpp"
+#include "model/state/order_log.hpp"
 
 namespace ducat::model {
 
 /// A line of an order, once priced.
 struct PricedLine {
+  const Listing* listing = nullptr;
   const Plan* plan = nullptr;
-  Entry entry;
   Money total = 0;
   double mark = 0;  ///< the best unit price for the player
   Billing billing;
@@ -26,14 +27,14 @@ struct State {
 
   CompiledConfig& compiled() const { return *published.get(); }
   CompiledConfig::Surroundings surroundings() {
-    return {names, society, retired, start, secret, mode.journal};
+    return {society, retired, checkpointer.cycle, now, start, secret, mode.journal};
   }
   bool journaling() const { return mode.journal && !restoring; }
 
   // What readers use.
   Version version;
   std::array<Version, stripe_count> stripes;
-  Published<CompiledConfig> published;
+  Shared<CompiledConfig*> published;
   Published<const Controls> controls;  ///< null while there are none
   Shared<Time> now;
   Engine::Mode mode;
@@ -41,6 +42,7 @@ struct State {
   Players players;
 
   // What only the writer uses.
+  std::shared_ptr<CompiledConfig> published_owner;
   EventNumber last_event = 0;
   EventNumber config_event = 0;
   EventNumber pin_event = 0;  ///< the latest since opening
@@ -55,11 +57,12 @@ struct State {
   Checkpointer checkpointer;
   Batch pending;
   Activity activity;
-  std::vector<std::size_t> flow_of_currency;  ///< from the compiled config's numbering to the activity's
+  std::vector<std::size_t> flow_of_currency;  ///< from the catalog's numbering to the activity's
   double sweep_credit = 0;
   std::int64_t counters_after_sweep = 0;
   std::size_t orders_since_tick = 0;
-  std::vector<PricedLine> priced;                   ///< kept for its memory
+  std::vector<PricedLine> priced;  ///< these two are kept for their memory
+  LoggedOrder logged;
   std::shared_ptr<const Config> config_to_restore;  ///< until the checkpoint's header has come
   Engine::ConfigLookup earlier_config;              ///< likewise
 };

@@ -4,31 +4,19 @@
 #include "model/base/text.hpp"
 #include "model/engine/changes.hpp"
 #include "model/engine/events.hpp"
-#include "model/engine/sight.hpp"
+#include "model/engine/kernel.hpp"
 
 namespace ducat::model {
 namespace {
 
-std::vector<MarketId> markets_within(const CompiledConfig& compiled, Reach reach) {
-  return reach.market != 0 ? std::vector{reach.market} : compiled.markets;
-}
-
 void clear_marks(State& state, Reach reach) {
   CompiledConfig& compiled = state.compiled();
-  compiled.dormant.changed |=
-      std::erase_if(compiled.dormant.marks, [reach](const auto& each) {
-        const CounterAddress address = CounterKey::address(each.first);
-        return reach.family == 0 && encloses(reach, {address.index, 0, address.market}, {});
-      }) > 0;
-  const std::vector<ItemId> items = items_within(compiled, reach);
-  for (const MarketId market : markets_within(compiled, reach)) {
-    for (const ItemId item : items) {
-      if (Block* const block =
-              compiled.counters.find({item, static_cast<std::uint16_t>(market), Scope::item})) {
-        state.checkpointer.touch(*block);
-        block->clear_marks();
-      }
-    }
+  std::vector<ItemId> items = items_within(compiled, reach);
+  if (reach.item == 0 && reach.family == 0) {
+    for (const auto& each : compiled.dormant.items) items.push_back(each.first);
+  }
+  for (const MarketId market : reach.market != 0 ? std::vector{reach.market} : compiled.guard.markets()) {
+    for (const ItemId item : items) compiled.guard.clear({market, item});
   }
 }
 
@@ -36,7 +24,7 @@ Result<void> change_controls(State& state, std::span<const EventRow> rows, Reach
   const CompiledConfig& compiled = state.compiled();
   const Controls* const before = state.controls.get();
   auto controls = before != nullptr ? std::make_unique<Controls>(*before) : std::make_unique<Controls>();
-  const Controls::FamilyOf family_of = [&compiled](ItemId item) { return compiled.plans.entry(item).family; };
+  const Controls::FamilyOf family_of = [&compiled](ItemId item) { return compiled.family_of(item); };
   const EventType type = rows.front().type;
   if (type == EventType::pin) {
     for (const EventRow& row : rows) {
@@ -78,29 +66,27 @@ void reset_own_counters(State& state, PlayerId id, const std::unordered_set<std:
 void reset_some_counters(State& state, Reach reach, const Rule* only, PlayerId player) {
   CompiledConfig& compiled = state.compiled();
   std::unordered_set<std::uint64_t> own_keys;
-  std::vector<std::pair<const CounterRef*, CounterAddress>> shared;
+  std::vector<SharedCounters::Place> shared;
   const std::vector<ItemId> items = items_within(compiled, reach);
-  for (const MarketId market : markets_within(compiled, reach)) {
+  for (const MarketId market : reach.market != 0 ? std::vector{reach.market} : compiled.markets) {
     for (const ItemId item : items) {
-      const Entry entry = compiled.plans.entry(item);
-      for (const CounterRef& ref : compiled.plans.plan(market, entry).counters) {
+      for (const CounterRef& ref : compiled.counters_of(market, item)) {
         if (only != nullptr ? ref.rule != only : !lies_within(ref, reach)) continue;
         if (player != 0 && !ref.per_player) continue;
-        const CounterAddress address = ref.address({0, nullptr, item, entry.family, market, Side::buy});
+        const CounterAddress address =
+            ref.address({0, nullptr, item, compiled.family_of(item), market, Side::buy});
         if (ref.per_player) own_keys.insert(CounterKey::of(ref.rule->identity().edition, address));
-        if (!ref.per_player) shared.emplace_back(&ref, address);
+        if (!ref.per_player) shared.push_back({address.market, ref.column, address.index});
         state.orders.note_reset(player, CounterKey::of(ref.rule->identity().lineage, address),
                                 state.last_event + 1, state.now.get());
       }
     }
   }
   const Version::Change change(state.version);
-  for (const auto& [ref, address] : shared) {
-    const CounterRule& rule = *ref->rule;
-    if (rule.level(compiled.counters.view(address).read(ref->slot)) == rule.fresh_level()) continue;
-    Block& block = compiled.block(address);
-    state.checkpointer.touch(block);
-    block.cell(ref->slot).set(rule.cell_at(rule.fresh_level()));
+  for (const SharedCounters::Place at : shared) {
+    const CounterRule& rule = *compiled.rules.columns[at.column].rule;
+    if (rule.level(compiled.cell_at(at)) != rule.fresh_level())
+      compiled.counters->change(at).set(rule.cell_at(rule.fresh_level()));
   }
   if (player != 0) return reset_own_counters(state, player, own_keys);
   if (own_keys.empty()) return;
@@ -146,9 +132,9 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
   const auto held = [&](Side side, MarketId market) -> double {
     PriceInputs inputs;
     // A host's own range of modifiers need not include 1.
-    look(state, side, item, {.market = market, .modifier = compiled.min_modifier}, inputs);
+    read_unit(state, side, item, {.market = market, .modifier = compiled.min_modifier}, inputs);
     if (inputs.refusal != Code::ok) return -1;
-    inputs.finish.modifier = 1;
+    inputs.clamp.modifier = 1;
     return math::at_most(inputs.first_price(), static_cast<double>(limits::total));
   };
   if (given_buy >= 0) add(Side::buy, target, given_buy);

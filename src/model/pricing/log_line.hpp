@@ -1,8 +1,7 @@
 // Units in a row whose logarithm is a straight line, so that their sum has a closed form.
 #pragma once
 
-#include "model/pricing/runs.hpp"
-#include "model/rules/counter_rule.hpp"
+#include "model/pricing/walk.hpp"
 
 namespace ducat::model {
 
@@ -12,7 +11,7 @@ struct LogLine {
   double slope = 0;
 
   /// False, and nothing is added, if the ramp meets or leaves a bound by the unit `last`, counted from 0.
-  [[gnu::always_inline]] bool add(const Ramp& ramp, double last) {
+  bool add(const Ramp& ramp, double last) {
     const double end = ramp.start + last * ramp.step;
     const double least = math::at_most(ramp.start, end);
     const double most = math::at_least(ramp.start, end);
@@ -45,14 +44,20 @@ struct LineBounds {
   double lowest;  ///< that the item's bounds and the guard allow
   double highest;
 
-  [[gnu::always_inline]] double part(double log) const { return math::times_exp(base, log); }
+  LineBounds(const PriceClamp& clamp, double added)
+      : base(clamp.base),
+        add(added),
+        modifier(clamp.modifier),
+        lowest(clamp.guarded(math::at_most(clamp.low, clamp.high) * modifier)),
+        highest(clamp.guarded(clamp.high * modifier)) {}
+
+  double part(double log) const { return math::times_exp(base, log); }
   double price(double of_part) const { return math::clamp((of_part + add) * modifier, lowest, highest); }
   /// Whether neither price is held by a bound or the guard.
   bool frees(double one, double other) const {
     return math::at_most(one, other) > lowest && math::at_least(one, other) < highest;
   }
-  [[gnu::always_inline]] PricedRun series(double units, double slope, double first_part,
-                                          double last_part) const {
+  PricedRun series(double units, double slope, double first_part, double last_part) const {
     const Run run{units, add * modifier, math::at_least(first_part, last_part) * modifier, slope};
     return {run, run.sum(math::at_most(first_part, last_part) * modifier), price(first_part),
             price(last_part)};

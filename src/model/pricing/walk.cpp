@@ -2,7 +2,7 @@
 // form.
 #include <algorithm>
 
-#include "model/engine/sight.hpp"
+#include "model/pricing/log_line.hpp"
 
 namespace ducat::model {
 namespace {
@@ -30,8 +30,7 @@ Bend bend_of(const Ramp& ramp, double quantity) {
 
 /// The item's bounds and the guard may cut off either end of the stretch. It sets its last unit's price.
 template <class Take>
-[[gnu::always_inline]] inline bool walk_stretch(const LineBounds& bounds, LogLine line, double count,
-                                                Take& take, double& last) {
+bool walk_stretch(const LineBounds& bounds, LogLine line, double count, Take& take, double& last) {
   const auto part_at = [&](double unit) { return bounds.part(line.log + unit * line.slope); };
   const auto level = [&](double units, double price) {
     return units <= 0 || take(PricedRun::level(units, price));
@@ -60,35 +59,35 @@ template <class Take>
 }
 
 template <class Take>
-[[gnu::noinline]] Take walk_unit_by_unit(const PriceInputs& inputs, std::int64_t quantity, Take take) {
-  const LineBounds bounds = inputs.finish.bounds(0);
+[[gnu::noinline]] Take walk_unit_by_unit(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
+                                         Take take) {
+  const LineBounds bounds(clamp, 0);
   for (std::int64_t whole = 0; whole < quantity; ++whole) {
     const auto unit = static_cast<double>(whole);
-    Effect effect = inputs.steady;
-    for (const Ramp& ramp : std::span(inputs.ramps.data(), inputs.ramp_count)) {
+    Effect effect = path.steady;
+    for (const Ramp& ramp : std::span(path.ramps.data(), path.ramp_count)) {
       effect.log += math::clamp(ramp.start + unit * ramp.step, ramp.low, ramp.high);
     }
-    for (const PriceInputs::WalkedCounter& gauge : std::span(inputs.gauges.data(), inputs.gauge_count)) {
-      effect += gauge.rule->effect_at(gauge.rule->clamp_level(gauge.level + unit * gauge.step));
+    for (const LinePath::CurvedCounter& each : std::span(path.curved.data(), path.curved_count)) {
+      effect += each.curve->effect_of_level(each.level + unit * each.step);
     }
-    if (!take(PricedRun::level(1, bounds.price(inputs.finish.after_rules(effect))))) break;
+    if (!take(PricedRun::level(1, bounds.price(clamp.after_rules(effect))))) break;
   }
   return take;
 }
 
 /// Calls `take(leg)` in order until it returns false, and gives `take` back.
 template <class Take>
-[[gnu::always_inline]] inline Take each_run(const PriceInputs& inputs, std::int64_t whole_quantity,
-                                            Take take) {
-  if (inputs.gauge_count > 0) return walk_unit_by_unit(inputs, whole_quantity, take);
+Take each_run(const PriceClamp& clamp, const LinePath& path, std::int64_t whole_quantity, Take take) {
+  if (path.curved_count > 0) return walk_unit_by_unit(clamp, path, whole_quantity, take);
   const auto quantity = static_cast<double>(whole_quantity);
-  const LineBounds bounds = inputs.finish.bounds(inputs.steady.add);
-  LogLine line{inputs.steady.log};
+  const LineBounds bounds(clamp, path.steady.add);
+  LogLine line{path.steady.log};
   std::array<Bend, limits::counters_per_item> bends;
   Bend* bends_end = bends.data();
   double least_step = 0;
   double most_step = 0;
-  for (const Ramp& ramp : std::span(inputs.ramps.data(), inputs.ramp_count)) {
+  for (const Ramp& ramp : std::span(path.ramps.data(), path.ramp_count)) {
     if (!line.add(ramp, quantity - 1)) *bends_end++ = bend_of(ramp, quantity);
     least_step = math::at_most(least_step, ramp.step);
     most_step = math::at_least(most_step, ramp.step);
@@ -122,17 +121,10 @@ template <class Take>
   return take;
 }
 
+/// Adds up a line. Runs of one equal price are listed as one.
 struct Summing {
-  double sum = 0;
-
-  bool operator()(const PricedRun& priced) {
-    sum += priced.sum;
-    return true;
-  }
-};
-
-struct Surveying {
   std::vector<Run>* runs;
+  std::size_t first_run = runs != nullptr ? runs->size() : 0;
   double sum = 0;
   double lowest = infinity;
   double highest = 0;
@@ -141,8 +133,16 @@ struct Surveying {
     sum += priced.sum;
     lowest = math::at_most(lowest, math::at_most(priced.first, priced.last));
     highest = math::at_least(highest, math::at_least(priced.first, priced.last));
-    if (runs != nullptr) list_run(*runs, priced.run);
+    if (runs != nullptr) list(priced.run);
     return true;
+  }
+  void list(const Run& run) const {
+    Run* const last = runs->size() > first_run ? &runs->back() : nullptr;
+    if (last != nullptr && run.peak == 0 && last->peak == 0 && last->constant == run.constant) {
+      last->count += run.count;
+    } else {
+      runs->push_back(run);
+    }
   }
 };
 
@@ -159,43 +159,24 @@ double last_before(double end, const Holds& holds) {
 
 }  // namespace
 
-[[gnu::noinline]] void list_run(std::vector<Run>& runs, Run run) {
-  if (!runs.empty() && run.peak == 0 && runs.back().peak == 0 && runs.back().constant == run.constant) {
-    runs.back().count += run.count;
-  } else {
-    runs.push_back(run);
-  }
+[[gnu::flatten]] Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
+                           std::vector<Run>* runs) {
+  const Summing line = each_run(clamp, path, quantity, Summing{runs});
+  return {line.sum, clamp.side == Side::buy ? line.lowest : line.highest};
 }
 
-[[gnu::flatten, gnu::noinline]] Walk walk(const PriceInputs& inputs, std::int64_t quantity,
-                                          std::vector<Run>* runs) {
-  const Surveying survey = each_run(inputs, quantity, Surveying{runs});
-  return {survey.sum, inputs.subject.side == Side::buy ? survey.lowest : survey.highest};
-}
-
-[[gnu::flatten, gnu::noinline]] double walked_sum(const PriceInputs& inputs, std::int64_t quantity) {
-  return each_run(inputs, quantity, Summing{}).sum;
-}
-
-bool slips(const PriceInputs& inputs, double first_price, double quantity, double sum) {
-  const double flat = first_price * quantity;
-  const double loss = inputs.subject.side == Side::buy ? sum - flat : flat - sum;
-  return loss > flat * (inputs.compiled->config->settings.flat_slippage + 1e-9);
-}
-
-[[gnu::noinline]] std::int64_t most_flat(const PriceInputs& inputs, std::int64_t quantity) {
-  const double first_price = inputs.first_price();
+std::int64_t most_flat(const PriceClamp& clamp, const LinePath& path, FlatPrice flat, std::int64_t quantity) {
   double passed = 0;
   double sum = 0;
-  each_run(inputs, quantity, [&](const PricedRun& priced) {
+  each_run(clamp, path, quantity, [&](const PricedRun& priced) {
     const Run& run = priced.run;
     const auto fails = [&](double units) {
-      return slips(inputs, first_price, passed + units, sum + run.sum_of_first(units));
+      return flat.slips(passed + units, sum + run.sum_of_first(units));
     };
     // Where prices turn the player's way again, the slippage peaks at the last unit that is itself too bad.
-    const bool improving = run.peak != 0 && (run.log_ratio < 0) == (inputs.subject.side == Side::buy);
+    const bool improving = run.peak != 0 && (run.log_ratio < 0) == (clamp.side == Side::buy);
     const double worst = !improving ? run.count : last_before(run.count + 1, [&](double units) {
-      return !slips(inputs, first_price, 1, run.sum_of_first(units) - run.sum_of_first(units - 1));
+      return !flat.slips(1, run.sum_of_first(units) - run.sum_of_first(units - 1));
     });
     if (worst == 0 || !fails(worst)) {
       sum += priced.sum;

@@ -1,40 +1,11 @@
 // Rules that count trades. A counter's level is worked out when it is read, from its cell and the clock.
 #pragma once
 
+#include "model/pricing/walk.hpp"
 #include "model/rules/rule.hpp"
+#include "model/state/counter_key.hpp"
 
 namespace ducat::model {
-
-/// Where counters are kept: an item, a family or everything, in one market or (0) in all.
-struct CounterAddress {
-  Id index = 0;
-  std::uint16_t market = 0;
-  Scope scope = Scope::item;
-};
-
-/// One rule's counter at one address. Checkpoints store this number.
-struct CounterKey {
-  static constexpr std::uint32_t edition_limit = 1U << 20;
-  static constexpr std::uint32_t market_limit = 1U << 12;
-
-  static std::uint64_t of(std::uint32_t edition, CounterAddress address) {
-    return std::uint64_t{edition} << 44 | std::uint64_t{address.market} << 32 |
-           std::uint64_t{static_cast<std::uint8_t>(address.scope)} << 30 | address.index;
-  }
-  static std::uint32_t edition(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 44); }
-  static CounterAddress address(std::uint64_t key) {
-    return {static_cast<Id>(key % (1U << 30)), static_cast<std::uint16_t>((key >> 32) % market_limit),
-            static_cast<Scope>(key >> 30 & 3)};
-  }
-};
-
-/// A logarithm that moves by `step` a unit until it meets a bound.
-struct Ramp {
-  double start;
-  double step;
-  double low;
-  double high;
-};
 
 /// A counter, as a price needs it.
 struct Count {
@@ -42,7 +13,7 @@ struct Count {
   double log;  ///< if the rule's pricing is linear
 };
 
-class CounterRule : public Rule {
+class CounterRule : public Rule, public LevelCurve {
  public:
   enum class Pricing : std::uint8_t {
     none,
@@ -65,13 +36,13 @@ class CounterRule : public Rule {
     return cell.stamp == 0 ? untouched_level_.get() : math::at_least(aged(cell), floor_);
   }
   /// `log_at(level(cell))` in fewer steps, so perhaps not to the last bit.
-  [[gnu::always_inline]] double log_of(Cell cell) const {
+  double log_of(Cell cell) const {
     if (cell.stamp != stamp_.get()) [[unlikely]]
       return cell.stamp == 0 ? untouched_log_.get() : count_aged(cell).log;
     return current_log(cell.value);
   }
   /// Both of those.
-  [[gnu::always_inline]] Count count(Cell cell) const {
+  Count count(Cell cell) const {
     if (cell.stamp != stamp_.get()) [[unlikely]]
       return cell.stamp == 0 ? Count{untouched_level_.get(), untouched_log_.get()} : count_aged(cell);
     return {current_level(cell.value), current_log(cell.value)};
@@ -90,6 +61,7 @@ class CounterRule : public Rule {
     return {level * slope_ + offset_.get(), step * slope_, low_, high_};
   }
   virtual Effect effect_at(double level) const { return {pricing_ == Pricing::linear ? log_at(level) : 0}; }
+  Effect effect_of_level(double level) const final { return effect_at(clamp_level(level)); }
   bool prices(Side side) const { return pricing_ != Pricing::none && includes(sides_, side); }
   bool limits(Side side) const { return limits_[index_of(side)]; }
   bool moves(Side side) const { return step(side) != 0; }

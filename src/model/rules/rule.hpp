@@ -8,21 +8,11 @@
 
 #include "model/base/bytes.hpp"
 #include "model/base/math.hpp"
+#include "model/pricing/unit_price.hpp"
 #include "model/state/census.hpp"
 #include "model/state/society.hpp"
 
 namespace ducat::model {
-
-struct Effect {
-  double log = 0;
-  double add = 0;
-
-  Effect& operator+=(Effect other) {
-    log += other.log;
-    add += other.add;
-    return *this;
-  }
-};
 
 /// What is being priced, where, when and for whom.
 struct Subject {
@@ -60,14 +50,6 @@ struct RuleIdentity {
 struct Reading {
   std::optional<double> signal;
   std::string reason;
-};
-
-struct Periods {
-  Time anchor = 0;
-  Span length = 1;
-
-  std::int64_t index(Time time) const { return floor_divide(time - anchor, length); }
-  Time start_of(std::int64_t period) const { return anchor + period * length; }
 };
 
 /// The writer calls the hooks. Readers call only `acts_for` and `effect`, which use what `publish` left.

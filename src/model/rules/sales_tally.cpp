@@ -29,8 +29,7 @@ void SalesTally::pass(Time until) {
   open_period_ = period;
 }
 
-[[gnu::noinline]] void SalesTally::first_in_period(CounterAddress address, Cell cell,
-                                                   std::vector<QuotaPeriodRow>& rows) {
+void SalesTally::first_in_period(CounterAddress address, Cell cell, std::vector<QuotaPeriodRow>& rows) {
   if (const Ended* const ended = find_ended(cell.stamp)) rows.push_back(row(*ended, address, cell.value));
   open_addresses_.push_back(address);
 }

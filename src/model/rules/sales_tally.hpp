@@ -21,6 +21,8 @@ class SalesTally final : public PeriodCount {
   }
   /// Puts a restored or converted cell back on its period's list.
   void relist(CounterAddress address, Cell cell);
+  /// Takes over the list of a tally whose cells it has adopted.
+  void take_list(SalesTally& old) { open_addresses_ = std::move(old.open_addresses_); }
   /// Uses up `budget`. Returns whether more are waiting.
   bool report(std::size_t& budget, const std::function<Cell(CounterAddress)>& cell_of,
               std::vector<QuotaPeriodRow>& rows);

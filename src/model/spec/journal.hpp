@@ -56,7 +56,7 @@ enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
 /// | unpin, freeze, thaw, reset_marks | item, family, market; each may be 0 |
 /// | reset_counters | the same, with subject (a rule) and player |
 /// | confirm_leap | amount (the leap in ms) |
-/// | config | amount (the economy's secret, in the first); see ConfigRow |
+/// | config | amount (in the first, the economy's secret; later, the settled time); see ConfigRow |
 struct EventRow {
   EventNumber event = 0;
   std::uint32_t part = 0;  ///< from 0
@@ -145,6 +145,15 @@ struct Batch {
   }
 };
 
+/// A place in the log of orders with ids. The log only grows at its end, so checkpoints share it.
+using LogPosition = std::uint64_t;
+
+struct LogSlice {
+  LogPosition from = 0;
+  LogPosition to = 0;
+  std::string bytes;
+};
+
 /// A slice of a checkpoint: the state just after `event`, though later events go on while it is written.
 /// Restoring reads the parts of a full checkpoint and of each later one, all in order.
 struct CheckpointPart {
@@ -156,6 +165,10 @@ struct CheckpointPart {
   std::uint32_t index = 0;  ///< 0 starts a checkpoint, and abandons any that is unfinished
   bool last = false;
   std::string bytes;
+  LogPosition log_first = 0;  ///< the checkpoint has the orders from here to `log_end`
+  LogPosition log_end = 0;
+  LogPosition stored_log_end = 0;  ///< as given to Engine::begin_checkpoint
+  LogSlice log;
 };
 
 }  // namespace ducat::model

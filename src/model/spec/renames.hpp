@@ -8,33 +8,45 @@
 
 namespace ducat::model {
 
-/// For each of `after`, the name that it had, if that was another: by an item's `id`, by its `renamed_from`,
-/// or by a `renamed_from` in `before` that the new file takes back. The name need not be in `before`.
+/// For each of `after`, the name that it had, if that was another. An item's `id` decides first, then a
+/// `renamed_from` that is new, or one in `before` that the new file takes back. The name need not be in
+/// `before`.
 template <class Def>
 std::vector<std::string_view> earlier_names(const std::vector<Def>& before, const std::vector<Def>& after) {
+  std::unordered_map<std::string_view, const Def*> by_name;
   std::unordered_map<std::string_view, std::string_view> by_id;
   std::unordered_map<std::string_view, std::string_view> taken_back;
   for (const Def& def : before) {
+    by_name.emplace(def.name, &def);
     if (!def.renamed_from.empty()) taken_back.emplace(def.renamed_from, def.name);
     if constexpr (requires { def.id; }) {
       if (!def.id.empty()) by_id.emplace(def.id, def.name);
     }
   }
-  if (!taken_back.empty()) {
-    std::unordered_set<std::string_view> staying;
-    for (const Def& def : after) staying.insert(def.name);
-    std::erase_if(taken_back, [&staying](const auto& each) { return staying.contains(each.second); });
-  }
-  std::vector<std::string_view> names;
-  for (const Def& def : after) {
-    std::string_view name = def.renamed_from;
-    if (const auto found = taken_back.find(def.name); name.empty() && found != taken_back.end())
-      name = found->second;
-    if constexpr (requires { def.id; }) {
-      const auto found = by_id.find(def.id);
-      if (def.renamed_from.empty() && found != by_id.end()) name = found->second;
+  std::vector<std::string_view> names(after.size());
+  std::unordered_set<std::string_view> staying;
+  std::unordered_set<std::string_view> matched;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (!taken_back.empty()) staying.insert(after[i].name);
+    if constexpr (requires { after[i].id; }) {
+      if (const auto found = by_id.find(after[i].id); found != by_id.end())
+        matched.insert(names[i] = found->second);
     }
-    names.push_back(name == def.name ? std::string_view() : name);
+  }
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const Def& def = after[i];
+    if (names[i].empty()) {
+      std::string_view name = def.renamed_from;
+      const auto same = by_name.find(def.name);
+      if (same != by_name.end() && same->second->renamed_from == name)
+        name = {};  // the key has done its work
+      const auto back = taken_back.find(def.name);
+      if (back != taken_back.end() && !staying.contains(back->second) && same == by_name.end() &&
+          !by_name.contains(name))
+        name = back->second;
+      if (!matched.contains(name)) names[i] = name;
+    }
+    if (names[i] == def.name) names[i] = {};
   }
   return names;
 }

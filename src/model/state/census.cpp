@@ -1,5 +1,6 @@
 #include "model/state/census.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/base/math.hpp"
@@ -55,12 +56,29 @@ Time Segment::next_change(const PlayerRecord& player, Time now) const {
   return played < threshold && threshold != never ? now + (threshold - played) : never;
 }
 
-Census::Census(std::span<const SegmentDef* const> defs, Names& names) : reported_(defs.size()) {
-  for (const SegmentDef* const def : defs) {
-    segments_.emplace_back(*def, names);
-    sums_.push_back({.segments = 1 | std::uint64_t{1} << segments_.size()});
-    if (def->active_within) activity_segments_ |= std::uint64_t{1} << segments_.size();
+void Census::add(const SegmentDef& def, Names& names) {
+  segments_.emplace_back(def, names);
+  reported_.push_back(0);
+  sums_.push_back({.segments = 1 | std::uint64_t{1} << segments_.size()});
+  if (def.active_within) shortest_activity_ = std::min(shortest_activity_, *def.active_within);
+}
+
+bool Census::copy_counts(const Census& old) {
+  const auto same_def = [](const Segment& a, const Segment& b) { return a.def() == b.def(); };
+  if (!std::equal(segments_.begin(), segments_.end(), old.segments_.begin(), old.segments_.end(), same_def))
+    return false;
+  std::vector<Sum> counted;
+  for (const Sum& wanted : sums_) {
+    const auto found = std::find_if(old.sums_.begin(), old.sums_.end(), [&](const Sum& each) {
+      return each.segments == wanted.segments && each.stat == wanted.stat;
+    });
+    if (found == old.sums_.end()) return false;
+    counted.push_back(*found);
   }
+  sums_ = std::move(counted);
+  known_ = old.known_;
+  online_ = old.online_;
+  return true;
 }
 
 const Segment* Census::segment(std::string_view name) const {
@@ -133,8 +151,7 @@ void Census::count_player(const PlayerRecord& player, std::uint64_t segments, in
 }
 
 void Census::enrol(PlayerId id, PlayerRecord& player, Time now) {
-  player.segments = segments_of(player, now);
-  count_player(player, player.segments, 1);
+  count_player(player, segments_of(player, now), 1);
   schedule(id, player, now);
 }
 

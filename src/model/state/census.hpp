@@ -45,7 +45,12 @@ class Census {
     bool reported = false;  ///< then the index is a segment's
   };
 
-  Census(std::span<const SegmentDef* const> defs, Names& names);
+  explicit Census(const Shared<Time>& clock) : clock_(clock) {}
+
+  /// Before anything is tracked or counted.
+  void add(const SegmentDef& def, Names& names);
+  /// Takes the counts of a census that has all that this one needs. Otherwise it returns false.
+  bool copy_counts(const Census& old);
 
   const std::vector<Segment>& segments() const { return segments_; }
   /// Null for `all` and for no name.
@@ -71,12 +76,12 @@ class Census {
   /// Counts the player into those segments (`sign` 1) or out of them (-1).
   void count_player(const PlayerRecord& player, std::uint64_t segments, int sign);
   /// A change to a known player goes between these two.
-  void withdraw(const PlayerRecord& player) { count_player(player, player.segments, -1); }
+  void withdraw(const PlayerRecord& player) { count_player(player, segments_of(player, clock_.get()), -1); }
   void enrol(PlayerId id, PlayerRecord& player, Time now);
   void schedule(PlayerId id, PlayerRecord& player, Time now);
   /// Whether being active now might put the player in another segment.
   bool activity_may_move(const PlayerRecord& player) const {
-    return !player.online.get() && (activity_segments_ & ~player.segments) != 0;
+    return !player.online.get() && clock_.get() - player.last_active.get() >= shortest_activity_;
   }
 
   Timers& timers() { return timers_; }
@@ -101,7 +106,8 @@ class Census {
   std::vector<Segment> segments_;
   std::vector<std::int64_t> reported_;
   std::vector<Sum> sums_;  ///< each segment's own count first
-  std::uint64_t activity_segments_ = 0;
+  const Shared<Time>& clock_;
+  Span shortest_activity_ = 4 * never;
   std::int64_t known_ = 0;
   std::int64_t online_ = 0;
   Timers timers_;

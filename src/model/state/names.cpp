@@ -7,14 +7,27 @@
 
 namespace ducat::model {
 
+namespace {
+
+std::size_t first_slot(std::uint32_t hash, std::size_t slots) { return hash * std::uint64_t{slots} >> 32; }
+
+}  // namespace
+
+std::size_t NameTable::shard_of(std::string_view name) { return (Hash::of(name) >> 32) % shard_count; }
+
+bool NameTable::is_current(Slot slot) const {
+  return !name(slot.id).empty() && static_cast<std::uint32_t>(Hash::of(name(slot.id))) == slot.hash;
+}
+
 Id NameTable::find(std::string_view wanted) const {
   if (shards_.empty() || wanted.empty()) return 0;
   const std::uint64_t hash = Hash::of(wanted);
   const std::vector<Slot>& slots = shards_[(hash >> 32) % shard_count].slots;
   if (slots.empty()) return 0;
   Id found = 0;
-  for (std::size_t at = static_cast<std::uint32_t>(hash);; ++at) {
-    const Slot slot = slots[at & (slots.size() - 1)];
+  for (std::size_t at = first_slot(static_cast<std::uint32_t>(hash), slots.size());; ++at) {
+    if (at == slots.size()) at = 0;
+    const Slot slot = slots[at];
     if (slot.id == 0) return found;
     const bool is_older = found == 0 || slot.id < found;
     if (slot.hash == static_cast<std::uint32_t>(hash) && is_older && name(slot.id) == wanted) found = slot.id;
@@ -49,7 +62,7 @@ void NameTable::rename(Id id, std::string_view to) {
 bool NameTable::mark_stored(Id id) {
   if (id >= stored_.size()) stored_.resize(std::size_t{id} + 1);
   const bool is_new = !stored_[id];
-  stored_[id] = true;
+  if (is_new) stored_[id] = true;
   return is_new;
 }
 
@@ -59,8 +72,8 @@ void NameTable::restore(Id id, std::string_view given) {
   shards_.resize(shard_count);
   const std::uint64_t hash = Hash::of(given);
   Shard& shard = shards_[(hash >> 32) % shard_count];
-  if (4 * (shard.used + 1) > 3 * shard.slots.size()) {
-    std::vector<Slot> larger(std::max<std::size_t>(4, 2 * shard.slots.size()));
+  if (5 * (shard.used + 1) > 4 * shard.slots.size()) {
+    std::vector<Slot> larger(shard.slots.size() * 4 / 3 + 4);
     for (const Slot slot : shard.slots) {
       if (slot.id != 0) place(larger, slot);
     }
@@ -84,9 +97,10 @@ void NameTable::erase(Id id) {
 }
 
 void NameTable::place(std::vector<Slot>& slots, Slot slot) {
-  std::size_t at = slot.hash;
-  while (slots[at & (slots.size() - 1)].id != 0) ++at;
-  slots[at & (slots.size() - 1)] = slot;
+  std::size_t at = first_slot(slot.hash, slots.size());
+  while (slots[at].id != 0 && (slots[at].id != slot.id || slots[at].hash != slot.hash))
+    at = (at + 1) % slots.size();
+  slots[at] = slot;
 }
 
 std::uint32_t NameTable::store(std::string_view given) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,17 @@ namespace ducat::model {
 /// It grows in small pieces, so that no insertion stalls the writer. Names stay where they are.
 class NameTable {
  public:
+  /// A name's shard is the same in every engine.
+  static constexpr std::size_t shard_count = 256;
+  static std::size_t shard_of(std::string_view name);
+  template <class Visit>
+  void each_in_shard(std::size_t shard, const Visit& visit) const {
+    if (shards_.empty()) return;
+    for (const Slot slot : shards_[shard].slots) {
+      if (is_current(slot)) visit(slot.id);
+    }
+  }
+
   Id find(std::string_view wanted) const;
   Id intern(std::string_view wanted);
   /// Empty for a number that has no name.
@@ -44,9 +56,10 @@ class NameTable {
     std::vector<Slot> slots;
     std::size_t used = 0;
   };
-  static constexpr std::size_t shard_count = 256;
   static constexpr std::size_t chunk_bytes = 1 << 16;
 
+  /// Not free, and not left from a name that was erased or changed.
+  bool is_current(Slot slot) const;
   static void place(std::vector<Slot>& slots, Slot slot);
   std::uint32_t store(std::string_view given);
 
@@ -57,14 +70,26 @@ class NameTable {
   std::vector<bool> stored_;
 };
 
+/// Copies share their tables, until they are given their own.
 class Names {
  public:
-  NameTable& operator[](Kind kind) { return tables_[static_cast<std::size_t>(kind)]; }
-  const NameTable& operator[](Kind kind) const { return tables_[static_cast<std::size_t>(kind)]; }
+  Names() {
+    for (auto& table : tables_) table = std::make_shared<NameTable>();
+  }
+
+  NameTable& operator[](Kind kind) { return *tables_[static_cast<std::size_t>(kind)]; }
+  const NameTable& operator[](Kind kind) const { return *tables_[static_cast<std::size_t>(kind)]; }
+  void unshare(Kind kind) {
+    tables_[static_cast<std::size_t>(kind)] = std::make_shared<NameTable>((*this)[kind]);
+  }
 
  private:
-  std::array<NameTable, kind_count> tables_;
+  std::array<std::shared_ptr<NameTable>, kind_count> tables_;
 };
+
+/// The kinds that only a configuration adds to.
+inline constexpr std::array<Kind, 5> configured_kinds{Kind::item, Kind::family, Kind::market, Kind::rule,
+                                                      Kind::segment};
 
 const char* name_of(Kind kind);
 

@@ -1,67 +1,14 @@
-// Orders that came with an id, kept so that a retry is harmless and a refund is exact.
+// The orders that came with an id, until they expire.
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
-#include <string>
-#include <unordered_map>
-#include <vector>
 
-#include "model/pricing/runs.hpp"
-#include "model/rules/counter_rule.hpp"
-#include "model/spec/order_key.hpp"
+#include "model/spec/journal.hpp"
+#include "model/state/order_record.hpp"
 
 namespace ducat::model {
-
-/// What a line did to one counter.
-struct Movement {
-  std::uint64_t key = 0;  ///< a CounterKey, with the rule's lineage in place of its edition
-  double step = 0;        ///< a unit's
-  double moved = 0;       ///< in all, which is less where the counter met a bound
-
-  double by_first(double units) const {
-    return step > 0 ? math::at_most(units * step, moved) : math::at_least(units * step, moved);
-  }
-};
-
-struct LoggedLine {
-  ItemId item = 0;
-  std::int64_t quantity = 0;
-  Money total = 0;
-  Billing billing;
-  std::vector<Run> runs;
-  std::vector<Movement> movements;
-
-  /// The part of `total` that is for the line's first units.
-  Money cost_of_first(std::int64_t units) const;
-};
-
-/// What only a refund needs. It is kept as bytes, since there may be millions.
-struct OrderBody {
-  Time at = 0;
-  PlayerId player = 0;
-  MarketId market = 0;
-  GroupId group = 0;  ///< that gained influence
-  double influence_per_coin = 0;
-  std::vector<LoggedLine> lines;
-
-  std::string pack() const;
-  static OrderBody unpack(std::string_view bytes);
-};
-
-struct LoggedOrder {
-  OrderKey key{};
-  std::string body;
-  std::int64_t contents = 0;
-  Time expires = 0;
-  EventNumber event = 0;
-  Money total = 0;
-  std::int64_t refunded_units = 0;
-  EventNumber refund_event = 0;  ///< of the latest refund
-  Money refund_total = 0;
-  std::uint64_t place = 0;  ///< in the log
-  std::uint8_t dirty = 0;   ///< see Checkpointer
-};
 
 /// Counters that were reset after orders that can still be refunded. A refund has nothing left to take there.
 struct Resets {
@@ -72,46 +19,81 @@ struct Resets {
   bool since(EventNumber order, PlayerId player, std::uint64_t key) const;
 };
 
+/// Records are appended at one end and dropped at the other. None changes: a refund appends the order again.
+/// So checkpoints share one copy, and each stores only the bytes that are new.
 class OrderLog {
  public:
+  /// A chunk's number, and an offset in it.
+  using Position = LogPosition;
+  static constexpr std::size_t shard_count = 1024;
+
   /// See Engine::settle.
   void settle(Time time) { settled_ = std::max(settled_.value_or(time), time); }
   /// The time by which an order must have expired to be forgotten.
   Time horizon(Time now) const { return std::min(now, settled_.value_or(now)); }
-  /// Null once it is forgotten, whether or not it has been dropped.
-  LoggedOrder* find(OrderKey key, Time now) const;
-  /// It takes the id over from any earlier order.
-  LoggedOrder& add(LoggedOrder order);
-  /// The same, for orders that may come in any order and more than once.
-  void restore(LoggedOrder order);
-  void drop_expired(Time now, std::size_t budget);
-  void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
 
-  const std::deque<LoggedOrder>& orders() const { return orders_; }
-  std::uint64_t first_place() const { return first_place_; }
-  std::uint64_t end_place() const { return first_place_ + orders_.size(); }
-  /// Null if it has been dropped.
-  LoggedOrder* at(std::uint64_t place) {
-    return place >= first_place_ ? &orders_[place - first_place_] : nullptr;
-  }
+  /// Starts to fetch what `find` will read.
+  void prefetch(OrderKey key) const;
+  /// Empty once it is forgotten, whether or not it has been dropped. Valid until the log changes.
+  std::string_view find(OrderKey key, Time now) const;
+  LoggedOrder read(std::string_view record) const { return codec_.read(record); }
+  /// It takes the key over from any earlier record.
+  void add(const LoggedOrder& order);
+  void drop_expired(Time now, std::size_t budget, Position keep_from);
+  void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
+  std::size_t size() const { return size_ + passed_over_; }
+  void each_in_shard(std::size_t shard, const std::function<void(std::string_view)>& visit) const;
+
+  // For checkpoints.
+
+  Position first() const { return first_; }
+  Position end() const { return end_; }
+  /// Whole records from `from`, which moves on, up to the end of a chunk or to `until`.
+  std::string_view slice(Position& from, Position until) const;
+  /// Takes slices in their order. Returns false if the bytes are no records.
+  bool restore(Position from, Position to, std::string_view bytes);
+  /// For orders of format 1, which may come in any order and more than once.
+  void restore(const LoggedOrder& order);
+  /// Makes slices pass over all other orders.
+  void restore_only(std::vector<OrderKey> keys);
+  void save(ByteWriter& out) const;
+  void load(ByteReader& in);
 
   Resets resets;
 
  private:
-  struct KeyHash {
-    std::size_t operator()(OrderKey key) const noexcept { return key[0]; }
+  struct Chunk {
+    std::unique_ptr<char[]> bytes;
+    std::size_t size = 0;
   };
-  using Index = std::unordered_map<OrderKey, LoggedOrder*, KeyHash>;
-  /// Many small tables, so that growing one is never a long stall.
-  static constexpr std::size_t shard_count = 1024;
+  /// A hash table whose slots have 24 bits of a key above the low 40 of a position. There are many, so that
+  /// growing one is never a long stall.
+  struct Shard {
+    std::vector<std::uint64_t> slots;
+    std::size_t used = 0;
+  };
 
-  static std::size_t shard_of(OrderKey key) { return key[1] % shard_count; }
+  const Chunk& chunk_at(Position position) const;
+  std::string_view record_at(Position position) const;
+  Position after(Position position, std::size_t bytes) const;
+  /// The key's slot, or the free one where it would go.
+  std::size_t slot_of(const Shard& shard, OrderKey key) const;
+  void index(OrderKey key, Position position);
+  void unindex(OrderKey key, Position position);
+  void append(std::string_view record);
+  char* room_for(std::size_t bytes);
 
-  std::deque<LoggedOrder> orders_;
-  std::vector<Index> shards_;
-  std::uint64_t first_place_ = 0;
+  OrderCodec codec_;
+  std::deque<Chunk> chunks_;  ///< from that of `first_` on
+  std::vector<Shard> shards_;
+  Position first_ = 0;
+  Position end_ = 0;
+  std::size_t size_ = 0;
+  std::size_t passed_over_ = 0;  ///< by `restore_only`
   Time last_expiry_ = long_ago;
   std::optional<Time> settled_;
+  std::optional<std::vector<OrderKey>> only_;
+  std::vector<char> scratch_;
 };
 
 }  // namespace ducat::model

@@ -70,7 +70,7 @@ void CounterTable::insert(std::uint64_t key, Cell cell) {
   ++size_;
 }
 
-[[gnu::noinline]] PlayerRecord& Players::create(PlayerId id) {
+PlayerRecord& Players::create(PlayerId id) {
   const std::size_t number = id / page_size;
   if (directory_.get() == nullptr || number >= directory_.get()->size()) {
     auto larger = directory_.get() != nullptr ? std::make_unique<Directory>(*directory_.get())
@@ -85,30 +85,35 @@ void CounterTable::insert(std::uint64_t key, Cell cell) {
 }
 
 void Players::make_room_for_stats(PlayerRecord& player, std::size_t needed) {
-  const StatTable* const table = player.stats.get();
+  const StatTable* const table = player.other_stats.get();
   if (table != nullptr && needed <= table->capacity()) return;
   // A few stats fit exactly, since there are millions of such tables.
   const std::size_t capacity = needed <= 8 ? needed + needed % 2 : needed + needed / 4;
-  player.stats.replace(StatTable::make(capacity, table), retired_);
+  player.other_stats.replace(StatTable::make(capacity, table), retired_);
 }
 
 void Players::restore(PlayerRecord& player, std::span<const StatValue> stats) {
   replace_counters(player, nullptr);
-  if (stats.empty()) return player.stats.replace(nullptr, retired_);
+  player.first_stats = {};
+  for (; !stats.empty() && stats.front().stat <= PlayerRecord::inline_stats; stats = stats.subspan(1))
+    player.first_stats[stats.front().stat - 1].set(stats.front().value);
+  if (stats.empty()) return player.other_stats.replace(nullptr, retired_);
   make_room_for_stats(player, stats.size());
-  player.stats.get()->assign(stats);
+  player.other_stats.get()->assign(stats);
 }
 
 void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values) {
-  const StatTable* const table = player.stats.get();
+  for (; !values.empty() && values.front().stat <= PlayerRecord::inline_stats; values = values.subspan(1))
+    player.first_stats[values.front().stat - 1].set(values.front().value + 0.0);
+  const StatTable* const table = player.other_stats.get();
   std::size_t needed = table != nullptr ? table->size() : 0;
   for (const StatValue entry : values) needed += entry.value != 0 && player.stat(entry.stat) == 0 ? 1 : 0;
   if (needed == 0) return;
   make_room_for_stats(player, needed);
-  for (const StatValue entry : values) player.stats.get()->set(entry);
+  for (const StatValue entry : values) player.other_stats.get()->set(entry);
 }
 
-[[gnu::noinline]] void Players::set_counter(PlayerId id, std::uint64_t key, Cell cell) {
+void Players::set_counter(PlayerId id, std::uint64_t key, Cell cell) {
   PlayerRecord& player = record(id);
   const CounterTable* const table = player.counters.get();
   if (SharedCell* const found = table != nullptr ? table->find(key) : nullptr) {
@@ -150,12 +155,12 @@ void Players::resieve(PlayerId id) {
 void Players::clear(PlayerRecord& player) {
   player.last_active.set(long_ago);
   player.played.set(0);
-  player.stats.replace(nullptr, retired_);
+  player.first_stats = {};
+  player.other_stats.replace(nullptr, retired_);
   replace_counters(player, nullptr);
   player.group.set(0);
   player.online.set(false);
   player.known = false;
-  player.segments = 0;
   player.due = never;
   player.last_event = 0;
 }

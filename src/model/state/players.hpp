@@ -1,4 +1,5 @@
-// What is kept of each player: one cache line, with their stats and own counters beside it.
+// What is kept of each player: a record with their first few stats, and the rest and their own counters
+// beside it.
 #pragma once
 
 #include <array>
@@ -101,32 +102,44 @@ class CounterTable {
   std::uint32_t mask_;
 };
 
-struct alignas(64) PlayerRecord {
+struct PlayerRecord {
+  /// Stats are numbered as they are first named, so these are the ones that rules read, as far as they go.
+  static constexpr StatId inline_stats = 4;
+
+  Published<CounterTable> counters;
+  std::array<Shared<double>, inline_stats> first_stats;
   Shared<Time> last_active{long_ago};
   Shared<Span> played;  ///< while online, less the time of day: then it needs no updating
-  Published<StatTable> stats;
-  Published<CounterTable> counters;
+  Published<StatTable> other_stats;
   Shared<GroupId> group;
   Shared<bool> online;
 
   // Only the writer uses the rest.
   bool known = false;
   bool swept = false;      ///< in the list of those who may have counters
-  std::uint8_t dirty = 0;  ///< see Checkpointer
-  std::uint64_t segments = 0;
-  Time due = never;  ///< the player's timer, if there is one
+  std::uint8_t dirty = 0;  ///< see CheckpointCycle
+  Time due = never;        ///< the player's timer, if there is one
   EventNumber last_event = 0;
 
   Span played_at(Time now) const { return played.get() + (online.get() ? now : 0); }
   /// Any stat but hours_played.
   double stat(StatId id) const {
-    const StatTable* const table = stats.get();
+    if (id - 1 < inline_stats) return first_stats[id - 1].get();
+    const StatTable* const table = other_stats.get();
     return table != nullptr ? table->get(id) : 0;
   }
   template <class Visit>
   void each_stat(const Visit& visit) const {
-    const StatTable* const table = stats.get();
+    for (StatId id = 1; id <= inline_stats; ++id) {
+      if (stat(id) != 0) visit(StatValue{id, stat(id)});
+    }
+    const StatTable* const table = other_stats.get();
     for (std::size_t i = 0; table != nullptr && i < table->size(); ++i) visit((*table)[i]);
+  }
+  std::size_t stat_count() const {
+    std::size_t count = other_stats.get() != nullptr ? other_stats.get()->size() : 0;
+    for (const Shared<double>& value : first_stats) count += value.get() != 0 ? 1 : 0;
+    return count;
   }
   /// Calls `visit(key, cell)` for those that are not untouched.
   template <class Visit>
@@ -142,7 +155,7 @@ struct alignas(64) PlayerRecord {
     return cell != nullptr ? cell->get() : Cell{};
   }
 };
-static_assert(sizeof(PlayerRecord) == 64);
+static_assert(sizeof(PlayerRecord) == 88);
 
 constexpr double hours_in(Span span) { return static_cast<double>(span) / hour; }
 
@@ -171,7 +184,7 @@ class Players {
   }
   /// A player's record, with a sieve that spares a quote two cache misses for most counters that are not
   /// there.
-  struct Seat {
+  struct Sieved {
     const PlayerRecord* record;
     const Shared<std::uint64_t>* sieve;  ///< null if they have no counters
 
@@ -182,11 +195,18 @@ class Players {
     }
   };
   /// For readers too.
-  Seat seat(PlayerId id) const {
+  Sieved sieved(PlayerId id) const {
     const Page* const page = page_of(id);
     if (page == nullptr) return {&stranger_, nullptr};
     const Sieves* const sieves = page->sieves.get();
     return {&page->records[id % page_size], sieves != nullptr ? &(*sieves)[first_sieve_word(id)] : nullptr};
+  }
+  void prefetch(PlayerId id) const {
+    const Sieved player = sieved(id);
+    __builtin_prefetch(player.record);
+    __builtin_prefetch(&player.record->online);
+    if (player.sieve != nullptr)
+      __builtin_prefetch(player.sieve);  // a null one would cost a walk of the page tables
   }
   PlayerRecord& record(PlayerId id) {
     const PlayerRecord& found = view(id);
@@ -195,6 +215,7 @@ class Players {
   /// No record has this number or a higher one.
   PlayerId end() const { return end_; }
 
+  /// They must be sorted.
   void set_stats(PlayerRecord& player, std::span<const StatValue> values);
   /// Leaves the player with just these stats, which are sorted and not 0, and with no counters.
   void restore(PlayerRecord& player, std::span<const StatValue> stats);

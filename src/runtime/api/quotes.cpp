@@ -1,5 +1,4 @@
 // Prices.
-#include "model/engine/quick_price.hpp"
 #include "runtime/api/arguments.hpp"
 
 namespace ducat {
@@ -10,75 +9,40 @@ using runtime::Stranger;
 
 namespace {
 
-/// Any quote of one line. It is kept out of line, so that the common one needs almost no stack.
-[[gnu::noinline]] Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& engine,
-                                           Side side, Player player, Item item, std::int64_t quantity,
-                                           const Terms& terms) {
+/// A refusal's message takes longer than a price, so the engine is asked for it only then.
+Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& engine, Side side,
+                         Player player, Item item, std::int64_t quantity, const Terms& terms) {
   if (!owns_party(handles, player, terms.market, Stranger::allowed))
     return party_error(handles, player, terms.market);
   if (!handles.owns(item)) return bad_handle("item", item);
-  if (quantity == 1 && !terms.limit && !terms.bound) {
-    if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms)))
+  if (!terms.limit && !terms.bound && !terms.flat) {
+    if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms), quantity))
       return Quote{price.total};
-  } else if (!terms.limit && !terms.bound && !terms.flat) {
-    const Money total = engine.walked_price(side, id_of(item), quantity, runtime::asker_of(player, terms));
-    if (total >= 0) return Quote{total};
   }
   if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
   const model::OrderLine line{id_of(item), quantity, terms.quality};
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
 }
 
-[[gnu::noinline]] Result<Quote> quote_plainly(runtime::Core& core, Side side, Player player, Item item,
-                                              std::int64_t quantity) {
-  return core.read([&](const model::Engine& engine) {
-    return quote_line(core.handles(), engine, side, player, item, quantity, {});
-  });
-}
-
-/// A quote on default terms. `total_of(engine)` gives its total, or a negative number to take the long way.
-template <class TotalOf>
-[[gnu::always_inline]] inline Result<Quote> quote_by(runtime::Core& core, Side side, Player player, Item item,
-                                                     std::int64_t quantity, const TotalOf& total_of) {
-  if (core.handles().owns(item) && core.handles().owns_or_empty(player)) [[likely]] {
-    if (const Money total = core.read_total(total_of); total >= 0) [[likely]]
-      return Quote{total};
-  }
-  return quote_plainly(core, side, player, item, quantity);
-}
-
-template <Side side, bool others>
-[[gnu::always_inline]] inline Result<Quote> quote_unit(runtime::Core& core, Player player, Item item) {
-  return quote_by(core, side, player, item, 1, [&](const model::Engine& engine) {
-    return engine.plain_price<side, others>(id_of(item), id_of(player));
-  });
-}
-
-template <Side side>
-[[gnu::flatten, gnu::noinline]] Result<Quote> quote_unit_with_others(runtime::Core& core, Player player,
-                                                                     Item item) {
-  return quote_unit<side, true>(core, player, item);
-}
-
-[[gnu::noinline]] Result<Quote> quote_units(runtime::Core& core, Side side, Player player, Item item,
-                                            std::int64_t quantity) {
-  return quote_by(core, side, player, item, quantity, [&](const model::Engine& engine) {
-    return engine.walked_price(side, id_of(item), quantity, {id_of(player)});
-  });
+/// It is kept out of line, so that the common quote needs almost no stack.
+[[gnu::noinline]] Result<Quote> quote_with_message(const Economy& economy, Side side, Player player,
+                                                   Item item, std::int64_t quantity) {
+  return economy.quote(side, player, item, quantity, {});
 }
 
 }  // namespace
 
-[[gnu::flatten]] Result<Quote> Economy::quote(Side side, Player player, Item item,
-                                              std::int64_t quantity) const {
+Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity) const {
   runtime::Core& core = *core_;
-  if (quantity != 1) return quote_units(core, side, player, item, quantity);
-  if (core.has_only_plain_rules()) {
-    return side == Side::buy ? quote_unit<Side::buy, false>(core, player, item)
-                             : quote_unit<Side::sell, false>(core, player, item);
+  if (core.handles().owns(item) && core.handles().owns_or_empty(player)) [[likely]] {
+    const Price price = core.read_price([&](const model::Engine& engine) {
+      return quantity == 1 ? engine.default_price(side, id_of(item), id_of(player))
+                           : engine.price(side, id_of(item), {id_of(player)}, quantity);
+    });
+    if (price) [[likely]]
+      return Quote{price.total};
   }
-  return side == Side::buy ? quote_unit_with_others<Side::buy>(core, player, item)
-                           : quote_unit_with_others<Side::sell>(core, player, item);
+  return quote_with_message(*this, side, player, item, quantity);
 }
 
 Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t quantity,

@@ -50,7 +50,7 @@ void Owner::commit(const model::CheckpointPart* part) {
 }
 
 void Owner::checkpoint(bool full, std::size_t budget, const std::function<void()>& between) {
-  engine.begin_checkpoint(full);
+  engine.begin_checkpoint(full, store->stored_log_end());
   for (model::CheckpointPart part; !part.last && engine.continue_checkpoint(part, budget);) {
     commit(&part);
     if (between) between();

@@ -1,0 +1,202 @@
+#include "model/engine/draft.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "model/base/text.hpp"
+
+namespace ducat::model {
+namespace {
+
+std::vector<const Rule*> match_rules(const CompiledConfig* old, const Config& config, NameTable& names) {
+  std::unordered_multimap<Id, const Rule*> by_name;
+  for (std::size_t i = 0; old != nullptr && i < old->rules.entries.size(); ++i)
+    by_name.emplace(old->rules.entries[i].rule->identity().name, old->rules.entries[i].rule.get());
+  std::vector<const Rule*> forerunners;
+  for (const RuleDef& def : config.rules) {
+    const auto [first, last] = by_name.equal_range(names.intern(def.name));
+    const auto found =
+        std::find_if(first, last, [&](const auto& each) { return def.continues(each.second->def()); });
+    forerunners.push_back(found != last ? found->second : nullptr);
+  }
+  return forerunners;
+}
+
+/// What the old compiled config, of that event, has and the next lacks. It adds those rules to the
+/// forerunners.
+Dormant left_behind(Draft& draft, EventNumber old_event, const DraftTerms& change, const Names& names) {
+  const CompiledConfig& old = *draft.old;
+  const Config& config = *change.row.config;
+  Dormant dormant{.previous_text = change.restarted ? old.dormant.previous_text : hash_of_text(*old.config),
+                  .renames = change.restarted ? old.dormant.renames : change.row.renames};
+  if (!change.row.keeps_dormant) return dormant;
+  const auto is_recent = [&](Time left) {
+    return change.restarted || change.settled - left <= limits::dormancy;
+  };
+  // Counting on from the config's definitions into the dormant ones.
+  const auto keep = [&](std::vector<DormantDef>& list, std::size_t index, std::size_t in_config,
+                        const std::vector<DormantDef>& before) {
+    const DormantDef def = index < in_config
+                               ? DormantDef{old_event, static_cast<std::uint32_t>(index), draft.now}
+                               : before[index - in_config];
+    if (!is_recent(def.left)) return false;
+    list.push_back(def);
+    dormant.keep_config(def.config, index < in_config ? *old.config : *old.dormant.configs.at(def.config));
+    return true;
+  };
+  const std::unordered_set<const Rule*> going_on(draft.forerunners.begin(), draft.forerunners.end());
+  for (std::size_t i = 0; i < old.rules.entries.size(); ++i) {
+    const Rule* const rule = old.rules.entries[i].rule.get();
+    if (going_on.contains(rule) || (change.restarted && change.restarted(*rule))) continue;
+    if (keep(dormant.rules, i, old.config->rules.size(), old.dormant.rules))
+      draft.forerunners.push_back(rule);
+  }
+  for (std::size_t i = 0; i < old.census.segments().size(); ++i) {
+    const bool has_room = config.segments.size() + dormant.segments.size() < limits::segments;
+    if (has_room && find_named(config.segments, old.census.segments()[i].def().name) == nullptr)
+      keep(dormant.segments, i, old.config->segments.size(), old.dormant.segments);
+  }
+
+  std::vector<bool> is_listed(names[Kind::item].last() + 1);
+  std::unordered_set<std::string_view> host_ids;
+  for (const ItemDef& def : config.items) {
+    is_listed[names[Kind::item].find(def.name)] = true;
+    if (!def.id.empty()) host_ids.insert(def.id);
+  }
+  const auto keep_item = [&](ItemId id, DormantItem item) {
+    if (is_listed[id] || !is_recent(item.left + 2 * item.terms.windows.length)) return;
+    if (host_ids.contains(item.host_id)) item.host_id.clear();
+    dormant.items.emplace(id, std::move(item));
+  };
+  for (const ItemId id : old.items) {
+    if (!is_listed[id]) keep_item(id, {old.item(id)->id, old.guard_terms(id).value(), draft.now});
+  }
+  for (const auto& [id, item] : old.dormant.items) keep_item(id, item);
+  return dormant;
+}
+
+RuleIdentity identity_of(Draft& draft, std::size_t place, const DraftTerms& change) {
+  const Config& config = *change.row.config;
+  const Rule* const was = draft.forerunners[place];
+  if (place >= config.rules.size()) return was->identity();
+  const RuleDef& def = config.rules[place];
+  const bool goes_on = was != nullptr && !(change.restarted && change.restarted(*was));
+  RuleIdentity identity = goes_on ? was->identity()
+                                  : RuleIdentity{.lineage = draft.next_edition,
+                                                 .born = draft.now,
+                                                 .name = draft.next->names[Kind::rule].find(def.name)};
+  if (goes_on && was->def() == def && identity.anchor == config.settings.period_anchor) return identity;
+  identity.anchor = config.settings.period_anchor;
+  identity.edition = std::exchange(draft.next_edition, draft.next_edition + 2);  // the odd one is its tally's
+  identity.since = draft.now;
+  return identity;
+}
+
+Result<void> check_limits(const Draft& draft) {
+  if (const std::optional<Error>& fault = draft.next->catalog->fault()) return *fault;
+  if (draft.next_edition >= CounterKey::edition_limit)
+    return failure(Code::bad_config, "rules have been changed more than ", CounterKey::edition_limit / 2,
+                   " times");
+  if (draft.next->names[Kind::market].last() < CounterKey::market_limit) return {};
+  return failure(Code::bad_config, "a database can know at most ", CounterKey::market_limit - 1,
+                 " markets, past ones included");
+}
+
+void copy_state(const Rule& from, Rule& to) {
+  std::string bytes;
+  ByteWriter out(bytes);
+  from.save(out);
+  ByteReader in(bytes);
+  to.load(in);
+}
+
+}  // namespace
+
+Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& change,
+                         const Engine::Turn& turn, CheckpointCycle* cycle) {
+  Draft draft;
+  Names names;
+  EventNumber old_event = 0;
+  std::optional<CompiledConfig::Surroundings> around;
+  Result<void> done = turn([&]() -> Result<void> {
+    State& state = state_of();
+    draft = {.old = state.published_owner, .now = state.now.get(), .next_edition = state.next_edition};
+    names = state.names;
+    old_event = state.config_event;
+    if (!change.is_stored) change.settled = state.orders.horizon(draft.now);
+    around.emplace(CompiledConfig::Surroundings{
+        state.society, state.retired, cycle != nullptr ? *cycle : state.checkpointer.cycle, state.now,
+        state.start, state.secret, state.mode.journal && cycle == nullptr});
+    return {};
+  });
+  if (!done) return done.error();
+
+  const Config& config = *change.row.config;
+  for (const Kind kind : configured_kinds) names.unshare(kind);
+  if (change.is_stored) {
+    for (const Rename& rename : change.row.renames) names[rename.kind].rename(rename.id, rename.to);
+  } else if (draft.old && !change.restarted) {
+    change.row.renames = rename_for(*draft.old, config, names);
+  }
+  draft.forerunners = match_rules(draft.old.get(), config, names[Kind::rule]);
+  Dormant dormant = draft.old ? left_behind(draft, old_event, change, names) : Dormant();
+  draft.next = std::make_shared<CompiledConfig>(change.row.config, std::move(names), std::move(dormant),
+                                                around.value());
+
+  // Segments and rules may name stats that no event has yet.
+  for (std::size_t step = 0; done && step <= draft.forerunners.size(); ++step) {
+    done = turn([&]() -> Result<void> {
+      step == 0 ? draft.next->add_census() : draft.next->add_rule(identity_of(draft, step - 1, change));
+      return {};
+    });
+  }
+  if (!done) return done.error();
+  draft.next->add_catalog();
+  if (Result<void> checked = check_limits(draft); !checked) return checked.error();
+  for (ItemId id = 1; draft.old && id <= draft.old->names[Kind::item].last(); ++id) {
+    if (draft.old->guard_terms(id) != draft.next->guard_terms(id)) draft.repriced.push_back(id);
+  }
+  return draft;
+}
+
+void carry_rules(const Draft& draft) {
+  CompiledConfig& next = *draft.next;
+  if (!draft.old) return next.open(draft.now);
+  const CompiledConfig& old = *draft.old;
+  for (const Segment& segment : next.census.segments())
+    next.census.report(segment.def().name, old.census.reported(segment.def().name));
+  for (std::size_t i = 0; i < next.rules.entries.size(); ++i) {
+    const auto& [rule, tally] = next.rules.entries[i];
+    const Rule* const was = draft.forerunners[i];
+    if (was == nullptr) continue;
+    if (was->identity().edition != rule->identity().edition) {
+      rule->inherit(*was, draft.now);
+      continue;
+    }
+    copy_state(*was, *rule);
+    if (tally) copy_state(*old.rules.by_edition(tally->identity().edition)->rule, *tally);
+  }
+  next.open(draft.now);
+  for (const RuleSet::Entry& entry : next.rules.entries) {
+    const RuleSet::Counter* const was = old.rules.by_lineage(entry.rule->identity().lineage);
+    if (was != nullptr && was->rule->identity().edition != entry.rule->identity().edition)
+      static_cast<CounterRule&>(*entry.rule).set_untouched(was->rule->level({}));
+  }
+}
+
+std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Cell cell) {
+  if (cell.stamp == 0) return std::nullopt;
+  if (from.identity().edition == to.identity().edition) return cell;
+  return from.spent(cell) ? std::nullopt : std::optional(to.cell_at(to.clamp_level(from.level(cell))));
+}
+
+void carry_marks(const Draft& draft, GuardPlace at) {
+  const std::optional<GuardTerms> before = draft.old->guard_terms(at.item);
+  const std::optional<GuardTerms> after = draft.next->guard_terms(at.item);
+  if (before == after) return;
+  if (!before || !after || before->prices != after->prices || after->windows.length == 0)
+    return draft.next->guard.clear(at);
+  draft.next->guard.change_windows(at, before->windows, after->windows, draft.now);
+}
+
+}  // namespace ducat::model

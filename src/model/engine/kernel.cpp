@@ -1,0 +1,154 @@
+// The kernel's specialisations, and the prices that need no order and no message.
+#include "model/engine/kernel.hpp"
+
+#include <algorithm>
+
+namespace ducat::model {
+namespace {
+
+/// Follows each counter that prices into a LinePath.
+struct WholeLine {
+  const PriceInputs& inputs;
+  LinePath& path;
+  const CartLevels* cart;
+
+  void start(Effect common) const {
+    path.steady = common;
+    path.ramp_count = path.curved_count = 0;
+  }
+  double linear(const CounterRef& ref, Cell cell) const {
+    const Count now = counted(ref, cell);
+    path.ramps[path.ramp_count++] = ref.rule->ramp(now.level, step(ref));
+    return now.log;
+  }
+  Count count(const CounterRef& ref, Cell cell) const {
+    const Count now = counted(ref, cell);
+    if (!ref.rule->prices(inputs.subject.side)) return now;
+    if (ref.rule->pricing() == CounterRule::Pricing::linear) {
+      linear(ref, cell);
+    } else {
+      path.curved[path.curved_count++] = {ref.rule, now.level, step(ref)};
+    }
+    return now;
+  }
+  void steady(Effect effect) const { path.steady += effect; }
+  void pin() const { start({}); }
+
+  double step(const CounterRef& ref) const {
+    return inputs.compiled->step(*ref.rule, inputs.subject.side, inputs.subject.item);
+  }
+  Count counted(const CounterRef& ref, Cell cell) const {
+    if (cart != nullptr) [[unlikely]] {
+      if (const auto found = cart->find(ref.key(inputs.subject)); found != cart->end())
+        return {found->second, ref.rule->log_at(found->second)};
+    }
+    return ref.rule->count(cell);
+  }
+};
+
+/// A player's record is far from the CPU, so it is asked for while the listing is read.
+void prefetch_player(const State& state, PlayerId player) {
+  if (state.compiled().reads_players) state.players.prefetch(player);
+}
+
+/// With the side and the terms known to the compiler, a quote has fewer branches and keeps to registers.
+template <Side side>
+[[gnu::flatten, gnu::noinline]] Price price_on_default_terms(const State& state, ItemId item,
+                                                             PlayerId player) {
+  prefetch_player(state, player);
+  PriceInputs inputs;
+  read_consistently(state,
+                    [&](SeqlockRead& read) { read_inputs(read, side, item, {player}, inputs, NextUnit{}); });
+  return inputs.compiled->allows_quality(1) ? inputs.unit_price(1) : Price{Code::bad_argument};
+}
+
+}  // namespace
+
+Code refusal_code(const CompiledConfig& compiled, MarketId market, ItemId item, bool takes_modifier) {
+  if (market == 0) return Code::unknown_market;
+  if (!takes_modifier) return Code::bad_modifier;
+  return compiled.item(item) == nullptr ? Code::unknown_item : Code::not_traded;
+}
+
+[[gnu::flatten]] void read_unit(const State& state, Side side, ItemId item, const Asker& asker,
+                                PriceInputs& inputs) {
+  read_consistently(state,
+                    [&](SeqlockRead& read) { read_inputs(read, side, item, asker, inputs, NextUnit{}); });
+}
+
+[[gnu::flatten]] void read_line(const State& state, Side side, ItemId item, const Asker& asker,
+                                PriceInputs& inputs, LinePath& path, const CartLevels* cart) {
+  read_consistently(state, [&](SeqlockRead& read) {
+    read_inputs(read, side, item, asker, inputs, WholeLine{inputs, path, cart});
+  });
+}
+
+void add_to_cart(const PriceInputs& inputs, const PlayerRecord& player, std::int64_t quantity,
+                 CartLevels& cart) {
+  Subject subject = inputs.subject;
+  subject.player = &player;
+  for (const CounterRef& ref : inputs.plan->counters) {
+    double& level =
+        cart.try_emplace(ref.key(subject), ref.rule->level(read_cell(*inputs.compiled, ref, subject)))
+            .first->second;
+    level = ref.rule->clamp_level(level + static_cast<double>(quantity) *
+                                              inputs.compiled->step(*ref.rule, subject.side, subject.item));
+  }
+}
+
+Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexcept {
+  return side == Side::buy ? price_on_default_terms<Side::buy>(*state_, item, player)
+                           : price_on_default_terms<Side::sell>(*state_, item, player);
+}
+
+Price Engine::price(Side side, ItemId item, const Asker& asker, std::int64_t quantity) const noexcept {
+  if (!state_->compiled().allows_quality(asker.quality)) return {Code::bad_argument};
+  prefetch_player(*state_, asker.player);
+  PriceInputs inputs;
+  if (quantity == 1) {
+    read_unit(*state_, side, item, asker, inputs);
+    return inputs.unit_price(asker.quality);
+  }
+  LinePath path;
+  read_line(*state_, side, item, asker, inputs, path);
+  if (inputs.refusal != Code::ok) return {inputs.refusal};
+  if (quantity < 1 || quantity > inputs.plan->max_quantity) return {Code::bad_quantity};
+  return inputs.price(walk(inputs.clamp, path, quantity).sum, quantity, asker.quality);
+}
+
+[[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy,
+                                         Price& sell) const noexcept {
+  read_consistently(*state_, [&](SeqlockRead& read) {
+    const auto price_of = [&](Side side) {
+      PriceInputs inputs;
+      read_inputs(read, side, item, asker, inputs, NextUnit{});
+      return read.compiled.allows_quality(asker.quality) ? inputs.unit_price(asker.quality)
+                                                         : Price{Code::bad_argument};
+    };
+    buy = price_of(Side::buy);
+    sell = price_of(Side::sell);
+  });
+}
+
+std::optional<double> Engine::exact_price(Side side, ItemId item, const Asker& asker) const {
+  PriceInputs inputs;
+  read_unit(*state_, side, item, asker, inputs);
+  return inputs.unit_price(1) ? std::optional(inputs.first_price()) : std::nullopt;
+}
+
+OfferPrice Engine::offer_price(Side side, ItemId item, const Asker& asker) const {
+  const CompiledConfig& compiled = state_->compiled();
+  if (!compiled.allows_quality(asker.quality)) return {{Code::bad_argument}};
+  PriceInputs inputs;
+  LinePath path;
+  read_line(*state_, side, item, asker, inputs, path);
+  const Price price = inputs.unit_price(asker.quality);
+  if (!price) return {price};
+  auto most = static_cast<std::int64_t>(
+      math::at_most(inputs.rules.room, static_cast<double>(inputs.plan->max_quantity)));
+  if (price.total > 0) most = std::min(most, compiled.max_total / price.total);
+  const FlatPrice flat{side, inputs.first_price(), compiled.config->settings.flat_slippage};
+  return {price, flat.first_price, most_flat(inputs.clamp, path, flat, most)};
+}
+
+}  // namespace ducat::model

@@ -1,0 +1,201 @@
+// The one way to price a listing. Quotes, lists, carts, offers, trades and explanations all come through
+// `read_inputs`, so they agree to the last bit.
+#pragma once
+
+#include <unordered_map>
+
+#include "model/engine/state.hpp"
+
+namespace ducat::model {
+
+/// What the rules say about the next unit.
+struct RuleSum {
+  Effect effect;
+  double room = infinity;  ///< how many units the limits allow
+  const CounterRule* tightest = nullptr;
+};
+
+/// All that the next unit's price depends on, copied out of the state.
+struct PriceInputs {
+  const CompiledConfig* compiled;
+  Subject subject;
+  Code refusal;  ///< unless it is ok, nothing below is filled in
+  const Listing* listing;
+  const Plan* plan;
+  bool frozen;
+  bool pinned;
+  RuleSum rules;
+  PriceClamp clamp;
+
+  double first_price() const { return clamp.price(clamp.after_rules(rules.effect)); }
+  /// Of a line that is not flat, whose units add up to `sum`.
+  Price price(double sum, std::int64_t quantity, double quality) const {
+    if (frozen) [[unlikely]]
+      return {Code::frozen};
+    if (rules.room < static_cast<double>(quantity)) [[unlikely]]
+      return {Code::limit_reached};
+    const Money total = Billing{subject.side, false, clamp.least_total(), quality}.total(sum, quantity);
+    return total <= compiled->max_total ? Price{Code::ok, total} : Price{Code::too_large};
+  }
+  Price unit_price(double quality) const {
+    return refusal == Code::ok ? price(first_price(), 1, quality) : Price{refusal};
+  }
+};
+
+/// A reader's look at one item. What it has read is good only if `is_whole` says so afterwards.
+class SeqlockRead {
+ public:
+  explicit SeqlockRead(const State& of, const CompiledConfig* unpublished = nullptr)
+      : state(of),
+        version_(of.version.settled()),
+        compiled(unpublished != nullptr ? *unpublished : of.compiled()) {}
+
+  /// Call it before any counter is read.
+  void watch(const Listing& listing) {
+    if (stripe_ != nullptr) return;
+    stripe_ = &state.stripes[listing.stripe];
+    stripe_version_ = stripe_->settled();
+  }
+  bool is_whole() const {
+    return (stripe_ == nullptr || stripe_->get() == stripe_version_) && state.version.get() == version_;
+  }
+
+  const State& state;
+
+ private:
+  std::uint64_t version_;
+  const Version* stripe_ = nullptr;
+  std::uint64_t stripe_version_ = 0;
+
+ public:
+  const CompiledConfig& compiled;
+};
+
+/// Runs `work(read)` until it has seen one whole state. It may be handed a torn one first.
+template <class Work>
+void read_consistently(const State& state, const Work& work) {
+  for (unsigned attempt = 0;; wait_for_writer(attempt++)) {
+    SeqlockRead read(state);
+    work(read);
+    if (read.is_whole()) [[likely]]
+      return;
+  }
+}
+
+inline Cell cell_of(const SharedCell* cell) { return cell != nullptr ? cell->get() : Cell{}; }
+
+inline Cell read_cell(const CompiledConfig& compiled, const CounterRef& ref, const Subject& subject) {
+  if (ref.per_player) return subject.player->counter(ref.key(subject));
+  const CounterAddress at = ref.address(subject);
+  return cell_of(compiled.counters->find({at.market, ref.column, at.index}));
+}
+
+/// The kernel shows each counter that it reads to a follower. This one wants only the next unit.
+struct NextUnit {
+  static void start(Effect /*common*/) {}
+  static double linear(const CounterRef& ref, Cell cell) { return ref.rule->log_of(cell); }
+  static Count count(const CounterRef& ref, Cell cell) { return ref.rule->count(cell); }
+  static void steady(Effect /*effect*/) {}
+  static void pin() {}
+};
+
+/// Adds the rules that depend on who asks, or when. It is out of line to leave the plain ones their
+/// registers.
+template <class Follower>
+[[gnu::noinline]] RuleSum add_conditional(Effect plain, const CompiledConfig& compiled, const Plan& plan,
+                                          Subject subject, Players::Sieved player, Follower follower) {
+  RuleSum sum{plain};
+  for (const CounterRef& ref : plan.personal)
+    sum.effect.log += follower.linear(ref, player.counter(ref.key(subject)));
+  for (const CounterRef& ref : plan.conditional_counters) {
+    const CounterRule& rule = *ref.rule;
+    if (!rule.acts_for(subject)) continue;
+    const Count count = follower.count(
+        ref, ref.per_player ? player.counter(ref.key(subject)) : read_cell(compiled, ref, subject));
+    if (rule.prices(subject.side))
+      sum.effect +=
+          rule.pricing() == CounterRule::Pricing::linear ? Effect{count.log} : rule.effect_at(count.level);
+    if (!rule.limits(subject.side)) continue;
+    if (const double room = rule.room(count.level, subject.side); room < sum.room)
+      sum = {sum.effect, room, &rule};
+  }
+  for (const Rule* const rule : plan.conditional_rules) {
+    if (!rule->acts_for(subject)) continue;
+    const Effect effect = rule->effect(subject);
+    sum.effect += effect;
+    follower.steady(effect);
+  }
+  return sum;
+}
+
+/// Why an item has no price, in the contract's order.
+[[gnu::cold]] Code refusal_code(const CompiledConfig& compiled, MarketId market, ItemId item,
+                                bool takes_modifier);
+
+template <class Follower>
+void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+                 Follower follower) {
+  const State& state = read.state;
+  const CompiledConfig& compiled = read.compiled;
+  const MarketView& view = compiled.view(asker.market);
+  const Catalog::Wares& wares = view.wares[index_of(side)];
+  const Listing* const listing = wares.listings.find(item);
+  const bool is_bound = asker.bound && side == Side::buy;
+  const bool takes_modifier = compiled.allows_modifier(asker.modifier) ||
+                              (is_bound && asker.modifier >= 0 && asker.modifier < infinity);
+  inputs.compiled = &compiled;
+  inputs.subject = {0, nullptr, item, 0, view.market, side};
+  if (listing == nullptr || !takes_modifier) [[unlikely]] {
+    inputs.refusal = refusal_code(compiled, view.market, item, takes_modifier);
+    return;
+  }
+  read.watch(*listing);
+  const Plan& plan = *wares.plans[listing->plan_class];
+  const FamilyId family = inputs.subject.family = listing->family;
+  const Time now = inputs.subject.now = state.now.get();
+  inputs.refusal = Code::ok;
+  inputs.listing = listing;
+  inputs.plan = &plan;
+
+  Effect effect = plan.common->effect();
+  follower.start(effect);
+  for (const CounterRef& ref : plan.plain)
+    effect.log += follower.linear(
+        ref, cell_of(view.counters.find(ref.column, ref.scope == Scope::item ? item : family)));
+  inputs.rules = {effect};
+  if (!plan.is_plain) {
+    const Players::Sieved player = state.players.sieved(asker.player);
+    inputs.rules = add_conditional(effect, compiled, plan,
+                                   {now, player.record, item, family, view.market, side}, player, follower);
+  }
+  const double limit =
+      is_bound ? no_limit(side) : view.guard.limit(side, item, listing->par, plan.window, now);
+  inputs.clamp = {side, listing->base, listing->low, listing->high, asker.modifier, limit};
+
+  inputs.frozen = inputs.pinned = false;
+  const Controls* const controls = state.controls.get();
+  if (controls == nullptr || !controls->may_concern(item, family)) [[likely]]
+    return;
+  inputs.frozen = controls->frozen(item, family, view.market);
+  if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
+    inputs.pinned = true;
+    inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
+    follower.pin();
+  }
+}
+
+/// The levels that a cart's earlier lines would leave, by CounterKey.
+using CartLevels = std::unordered_map<std::uint64_t, double>;
+
+// The kernel, compiled once for each follower. These are for readers too.
+
+void read_unit(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs);
+/// Also notes how the price moves from unit to unit.
+void read_line(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+               LinePath& path, const CartLevels* cart = nullptr);
+
+/// Notes where a line that has been read would leave the counters.
+void add_to_cart(const PriceInputs& inputs, const PlayerRecord& player, std::int64_t quantity,
+                 CartLevels& cart);
+
+}  // namespace ducat::model

@@ -1,0 +1,102 @@
+// Showing beforehand what a configuration would do to prices.
+#include <algorithm>
+
+#include "model/engine/draft.hpp"
+#include "model/engine/kernel.hpp"
+
+namespace ducat::model {
+namespace {
+
+Price strangers_price(const State& state, const CompiledConfig& compiled, Side side, GuardPlace at) {
+  SeqlockRead read(state, &compiled);
+  PriceInputs inputs;
+  read_inputs(read, side, at.item,
+              {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)},
+              inputs, NextUnit{});
+  return inputs.unit_price(1);
+}
+
+/// Gives a draft that has no tables its own copy of all that one listing reads.
+void copy_listing(const Draft& draft, GuardPlace at) {
+  const CompiledConfig& old = *draft.old;
+  CompiledConfig& next = *draft.next;
+  if (next.item(at.item) == nullptr || next.market(at.market) == nullptr) return;
+  for (const CounterRef& ref : next.counters_of(at.market, at.item)) {
+    const RuleSet::Counter* const was = old.rules.by_lineage(ref.rule->identity().lineage);
+    if (was == nullptr || ref.per_player) continue;
+    const CounterAddress address =
+        ref.address({0, nullptr, at.item, next.family_of(at.item), at.market, Side::buy});
+    if (const std::optional<Cell> cell =
+            converted(*was->rule, *ref.rule, old.cell_at(CompiledConfig::place_of(*was, address))))
+      next.counters->change({address.market, ref.column, address.index}).set(*cell);
+  }
+  next.guard.copy_from(old.guard, at);
+  carry_marks(draft, at);
+}
+
+/// Those of either config, the next one's first.
+std::vector<GuardPlace> listed_places(const CompiledConfig& old, const CompiledConfig& next) {
+  std::vector<ItemId> items = next.items;
+  std::copy_if(old.items.begin(), old.items.end(), std::back_inserter(items),
+               [&](Id id) { return next.item(id) == nullptr; });
+  std::vector<MarketId> markets = next.markets;
+  std::copy_if(old.markets.begin(), old.markets.end(), std::back_inserter(markets),
+               [&](Id id) { return next.market(id) == nullptr; });
+  std::vector<GuardPlace> places;
+  for (const MarketId market : markets) {
+    for (const ItemId item : items) {
+      const auto lists = [&](const CompiledConfig& compiled) {
+        const auto& wares = compiled.view(market).wares;
+        return wares[0].listings.find(item) != nullptr || wares[1].listings.find(item) != nullptr;
+      };
+      if (lists(next) || lists(old)) places.push_back({market, item});
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> config, const Turn& turn) {
+  constexpr std::size_t places_per_turn = 512;
+  CheckpointCycle untracked;
+  DraftTerms change{{.config = std::move(config)}};
+  Result<Draft> draft = make_draft([this]() -> State& { return *state_; }, change, turn, &untracked);
+  if (!draft) return draft.error();
+  CompiledConfig& next = *draft->next;
+  const std::vector<GuardPlace> places = listed_places(*draft->old, next);
+  std::vector<PriceChange> changes;
+  EventNumber carried = 0;
+  bool is_current = true;
+  for (std::size_t first = 0; is_current && first < places.size(); first += places_per_turn) {
+    std::vector<PriceChange> found;  // so that `changes` does not grow within a turn
+    const Result<void> done = turn([&]() -> Result<void> {
+      const State& state = *state_;
+      if (!(is_current = draft->is_current(state))) return {};
+      if (carried != state.last_event && !next.census.copy_counts(draft->old->census) && carried == 0) {
+        for (PlayerId id = 1; id < state.players.end(); ++id) {
+          const PlayerRecord& player = state.players.view(id);
+          if (player.known) next.census.count_player(player, next.census.segments_of(player, draft->now), 1);
+        }
+      }
+      if (std::exchange(carried, state.last_event) != state.last_event) carry_rules(*draft);
+      for (const GuardPlace at :
+           std::span(places).subspan(first, std::min(places_per_turn, places.size() - first))) {
+        copy_listing(*draft, at);
+        for (const Side side : {Side::buy, Side::sell}) {
+          const Price before = strangers_price(state, *draft->old, side, at);
+          const Price after = strangers_price(state, next, side, at);
+          if (before == after || (!before && !after)) continue;
+          found.push_back({std::string(next.names[Kind::item].name(at.item)),
+                           std::string(next.names[Kind::market].name(at.market)), side, before, after});
+        }
+      }
+      return {};
+    });
+    if (!done) return done.error();
+    std::move(found.begin(), found.end(), std::back_inserter(changes));
+  }
+  return is_current ? std::move(changes) : preview(change.row.config, turn);
+}
+
+}  // namespace ducat::model

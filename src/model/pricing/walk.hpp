@@ -1,0 +1,69 @@
+// The sum of a line's units, each priced as if those before it had been traded.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "model/pricing/runs.hpp"
+#include "model/pricing/unit_price.hpp"
+
+namespace ducat::model {
+
+/// A logarithm that moves by `step` a unit until it meets a bound.
+struct Ramp {
+  double start;
+  double step;
+  double low;
+  double high;
+};
+
+/// An effect that is no straight line of a counter's level.
+class LevelCurve {
+ public:
+  /// The level may lie past where the counter stops.
+  virtual Effect effect_of_level(double level) const = 0;
+
+ protected:
+  ~LevelCurve() = default;
+};
+
+/// How the rules' effect changes along a line. It is a copy, so a long walk never sees a torn value.
+struct LinePath {
+  /// It makes the line be walked unit by unit.
+  struct CurvedCounter {
+    const LevelCurve* curve;
+    double level;
+    double step;
+  };
+
+  Effect steady;  ///< of the rules that no trade moves
+  std::size_t ramp_count;
+  std::size_t curved_count;
+  std::array<Ramp, limits::counters_per_item> ramps;
+  std::array<CurvedCounter, limits::counters_per_item> curved;
+};
+
+struct Walk {
+  double sum = 0;
+  double best = 0;  ///< the unit price that is best for the player
+};
+
+/// Also lists the line's runs, if asked.
+Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
+          std::vector<Run>* runs = nullptr);
+
+/// A flat line charges `first_price` for every unit, as long as walking is not much worse for the player.
+struct FlatPrice {
+  Side side;
+  double first_price;
+  double slippage;
+
+  bool slips(double quantity, double walked_sum) const {
+    const double flat = first_price * quantity;
+    return (side == Side::buy ? walked_sum - flat : flat - walked_sum) > flat * (slippage + 1e-9);
+  }
+};
+/// The most units, up to `quantity`, that a flat line may have.
+std::int64_t most_flat(const PriceClamp& clamp, const LinePath& path, FlatPrice flat, std::int64_t quantity);
+
+}  // namespace ducat::model

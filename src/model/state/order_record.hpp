@@ -1,0 +1,88 @@
+// What is remembered of an order with an id, so that a retry is harmless and a refund is exact.
+#pragma once
+
+#include <vector>
+
+#include "model/base/bytes.hpp"
+#include "model/pricing/runs.hpp"
+#include "model/spec/order_key.hpp"
+#include "model/spec/order_terms.hpp"
+
+namespace ducat::model {
+
+/// What a line did to one counter.
+struct Movement {
+  std::uint64_t key = 0;  ///< a CounterKey, with the rule's lineage in place of its edition
+  double step = 0;        ///< a unit's
+  double moved = 0;       ///< in all, which is less where the counter met a bound
+  bool is_usual = false;  ///< other orders have the same step
+
+  double by_first(double units) const {
+    return step > 0 ? math::at_most(units * step, moved) : math::at_least(units * step, moved);
+  }
+};
+
+struct LoggedLine {
+  ItemId item = 0;
+  FamilyId family = 0;
+  std::int64_t quantity = 0;
+  Money total = 0;
+  Billing billing;
+  std::vector<Run> runs;
+  std::vector<Movement> movements;
+
+  /// The part of `total` that is for the line's first units.
+  Money cost_of_first(std::int64_t units) const;
+};
+
+struct LoggedOrder {
+  OrderKey key{};
+  Time at = 0;
+  Time expires = 0;
+  EventNumber event = 0;
+  PlayerId player = 0;
+  MarketId market = 0;
+  OrderTerms terms;
+  std::int64_t contents = 0;  ///< format 1 has a hash of the order in place of its terms
+  GroupId group = 0;          ///< that gained influence
+  double influence_per_coin = 0;
+  std::int64_t refunded_units = 0;
+  EventNumber refund_event = 0;  ///< of the latest refund
+  Money refund_total = 0;
+  std::vector<LoggedLine> lines;
+
+  Money total() const;
+};
+
+/// There may be millions of orders, so each is kept as about 70 bytes. A usual movement takes one of them.
+class OrderCodec {
+ public:
+  static std::size_t most_bytes(const LoggedOrder& order);
+  void write(const LoggedOrder& order, ByteCursor& cursor);
+  LoggedOrder read(std::string_view bytes) const;
+  static OrderKey key_of(std::string_view bytes);
+  static Time expiry_of(std::string_view bytes);
+  /// From a checkpoint of format 1.
+  static LoggedOrder read_format_1(ByteReader& in);
+
+  /// The usual movements, which records refer to by number.
+  void save(ByteWriter& out) const;
+  void load(ByteReader& in);
+
+ private:
+  /// A movement without the item, family and market that its line has anyway.
+  struct Usual {
+    std::uint64_t key;
+    double step;
+
+    bool operator==(const Usual&) const = default;
+  };
+
+  /// From 1, or 0 if there is no room for it.
+  std::uint32_t number_of(Usual usual);
+
+  std::vector<Usual> usual_;
+  std::vector<std::uint16_t> numbers_;  ///< a hash table of those
+};
+
+}  // namespace ducat::model
