@@ -1,10 +1,12 @@
 -- Up to here the clock is known to be right, so nothing later counts towards pruning.
 ALTER TABLE state ADD COLUMN settled INTEGER NOT NULL DEFAULT 0;
 UPDATE state SET settled = iif(last_event = 0, -62135596800000, clock);  -- or the year 1
+ALTER TABLE state ADD COLUMN clock_state BLOB NOT NULL DEFAULT x'';  -- how it stands to the host's
 
 -- Event 0 is now the server's own file, as it was last opened or applied.
 ALTER TABLE configs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;  -- by whose rules the text is read
 ALTER TABLE configs ADD COLUMN at INTEGER;                         -- NULL in events of format 1
+ALTER TABLE configs ADD COLUMN settled INTEGER;                    -- likewise
 ALTER TABLE configs ADD COLUMN path TEXT NOT NULL DEFAULT '';
 
 -- `names` and `item_terms` always have the latest name.

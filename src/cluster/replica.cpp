@@ -66,16 +66,30 @@ Replica::Effects Replica::apply(const Entry& entry) {
     if (roster_.uptime - member.heard > member.timeout) dismiss(member.session, false, effects);
   }
 
-  if (hashes) {
-    roster_.hash = engine_.digest();
-    roster_.hash_position = roster_.position;
-    roster_.hashed = roster_.uptime;
-  }
+  if (hashes || roster_.hashed_slices > 0) hash_some();
   roster_.clock = host_.leap.state();
-  roster_.mark = mark.add(roster_.mark, roster_.hash, engine_.last_event(), engine_.now()).value();
+  roster_.mark =
+      mark.add(roster_.mark, roster_.hash, roster_.partial_hash, engine_.last_event(), engine_.now()).value();
   marks_.push_back(roster_.mark);
   if (marks_.size() > marks_kept) marks_.pop_front();
   return effects;
+}
+
+/// A large state is hashed over many messages, so that no trade waits for all of it. The amount follows from
+/// what is the same on every node.
+void Replica::hash_some() {
+  constexpr std::int64_t records_per_message = 20'000;
+  constexpr auto all = static_cast<std::int64_t>(model::Engine::digest_slices);
+  const std::int64_t records = engine_.summary().players + std::ssize(engine_.items()) + engine_.last_event();
+  const auto slices =
+      static_cast<std::size_t>(std::clamp<std::int64_t>(all * records_per_message / records, 1, all));
+  const std::size_t end = std::min(roster_.hashed_slices + slices, model::Engine::digest_slices);
+  roster_.partial_hash += engine_.digest(std::exchange(roster_.hashed_slices, end), end);
+  if (end < model::Engine::digest_slices) return;
+  roster_.hash = std::exchange(roster_.partial_hash, 0);
+  roster_.hashed_slices = 0;
+  roster_.hash_position = roster_.position;
+  roster_.hashed = roster_.uptime;
 }
 
 void Replica::pass_time(std::int64_t stamp) {

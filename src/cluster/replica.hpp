@@ -43,6 +43,7 @@ class Replica {
   bool is_outvoted(Position own_session) const;
 
  private:
+  void hash_some();
   void pass_time(std::int64_t stamp);
   void admit(const Header& header, Effects& effects);
   void hear(Member& member, const Header& header);

@@ -14,9 +14,8 @@ template <class AnyRoster, class Code>
 void roster_fields(AnyRoster& roster, const Code& code) {
   code(roster.lineage, roster.hash_interval, roster.position, roster.stamp, roster.bytes, roster.uptime,
        roster.mark, roster.hash, roster.hash_position, roster.hashed);
-  auto& clock = roster.clock;
-  code(clock.goal, clock.reading, clock.held, clock.settled, clock.unsettled, clock.must_last,
-       clock.longest_step);
+  code(roster.hashed_slices, roster.partial_hash);
+  model::clock_fields(roster.clock, code);
 }
 
 template <class AnyMember, class Code>

@@ -32,7 +32,9 @@ struct Roster {
   std::uint64_t mark = 0;  ///< a hash of every outcome and every state hash so far
   std::uint64_t hash = 0;
   Position hash_position = 0;
-  model::Span hashed = 0;       ///< the uptime then
+  model::Span hashed = 0;         ///< the uptime then
+  std::size_t hashed_slices = 0;  ///< of the next hash; 0 unless one is under way
+  std::uint64_t partial_hash = 0;
   std::vector<Member> members;  ///< in the order of joining
 
   /// Null if that session has ended.

@@ -56,7 +56,7 @@ ParsedEconomy parse_files(model::ConfigSource source, CatalogFrom from) {
   Report catalog_report("");
 
   read_toml(config->source.toml, report, [&](Table& file) {
-    ItemDefaults defaults;
+    ItemDefaults& defaults = config->item_defaults;
     bool names_catalog = false;
     bool has_catalog = false;
     file["economy"].table([&](Table& economy) {

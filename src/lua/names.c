@@ -50,9 +50,15 @@ static uint64_t read_handle(Call* call, Kind kind, int index) {
   lua_pushvalue(lua, name);
   lua_rawget(lua, -2);
   uint64_t bits = 0;
-  if (!lua_isnil(lua, -1)) {
-    memcpy(&bits, lua_tostring(lua, -1), sizeof bits);
-  } else if ((bits = resolve(call, kind, name)) != 0) {
+  uint64_t cached = 0;
+  if (!lua_isnil(lua, -1)) memcpy(&cached, lua_tostring(lua, -1), sizeof cached);
+  /* A new file may give such a name to another. One that it merely drops still means what it did. */
+  const bool may_move = (kind == item_kind || kind == market_kind) && call->code == DUCAT_OK;
+  if (cached == 0 || may_move) bits = resolve(call, kind, name);
+  if (bits == 0 && cached != 0) {
+    if (may_move) call->code = DUCAT_OK;
+    bits = cached;
+  } else if (bits != cached) {
     lua_pushvalue(lua, name);
     lua_pushlstring(lua, (const char*)&bits, sizeof bits);
     lua_rawset(lua, -4);

@@ -155,7 +155,7 @@ class Core {
   void report() noexcept;
 
   Result<model::Time> read_clock() const noexcept;
-  void follow_clock(model::Time reading, std::vector<Alert>& alerts);
+  void follow_clock(model::Time reading, std::vector<Alert>& alerts, bool is_first = false);
   Result<void> catch_up() noexcept;
 
   Result<AdminReply> apply(const model::Command& command, bool dry_run);

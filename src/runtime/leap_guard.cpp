@@ -20,7 +20,9 @@ LeapGuard::LeapGuard(model::Time now, model::Time settled)
 bool LeapGuard::follow(model::Time reading, model::Span max_leap, std::optional<model::Span> steady) {
   const bool is_checked = steady && steady_;
   const model::Span elapsed = is_checked ? *steady - *steady_ : guess_elapsed(reading, max_leap);
-  const model::Span allowed = is_checked ? std::min(small_step, std::max(max_leap, jitter)) : max_leap;
+  const bool stays_held = state_.held > 0 && reading >= state_.reading - jitter;
+  const model::Span allowed =
+      is_checked || stays_held ? std::min(small_step, std::max(max_leap, jitter)) : max_leap;
   const model::Span gap = reading - state_.goal;
   const model::Span held = gap - elapsed > allowed ? gap - elapsed : 0;
   const bool leaps = held - state_.held > allowed;
@@ -32,6 +34,7 @@ bool LeapGuard::follow(model::Time reading, model::Span max_leap, std::optional<
   } else if (gap < -jitter) {
     state_.goal += elapsed - elapsed / 10;  // slowly enough for the host's clock to catch up
   }
+  if (reading < state_.reading - jitter) state_.peak = state_.reading;
   state_.held = held;
   state_.reading = reading;
   steady_ = steady;
@@ -45,7 +48,8 @@ model::Span LeapGuard::behind() const {
 
 /// While the two clocks are apart, only the host's own steps say how much time passes.
 model::Span LeapGuard::guess_elapsed(model::Time reading, model::Span max_leap) const {
-  const model::Span step = reading - state_.reading;
+  const bool comes_back = state_.reading < state_.peak && reading >= state_.peak;
+  const model::Span step = reading - (comes_back ? state_.peak : state_.reading);
   if (step < 0 || step > max_leap) return 0;
   const bool is_still_behind = state_.goal - reading > step / 100;  // if not, the step was a correction
   return state_.held > 0 || is_still_behind ? step : 0;

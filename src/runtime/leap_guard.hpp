@@ -4,22 +4,13 @@
 #include <optional>
 #include <utility>
 
-#include "model/base/basics.hpp"
+#include "model/spec/clock_state.hpp"
 
 namespace ducat::runtime {
 
 class LeapGuard {
  public:
-  /// All that it remembers, which a cluster's nodes share.
-  struct State {
-    model::Time goal = 0;     ///< where the economy's clock should be
-    model::Time reading = 0;  ///< the host's latest
-    model::Span held = 0;     ///< a leap that is not followed: the economy's clock runs that far behind
-    model::Time settled = model::long_ago;    ///< the clock has been here, and has gone on since
-    model::Time unsettled = model::long_ago;  ///< the next such time
-    model::Span must_last = 0;                ///< for how long the clock must go on from there
-    model::Span longest_step = 0;             ///< since then
-  };
+  using State = model::ClockState;
 
   LeapGuard() = default;
   explicit LeapGuard(State state) : state_(state) {}

@@ -99,7 +99,7 @@ Result<void> Core::load() {
   const auto on_stored = [this] {
     if (options_.on_durable) loop_.post([this] { report(); });
   };
-  Recorder::Links links{engine_, lock_, reporter_, options_, on_stored};
+  Recorder::Links links{engine_, leap_, lock_, reporter_, options_, on_stored};
   if (cluster_)
     links.take_cluster_rows = [this](store::ClusterRows& changed) { cluster_->take_rows(changed); };
   recorder_ = std::make_unique<Recorder>(std::move(*store), std::move(links));
@@ -107,7 +107,8 @@ Result<void> Core::load() {
 }
 
 Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, model::Time now) {
-  leap_ = LeapGuard(engine_.now(), recorder_->store().settled());
+  const std::optional<model::ClockState> clock = recorder_->store().clock_state();
+  leap_ = clock ? LeapGuard(*clock) : LeapGuard(engine_.now(), recorder_->store().settled());
   if (role_ == Role::caretaker) return {};
   if (file) {
     const auto own = recorder_->store().own_file(file->source);
@@ -116,7 +117,7 @@ Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, mode
   }
   engine_.log_out_everyone();
   std::vector<Alert> alerts;
-  follow_clock(now, alerts);
+  follow_clock(now, alerts, true);
   for (Alert& alert : alerts) reporter_.post(std::move(alert));
   return {};
 }

@@ -130,6 +130,7 @@ void Recorder::take(bool closing) {
   const std::lock_guard lock(links_.lock);
   if (links_.take_cluster_rows) links_.take_cluster_rows(cluster_rows_);
   engine.take_batch(batch_);
+  batch_.clock_state = links_.clock.state();
   holds_batch_ = true;
   room_ = (batch_limit_ + 1) / 2;
   durability_.took(batch_.rows(), batch_.clock);

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "runtime/durability.hpp"
+#include "runtime/leap_guard.hpp"
 #include "runtime/writer_lock.hpp"
 #include "store/store.hpp"
 
@@ -17,6 +18,7 @@ class Recorder {
  public:
   struct Links {
     model::Engine& engine;
+    const LeapGuard& clock;
     WriterLock& lock;
     Reporter& reporter;
     const Options& options;

@@ -66,19 +66,19 @@ Result<void> Core::tick(Instant now) noexcept {
   return ticked;
 }
 
-void Core::follow_clock(model::Time reading, std::vector<Alert>& alerts) {
+void Core::follow_clock(model::Time reading, std::vector<Alert>& alerts, bool is_first) {
   const model::Settings& settings = engine_.config()->settings;
   // An economy waits for its `start`.
   if (settings.start == leap_.goal()) reading = std::max(reading, leap_.goal());
   const model::Time before = leap_.goal();
-  const bool was_behind = leap_.behind() > 0;
+  const bool was_behind = !is_first && leap_.behind() > 0;
   const bool leaps =
       leap_.follow(reading, settings.max_leap, cluster_ ? std::nullopt : steady_beside(reading));
   engine_.settle(leap_.state().settled);
   const auto alert = [&](AlertKind kind, const auto&... words) {
     alerts.push_back({kind, model::to_instant(leap_.goal()), {}, model::text(words...)});
   };
-  if (leaps) {
+  if (leaps || (is_first && leap_.held() > 0)) {
     alert(AlertKind::clock_leap, "the clock leapt from ", format::write_instant(before), " to ",
           format::write_instant(reading),
           leap_.held() > settings.max_leap

@@ -78,13 +78,14 @@ std::optional<model::ConfigSource> read_own_file(Connection& db, const Head& hea
 void prune_configs(Connection& db, EventNumber event) {
   db.run(
       "DELETE FROM configs WHERE event <> ?1 AND event < (SELECT max(event) FROM configs WHERE event < ?2"
-      " AND (at IS NULL OR at < (SELECT at FROM configs WHERE event = ?2) - ?3))",
+      " AND (at IS NULL OR at < (SELECT settled FROM configs WHERE event = ?2) - ?3))",
       own_file_event, event, model::limits::dormancy);
 }
 
 void write_config(Connection& db, Head& head, const model::ConfigRow& row, const model::Config* before) {
   const model::ConfigSource& source = row.config->source;
   write_source(db, row.event, source, row.at);
+  db.run("UPDATE configs SET settled = ? WHERE event = ?", row.settled, row.event);
   if (!source.path.empty() &&
       db.text("SELECT path FROM configs WHERE event = ?", own_file_event) == source.path)
     write_own_file(db, source);

@@ -17,6 +17,7 @@ struct Head {
   EventNumber rolling_event = 0;
   std::int64_t names_checksum = 0;
   model::Time settled = model::long_ago;  ///< see Engine::settle
+  std::string clock_state;
 };
 
 Head read_head(Connection& db);

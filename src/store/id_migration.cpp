@@ -1,5 +1,6 @@
 // Format 1 has order ids where `forget` cannot reach them: in checkpoints, in refunds' rows and in free
 // pages.
+#include "store/journal_rows.hpp"
 #include "store/restore.hpp"
 #include "store/shredding.hpp"
 
@@ -53,6 +54,10 @@ void migrate_order_ids(Connection& db) {
   db.execute(overwrite_free_pages);
   if (db.integer("SELECT 1 FROM event_rows WHERE type = 'refund'")) db.execute(move_refund_ids);
   if (db.integer("SELECT base_event FROM state") > 0) db.execute(rewrite_details);
+  std::vector<EventNumber> forgets;
+  for (Query row = db.query("SELECT event FROM event_rows WHERE type = 'forget'"); row.next();)
+    forgets.push_back(row.integer(0));
+  for (const EventNumber event : forgets) erase_order_ids(db, read_head(db), event);
   rewrite_checkpoints(db);
 }
 

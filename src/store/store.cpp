@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "model/base/bytes.hpp"
 #include "store/configs.hpp"
 #include "store/files.hpp"
 #include "store/journal_rows.hpp"
@@ -113,6 +114,11 @@ struct Store::Parts {
     head.last_event = std::max(previous, batch.last_event);
     if (head.last_event > 0) head.clock = previous == 0 ? batch.clock : std::max(head.clock, batch.clock);
     if (head.last_event > 0) head.settled = std::max(head.settled, std::min(batch.settled, head.clock));
+    head.clock_state.clear();
+    if (batch.clock_state && batch.clock_state->goal >= head.clock) {
+      model::clock_fields(*batch.clock_state,
+                          [&](const auto&... fields) { model::ByteWriter(head.clock_state).put(fields...); });
+    }
     rollups.follow(db, head, batch, previous);
   }
 
@@ -275,6 +281,13 @@ Result<void> Store::finish() {
 }
 
 model::Time Store::settled() const { return parts_->head.settled; }
+
+std::optional<model::ClockState> Store::clock_state() const {
+  model::ByteReader in(parts_->head.clock_state);
+  model::ClockState clock;
+  model::clock_fields(clock, [&in](auto&... fields) { in.get(fields...); });
+  return in.sound() ? std::optional(clock) : std::nullopt;
+}
 
 Result<std::optional<model::ConfigSource>> Store::own_file(const model::ConfigSource& now) {
   return guarded(parts_->path, [&] { return read_own_file(parts_->db, parts_->head, now); });

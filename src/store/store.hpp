@@ -55,6 +55,8 @@ class Store {
 
   /// As Engine::settle was last told.
   model::Time settled() const;
+  /// None unless the latest batch had one.
+  std::optional<model::ClockState> clock_state() const;
   /// The server's own economy file, as it was last opened or applied. `now` is the file as it is.
   Result<std::optional<model::ConfigSource>> own_file(const model::ConfigSource& now);
   Result<void> set_own_file(const model::ConfigSource& source);

@@ -12,7 +12,9 @@ namespace {
 
 struct KeyChange {
   std::string_view key;
-  std::string text;      ///< as "price 100 -> 120"
+  std::string text;  ///< as "price 100 -> 120"
+  std::string before;
+  std::string after;
   bool derived = false;  ///< the new value follows from other keys
 };
 
@@ -31,7 +33,8 @@ std::vector<KeyChange> changed_keys(const Def& before, const Def& after) {
   std::vector<KeyChange> changes;
   for (std::size_t i = 0; i < was.size(); ++i) {
     if (was[i] != is[i])
-      changes.push_back({is[i].first, model::text(is[i].first, ' ', was[i].second, " -> ", is[i].second)});
+      changes.push_back({is[i].first, model::text(is[i].first, ' ', was[i].second, " -> ", is[i].second),
+                         was[i].second, is[i].second});
   }
   return changes;
 }
@@ -162,6 +165,34 @@ std::vector<std::string> lines_of(const Differences& differences) {
   return lines;
 }
 
+/// The entries of a list of names, or of a table, each with its value. Anything else is one nameless entry.
+std::map<std::string, std::string> entries_of(const std::string& value) {
+  const bool is_table = value.starts_with('{');
+  if (!is_table && !value.starts_with("['") && value != "[]") return {{"", value}};
+  std::map<std::string, std::string> entries;
+  for (std::size_t start = 1; start + 1 < value.size();) {
+    const std::size_t end = std::min(value.find(", ", start), value.size() - 1);
+    const std::string entry = value.substr(start, end - start);
+    entries.emplace(is_table ? entry.substr(0, entry.find(" = ")) : entry, entry);
+    start = end + 2;
+  }
+  return entries;
+}
+
+/// Whether an edit has touched every entry of a key that an operator has.
+bool covers(const KeyChange& edit, const KeyChange& applied) {
+  auto base = entries_of(applied.before);
+  auto operators = entries_of(applied.after);
+  auto edited = entries_of(edit.after);
+  for (const auto& entries : {base, operators}) {
+    for (const auto& [name, unused] : entries) {
+      if (operators[name] != base[name] && edited[name] == base[name]) return false;
+    }
+  }
+  // A sell price that merely follows an edited price does not touch one that the operator stated.
+  return !edit.derived || applied.derived || edit.text == applied.text;
+}
+
 }  // namespace
 
 std::vector<std::string> describe_differences(const model::Config& before, const model::Config& after) {
@@ -179,17 +210,21 @@ std::vector<std::string> describe_undone(const model::Config& base, const model:
   const Differences edits = find_differences(base, edited);
   std::unordered_map<std::string_view, const Difference*> edit_of;
   for (const Difference& each : edits) edit_of.emplace(each.subject, &each);
+  std::set<std::string> unlike;
+  for (const Difference& each : find_differences(applied, edited)) unlike.insert(each.subject);
   Differences undone = find_differences(base, applied);
+  undone.push_back({"economy", "economy", changed_keys(base.item_defaults, applied.item_defaults)});
+  const std::vector<KeyChange> edited_defaults = changed_keys(base.item_defaults, edited.item_defaults);
   for (Difference& each : undone) {
     each.consequence.clear();
     const auto edit = edit_of.find(each.subject);
-    if (edit == edit_of.end()) continue;
-    const std::vector<KeyChange>& made = edit->second->changes;
-    std::erase_if(each.changes, [&made](const KeyChange& change) {
+    const bool is_defaults = &each == &undone.back();
+    if (edit == edit_of.end() && !is_defaults) continue;
+    const std::vector<KeyChange>& made = is_defaults ? edited_defaults : edit->second->changes;
+    std::erase_if(each.changes, [&](const KeyChange& change) {
+      if (change.text == "added" && unlike.contains(each.subject)) return false;  // by both, but otherwise
       return std::any_of(made.begin(), made.end(), [&change](const KeyChange& other) {
-        // A sell price that merely follows an edited price does not touch one that the operator stated.
-        const bool on_purpose = !other.derived || change.derived || other.text == change.text;
-        return other.key.empty() || (other.key == change.key && on_purpose);
+        return other.key.empty() || (other.key == change.key && covers(other, change));
       });
     });
   }

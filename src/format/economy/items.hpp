@@ -8,12 +8,7 @@
 
 namespace ducat::format {
 
-struct ItemDefaults {
-  model::ItemDef item;
-  double sell_ratio = 0.5;
-  double min_ratio = 0;
-  double max_ratio = model::infinity;
-};
+using model::ItemDefaults;
 
 /// Those that `[economy]` has too.
 void read_shared_item_keys(Table& table, model::ItemDef& item);

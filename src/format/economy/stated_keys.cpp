@@ -84,6 +84,14 @@ StatedKeys stated_keys(const model::ItemDef& item) {
           {"par_ratio", said(item.par_ratio)}};
 }
 
+StatedKeys stated_keys(const model::ItemDefaults& defaults) {
+  StatedKeys keys = stated_keys(defaults.item);
+  keys.insert(keys.end(), {{"sell_ratio", said(defaults.sell_ratio)},
+                           {"min_ratio", said(defaults.min_ratio)},
+                           {"max_ratio", said_bound(defaults.max_ratio, model::infinity)}});
+  return keys;
+}
+
 StatedKeys stated_keys(const model::SegmentDef& segment) {
   return {{"below", said(segment.below)},
           {"at_least", said(segment.at_least)},

@@ -10,6 +10,7 @@ using StatedKeys = std::vector<std::pair<std::string_view, std::string>>;
 
 StatedKeys stated_keys(const model::Settings& settings);
 StatedKeys stated_keys(const model::ItemDef& item);
+StatedKeys stated_keys(const model::ItemDefaults& defaults);
 StatedKeys stated_keys(const model::SegmentDef& segment);
 StatedKeys stated_keys(const model::RuleDef& rule);
 StatedKeys stated_keys(const model::MarketDef& market);

@@ -138,7 +138,7 @@ Result<Receipt> record_config(const std::function<State&()>& state_of, DraftTerm
       for (const Kind kind : configured_kinds) {
         for (Id id = 1; id <= state.names[kind].last(); ++id) journal_name(state, kind, id);
       }
-      row.amount = draft->old ? change.settled : static_cast<std::int64_t>(state.secret);
+      row.amount = draft->old ? change.row.settled : static_cast<std::int64_t>(state.secret);
       receipt = append_event(state, {&row, 1});
       change.row.event = state.config_event = receipt.event;
       change.row.at = row.at;
@@ -189,7 +189,9 @@ Result<void> restart_rules(State& state, const std::function<bool(const Rule&)>&
 
 Result<void> restore_config(State& state, const ConfigRow& stored, const EventRow& row) {
   if (state.published.get() == nullptr) state.secret = static_cast<std::uint64_t>(row.amount);
-  return record_at_once(state, {stored, true, row.amount}, row);
+  DraftTerms terms{stored, true};
+  terms.row.settled = row.amount;
+  return record_at_once(state, std::move(terms), row);
 }
 
 Result<void> Engine::configure(std::shared_ptr<const Config> config, Time at, const Reason& reason) {

@@ -31,7 +31,7 @@ Dormant left_behind(Draft& draft, EventNumber old_event, const DraftTerms& chang
                   .renames = change.restarted ? old.dormant.renames : change.row.renames};
   if (!change.row.keeps_dormant) return dormant;
   const auto is_recent = [&](Time left) {
-    return change.restarted || change.settled - left <= limits::dormancy;
+    return change.restarted || change.row.settled - left <= limits::dormancy;
   };
   // Counting on from the config's definitions into the dormant ones.
   const auto keep = [&](std::vector<DormantDef>& list, std::size_t index, std::size_t in_config,
@@ -123,7 +123,7 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
     draft = {.old = state.published_owner, .now = state.now.get(), .next_edition = state.next_edition};
     names = state.names;
     old_event = state.config_event;
-    if (!change.is_stored) change.settled = state.orders.horizon(draft.now);
+    if (!change.is_stored) change.row.settled = state.orders.horizon(draft.now);
     around.emplace(CompiledConfig::Surroundings{
         state.society, state.retired, cycle != nullptr ? *cycle : state.checkpointer.cycle, state.now,
         state.start, state.secret, state.mode.journal && cycle == nullptr});

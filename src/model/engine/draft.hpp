@@ -8,8 +8,7 @@ namespace ducat::model {
 /// What a change of configuration works from.
 struct DraftTerms {
   ConfigRow row;
-  bool is_stored = false;  ///< then the row has its renames, and `settled` is given
-  Time settled = never;    ///< what has been dormant for too long by then is dropped
+  bool is_stored = false;  ///< then the row has its renames and its settled time
   std::function<bool(const Rule&)>
       restarted;  ///< if set, the config is the same, and these rules start afresh
 };

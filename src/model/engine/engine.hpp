@@ -141,7 +141,8 @@ class Engine {
   /// The same in slices: stops at an earlier instant after about `budget` timers, and then returns false.
   bool advance_some(Time to, std::size_t budget);
 
-  /// 0 if there is none. Items (also by `id`), families, markets, rules and segments must be in the config.
+  /// 0 if there is none. Items (also by `id`), families, markets, rules and segments must be in the config,
+  /// and for those it is a reader.
   Id find(Kind kind, std::string_view name) const;
   /// For players, stats, missions and groups, which need no definition.
   Result<Id> intern(Kind kind, std::string_view name);

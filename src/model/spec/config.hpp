@@ -270,6 +270,14 @@ struct LootDef {
 };
 
 /// Every list is in the file's order, with the catalog's items first.
+/// What `[economy]` says of items. They have it worked in already.
+struct ItemDefaults {
+  ItemDef item;
+  double sell_ratio = 0.5;
+  double min_ratio = 0;
+  double max_ratio = infinity;
+};
+
 struct Config {
   ConfigSource source;
   Settings settings;
@@ -282,6 +290,7 @@ struct Config {
   std::vector<RecipeDef> recipes;
   std::vector<DieDef> dice;
   std::vector<LootDef> loot;
+  ItemDefaults item_defaults;
 };
 
 /// Whether the selector takes in each of `config.items`.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/spec/clock_state.hpp"
 #include "model/spec/command.hpp"
 
 namespace ducat::model {
@@ -97,6 +98,7 @@ struct ConfigRow {
   std::shared_ptr<const Config> config;
   Time at = 0;
   std::vector<Rename> renames;
+  Time settled = 0;           ///< what had been dormant for too long by then was dropped
   bool keeps_dormant = true;  ///< false in events of format 1, which dropped the state of what they removed
 };
 
@@ -123,7 +125,8 @@ struct Batch {
   std::vector<QuotaPeriodRow> quota_periods;
   EventNumber last_event = 0;  ///< the engine's, when the batch was taken
   Time clock = 0;
-  Time settled = never;  ///< see Engine::settle
+  Time settled = never;                   ///< see Engine::settle
+  std::optional<ClockState> clock_state;  ///< a server adds it
 
   std::string_view id_of(const TradeDetails& of) const {
     return std::string_view(ids).substr(of.id_start, of.id_size);

@@ -9,7 +9,7 @@ using model::Kind;
 template <class Made>
 Result<Made> find_defined(runtime::Core& core, Kind kind, std::string_view name, Code missing,
                           const char* noun) {
-  return core.inspect([&](const model::Engine& engine) -> Result<Made> {
+  return core.read([&](const model::Engine& engine) -> Result<Made> {
     const model::Id id = engine.find(kind, name);
     if (id == 0) return model::refusal(missing, "there is no ", noun, " \"", name, '"');
     return core.handles().make<Made>(id);
