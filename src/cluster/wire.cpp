@@ -2,11 +2,10 @@
 
 #include "format/economy_file.hpp"
 #include "model/base/bytes.hpp"
+#include "model/spec/event_rows.hpp"
 
 namespace ducat::cluster {
 namespace {
-
-using model::EventType;
 
 // One list of fields serves both directions, so that they cannot drift apart.
 
@@ -17,7 +16,8 @@ struct Encoder {
   void operator()(const Parts&... parts) {
     out.put(parts...);
   }
-  void maybe(const std::optional<std::int64_t>& whole) { out.put(whole.has_value(), whole.value_or(0)); }
+  void type(model::EventType of) { out.put(of); }
+  void operator()(const std::optional<std::int64_t>& whole) { out.put(whole.has_value(), whole.value_or(0)); }
   template <class Element>
   const std::vector<Element>& list(const std::vector<Element>& elements) {
     out.put(elements.size());
@@ -35,7 +35,11 @@ struct Decoder {
   void operator()(Parts&... parts) {
     in.get(parts...);
   }
-  void maybe(std::optional<std::int64_t>& whole) {
+  void type(model::EventType& of) {
+    const auto place = in.next<std::size_t>();
+    if (in.expect(place < model::event_specs.size())) of = model::event_specs.at(place).type;
+  }
+  void operator()(std::optional<std::int64_t>& whole) {
     const bool present = in.next<bool>();
     const auto value = in.next<std::int64_t>();
     if (present) whole = value;
@@ -61,21 +65,21 @@ void code_header(Coder& code, AnyHeader& header) {
 template <class Coder, class AnyRequest>
 void code_request(Coder& code, AnyRequest& request) {
   auto& command = request.command;
-  code(request.kind, command.type, command.player, command.market, command.id);
-  if (command.type <= EventType::quote) {
-    code(command.side, command.terms.modifier, command.terms.flat, command.terms.bound);
-    code.maybe(command.terms.limit);
-    code.maybe(command.terms.paid);
+  code.type(command.type);
+  code(request.kind, command.id);
+  if (model::has_lines(command.type)) {
+    code(command.player, command.market, command.side);
+    model::each_term([&](const auto& term) { code(command.terms.*term.field); });
     for (auto& line : code.list(command.lines)) code(line.item, line.quantity, line.quality);
     for (auto& price : code.list(request.held)) code(price);
     return;
   }
-  code(command.mission, command.segment, command.rule, command.group, command.value, command.item,
-       command.family, command.pin.buy, command.pin.sell, command.reason.who, command.reason.why);
-  code.maybe(command.units);
-  code.maybe(command.last_seen);
+  for (const model::NameField& field : model::name_fields) code(command.*field.text);
+  code(command.value, command.pin.buy, command.pin.sell, command.reason.who, command.reason.why);
+  code(command.units);
+  code(command.last_seen);
   for (auto& stat : code.list(command.stats)) code(stat.name, stat.value, stat.add);
-  if (command.type == EventType::config) code.config(command.config);
+  if (command.type == model::EventType::config) code.config(command.config);
 }
 
 }  // namespace
@@ -103,7 +107,7 @@ std::optional<Message> decode_message(std::string_view bytes) {
   while (!code.in.done()) {
     runtime::Request& request = message.requests.emplace_back();
     code_request(code, request);
-    code.in.expect(request.command.type <= EventType::confirm_leap && request.command.side <= Side::sell &&
+    code.in.expect((request.command.side == Side::buy || request.command.side == Side::sell) &&
                    (request.held.empty() || request.held.size() == request.command.lines.size()));
   }
   if (!code.in.sound()) return std::nullopt;

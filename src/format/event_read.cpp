@@ -7,12 +7,14 @@
 #include "format/spelling.hpp"
 #include "format/table.hpp"
 #include "format/text_file.hpp"
+#include "model/spec/event_rows.hpp"
 
 namespace ducat::format {
 namespace {
 
 using model::Command;
 using model::EventType;
+using model::Form;
 
 constexpr Range stat_values{-model::limits::stat, model::limits::stat};
 constexpr auto largest_count = static_cast<std::int64_t>(model::limits::count);
@@ -50,23 +52,22 @@ void read_order_lines(Table& event, Command& command) {
     entry.table([&](Table& line) { command.lines.push_back(read_order_line(line)); });
 }
 
-void read_order(Table& event, Command& command) {
-  if (command.type == EventType::quote) {
-    command.player = name_in(event["player"]);
-    command.side = event["side"].choice(spelling::side, Side::buy);
-  } else {
-    command.player = name_in(event.need("player"));
-    command.side = command.type == EventType::sell ? Side::sell : Side::buy;
-    command.id = name_in(event["id"]);
-    command.terms.paid = event["paid"].whole(0, model::limits::total);
-  }
-  read_order_lines(event, command);
-  command.market = name_in(event["market"]);
-  command.terms.modifier = event["modifier"].number().value_or(1);
-  command.terms.flat = event["flat"].flag().value_or(false);
-  command.terms.limit = event["limit"].whole();
-  command.terms.bound = event["bound"].flag().value_or(false);
-  if (command.terms.bound && command.side == Side::sell) event["bound"].error("is for buys only");
+void read_terms(Table& event, model::TermScope scope, Command& command) {
+  model::each_term([&]<class Type>(const model::Term<Type>& term) {
+    if (term.scope != scope) return;
+    const Field field = event[term.key];
+    Type& value = command.terms.*term.field;
+    if constexpr (std::same_as<Type, bool>) {
+      assign(value, field.flag());
+    } else if constexpr (std::same_as<Type, double>) {
+      assign(value, field.number());
+    } else {
+      value = field.whole(term.low, term.high);
+    }
+    if (scope == model::TermScope::buys && command.side == Side::sell &&
+        value != model::OrderTerms{}.*term.field)
+      field.error("is for buys only");
+  });
 }
 
 void read_stats(const Field& stats, bool add, Command& command) {
@@ -90,92 +91,57 @@ void read_import(Table& event, Command& command) {
   command.last_seen = read_event_time(event["last_seen"]);
 }
 
-void read_player_event(Table& event, Command& command) {
-  command.player = name_in(event.need("player"));
-  if (command.type == EventType::mission) {
-    command.mission = name_in(event.need("mission"));
-  } else if (command.type == EventType::stats) {
-    read_stats(event["set"], false, command);
-    read_stats(event["add"], true, command);
-  } else if (command.type == EventType::import) {
-    read_import(event, command);
-  } else if (command.type == EventType::join) {
-    const Field group = event.need("group");
-    if (!group.is(Value::Type::null)) command.group = name_in(group);
-  }
-}
-
-void read_targeted_event(Table& event, Command& command) {
-  command.item = name_in(event["item"]);
-  command.family = name_in(event["family"]);
-  command.market = name_in(event["market"]);
-  if (command.type == EventType::pin) {
-    command.pin = {event["buy"].number(zero_or_more), event["sell"].number(zero_or_more)};
-  } else if (command.type == EventType::reset_counters) {
-    command.rule = name_in(event["rule"]);
-    command.player = name_in(event["player"]);
-  }
-}
-
-void read_keys_of_type(Table& event, Command& command, model::ConfigSource& files) {
-  switch (command.type) {
-    case EventType::buy:
-    case EventType::sell:
-    case EventType::quote: return read_order(event, command);
-    case EventType::mission:
-    case EventType::login:
-    case EventType::logout:
-    case EventType::forget:
-    case EventType::stats:
-    case EventType::join:
-    case EventType::import: return read_player_event(event, command);
-    case EventType::pin:
-    case EventType::unpin:
-    case EventType::freeze:
-    case EventType::thaw:
-    case EventType::reset_counters:
-    case EventType::reset_marks: return read_targeted_event(event, command);
-    case EventType::refund:
-      command.id = name_in(event.need("id"));
-      command.units = event["quantity"].whole(1, largest_count);
+void read_key(Table& event, const model::EventKey& key, Command& command, model::ConfigSource& files) {
+  const auto field = [&] {
+    const char* const spelled = key.form == Form::name ? model::name_field(key.kind).key : key.key;
+    return key.need == model::Need::optional ? event[spelled] : event.need(spelled);
+  };
+  const auto whole = [&] {
+    return field().whole(static_cast<std::int64_t>(key.low), static_cast<std::int64_t>(key.high));
+  };
+  switch (key.form) {
+    case Form::name:
+      if (const Field name = field(); key.need != model::Need::or_null || !name.is(Value::Type::null))
+        command.*model::name_field(key.kind).text = name_in(name);
       return;
-    case EventType::population:
-      command.segment = name_in(event.need("segment"));
-      command.value = static_cast<double>(event.need("count").whole(0, largest_count).value_or(0));
+    case Form::number:
+    case Form::amount: return assign(command.value, field().number({key.low, key.high}));
+    case Form::count: command.value = static_cast<double>(whole().value_or(0)); return;
+    case Form::id: return assign(command.id, field().name());
+    case Form::units: return assign(command.units, whole());
+    case Form::stats:
+      read_stats(event["set"], false, command);
+      return read_stats(event["add"], true, command);
+    case Form::history: return read_import(event, command);
+    case Form::prices:
+      command.pin = {event["buy"].number(zero_or_more), event["sell"].number(zero_or_more)};
       return;
-    case EventType::quota:
-      command.rule = name_in(event.need("rule"));
-      command.value = event.need("quota").number({0, model::limits::count}).value_or(0);
-      return;
-    case EventType::influence:
-      command.group = name_in(event.need("group"));
-      command.value = event.need("points").number(stat_values).value_or(0);
-      command.market = name_in(event["market"]);
-      return;
-    case EventType::config:
+    case Form::files:
       files = {event["file"].text().value_or("economy.toml"), event.need("toml").text().value_or(""),
                event["catalog"].text().value_or(""), event["path"].text().value_or("")};
-      assign(files.format, event["format"].whole(1, files.format));
-      return;
-    case EventType::confirm_leap: command.value = event["leap_ms"].number(zero_or_more).value_or(0); return;
+      return assign(files.format, event["format"].whole(1, files.format));
+    case Form::side: command.side = event["side"].choice(spelling::side, Side::buy); return;
+    case Form::lines: return read_order_lines(event, command);
+    case Form::terms: return read_terms(event, key.scope, command);
   }
 }
 
 void read_event(Table& event, bool by_operator, Command& command, model::ConfigSource& files) {
-  const auto& types = spelling::names_up_to<EventType::confirm_leap>();
   event.describe_as("", "event");
-  const std::optional<std::size_t> type = event.need("type").one_of(types);
-  if (!type) return event.ignore_other_keys();
-  command.type = static_cast<EventType>(*type);
-  if (command.type >= EventType::config && !by_operator) {
-    event["type"].error("cannot be '", types[*type],
+  const std::optional<std::size_t> place = event.need("type").one_of(model::event_type_names);
+  if (!place) return event.ignore_other_keys();
+  const model::EventSpec& spec = model::event_specs.at(*place);
+  if (model::is_for_operators(spec.type) && !by_operator) {
+    event["type"].error("cannot be '", spec.name,
                         "' in an events file: only an operator's command does that");
     return event.ignore_other_keys();
   }
-  event.describe_as(types[*type], "event");
+  command.type = spec.type;
+  command.side = spec.type == EventType::sell ? Side::sell : Side::buy;
+  event.describe_as(spec.name, "event");
   command.at = read_event_time(event["at"]);
   event["note"].text();
-  read_keys_of_type(event, command, files);
+  for (const model::EventKey& key : spec.keys()) read_key(event, key, command, files);
   if (!by_operator) return;
   command.reason = {event["who"].text(model::limits::reason_bytes).value_or(""),
                     event["why"].text(model::limits::reason_bytes).value_or("")};

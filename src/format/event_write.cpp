@@ -3,6 +3,7 @@
 #include "format/event_json.hpp"
 #include "format/time_text.hpp"
 #include "format/value.hpp"
+#include "model/spec/event_rows.hpp"
 
 namespace ducat::format {
 namespace {
@@ -22,9 +23,6 @@ class ObjectWriter {
   void whole(std::string_view key, std::optional<std::int64_t> value) {
     if (value) raw(key, std::to_string(*value));
   }
-  void flag(std::string_view key, bool value) {
-    if (value) raw(key, "true");
-  }
   void instant(std::string_view key, std::optional<model::Time> value) {
     if (value) text(key, write_instant(*value));
   }
@@ -43,7 +41,6 @@ void write_order_line(ObjectWriter& out, const model::NamedLine& line) {
 }
 
 void write_order(ObjectWriter& out, const model::Command& command) {
-  if (command.type == model::EventType::quote) out.text("side", model::name_of(command.side));
   if (command.lines.size() == 1) {
     write_order_line(out, command.lines.front());
   } else {
@@ -55,11 +52,17 @@ void write_order(ObjectWriter& out, const model::Command& command) {
     }
     out.raw("lines", '[' + cart + ']');
   }
-  out.number("modifier", command.terms.modifier, 1);
-  out.flag("flat", command.terms.flat);
-  out.flag("bound", command.terms.bound);
-  out.whole("limit", command.terms.limit);
-  out.whole("paid", command.terms.paid);
+  model::each_term([&]<class Type>(const model::Term<Type>& term) {
+    if (term.scope == model::TermScope::nowhere) return;
+    const Type& value = command.terms.*term.field;
+    if constexpr (std::same_as<Type, bool>) {
+      if (value) out.raw(term.key, "true");
+    } else if constexpr (std::same_as<Type, double>) {
+      out.number(term.key, value, model::OrderTerms{}.*term.field);
+    } else {
+      out.whole(term.key, value);
+    }
+  });
 }
 
 void write_stats(ObjectWriter& out, const std::vector<model::NamedStat>& stats) {
@@ -70,27 +73,26 @@ void write_stats(ObjectWriter& out, const std::vector<model::NamedStat>& stats) 
   if (!add.empty()) out.raw("add", add.json());
 }
 
-void write_keys_of_type(ObjectWriter& out, const model::Command& command) {
-  switch (command.type) {
-    case model::EventType::buy:
-    case model::EventType::sell:
-    case model::EventType::quote: return write_order(out, command);
-    case model::EventType::refund: return out.whole("quantity", command.units);
-    case model::EventType::population: return out.number("count", command.value);
-    case model::EventType::quota: return out.number("quota", command.value);
-    case model::EventType::influence: return out.number("points", command.value);
-    case model::EventType::confirm_leap: return out.number("leap_ms", command.value, 0);
-    case model::EventType::stats:
-    case model::EventType::import:
-      write_stats(out, command.stats);
-      return out.instant("last_seen", command.last_seen);
-    case model::EventType::join:
-      if (command.group.empty()) out.raw("group", "null");
+/// What follows the names and the id.
+void write_key(ObjectWriter& out, const model::EventKey& key, const model::Command& command) {
+  using model::Form;
+  switch (key.form) {
+    case Form::name:
+      if (key.need == model::Need::or_null && (command.*model::name_field(key.kind).text).empty())
+        out.raw(model::name_field(key.kind).key, "null");
       return;
-    case model::EventType::pin:
-      out.number("buy", command.pin.buy);
-      return out.number("sell", command.pin.sell);
-    case model::EventType::config:
+    case Form::number:
+    case Form::count:
+    case Form::amount:
+      if (key.need == model::Need::required || command.value != 0) out.number(key.key, command.value);
+      return;
+    case Form::units: return out.whole(key.key, command.units);
+    case Form::stats:
+    case Form::history: write_stats(out, command.stats); return out.instant("last_seen", command.last_seen);
+    case Form::prices: out.number("buy", command.pin.buy); return out.number("sell", command.pin.sell);
+    case Form::side: return out.text("side", model::name_of(command.side));
+    case Form::lines: return write_order(out, command);
+    case Form::files:
       if (!command.config) return;
       out.raw("file", write_json_string(command.config->source.file_name));
       out.raw("toml", write_json_string(command.config->source.toml));
@@ -98,7 +100,8 @@ void write_keys_of_type(ObjectWriter& out, const model::Command& command) {
       if (command.config->source.format != model::ConfigSource().format)
         out.raw("format", std::to_string(command.config->source.format));
       return out.text("catalog", command.config->source.catalog);
-    default: return;
+    case Form::id:
+    case Form::terms: return;
   }
 }
 
@@ -108,16 +111,9 @@ std::string write_event(const model::Command& command) {
   ObjectWriter out;
   out.instant("at", command.at);
   out.text("type", model::name_of(command.type));
-  out.text("player", command.player);
-  out.text("mission", command.mission);
-  out.text("segment", command.segment);
-  out.text("rule", command.rule);
-  out.text("group", command.group);
-  out.text("item", command.item);
-  out.text("family", command.family);
-  out.text("market", command.market);
+  for (const model::NameField& field : model::name_fields) out.text(field.key, command.*field.text);
   out.text("id", command.id);
-  write_keys_of_type(out, command);
+  for (const model::EventKey& key : model::spec_of(command.type).keys()) write_key(out, key, command);
   out.text("who", command.reason.who);
   out.text("why", command.reason.why);
   return out.json();

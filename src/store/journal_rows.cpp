@@ -19,12 +19,21 @@ using model::TradeRow;
 
 constexpr std::array<std::string_view, 6> action_names{"", "set", "add", "seen", "buy", "sell"};
 
-enum TradeFlag : int { flat_flag = 1, bound_flag = 2, paid_flag = 4, offered_flag = 8 };
-
 int flags_of(const TradeDetails& details) {
-  const model::OrderTerms& terms = details.terms;
-  return (terms.flat ? flat_flag : 0) | (terms.bound ? bound_flag : 0) | (terms.paid ? paid_flag : 0) |
-         (terms.offered ? offered_flag : 0);
+  int flags = 0;
+  model::each_term([&](const auto& term) {
+    if (details.terms.*term.field != model::OrderTerms{}.*term.field) flags |= term.flag;
+  });
+  return flags;
+}
+
+/// Of a total, a flag keeps only that it was given.
+void set_flags(model::OrderTerms& terms, int flags) {
+  model::each_term([&]<class Type>(const model::Term<Type>& term) {
+    if ((flags & term.flag) == 0) return;
+    if constexpr (std::same_as<Type, bool>) terms.*term.field = true;
+    if constexpr (std::same_as<Type, std::optional<Money>>) terms.*term.field = 0;
+  });
 }
 
 std::int64_t row_id(const TradeRow& row) { return trade_id(row.event) + row.line; }
@@ -134,13 +143,9 @@ void read_trades(Connection& db, EventNumber first, EventNumber last, Batch& bat
     trade.details = -1;
     if (!has_more || more.integer(0) != id) continue;
     trade.details = static_cast<std::int32_t>(batch.details.size());
-    const int flags = more.integer<int>(3);
-    const model::OrderTerms terms{more.real(1),
-                                  (flags & flat_flag) != 0,
-                                  (flags & bound_flag) != 0,
-                                  (flags & offered_flag) != 0,
-                                  more.is_null(4) ? std::nullopt : std::optional(more.integer(4)),
-                                  (flags & paid_flag) != 0 ? std::optional<Money>(0) : std::nullopt};
+    model::OrderTerms terms{.modifier = more.real(1)};
+    if (!more.is_null(4)) terms.limit = more.integer(4);
+    set_flags(terms, more.integer<int>(3));
     batch.set_id(batch.details.emplace_back(TradeDetails{terms, more.real(2), 0, 0, more.integer(6)}),
                  more.bytes(5));
     has_more = more.next();

@@ -1,6 +1,7 @@
 #include "format/event_json.hpp"
 #include "format/lines.hpp"
 #include "format/parsing.hpp"
+#include "model/spec/event_rows.hpp"
 #include "support/scratch.hpp"
 
 namespace ducat::test {
@@ -86,6 +87,37 @@ TEST_CASE("every type is written as it is read") {
     CHECK((command ? format::write_event(*command) : command.error().message()) == as_json(text));
   }
   CHECK(format::parse_operator_event(as_json("{'type':'config','toml':'x = 1'}")).code() == Code::bad_config);
+}
+
+TEST_CASE("an event's keys reach their columns, and come back from them") {
+  const std::vector<std::string> names{"", "a", "b", "c", "d", "e"};
+  const auto id_of = [&](model::Kind, const std::string& name) {
+    return static_cast<model::Id>(std::ranges::find(names, name) - names.begin());
+  };
+  // Each row is its player, market, item, family, subject, value and amount.
+  for (const auto& [text, columns] :
+       Cases{{"{'type':'mission','player':'a','mission':'b'}", "1000200;"},
+             {"{'type':'stats','player':'a'}", "1000000;"},
+             {"{'type':'stats','player':'a','set':{'b':7},'add':{'c':8}}", "1000270;1000380;"},
+             {"{'type':'import','player':'a','set':{'b':7},'last_seen':'1970-01-01T00:00:00.009Z'}",
+              "1000009;1000270;"},
+             {"{'type':'population','segment':'b','count':7}", "0000270;"},
+             {"{'type':'quota','rule':'b','quota':7}", "0000270;"},
+             {"{'type':'join','player':'a','group':null}", "1000000;"},
+             {"{'type':'influence','group':'b','market':'c','points':7}", "0300270;"},
+             {"{'type':'reset_counters','player':'a','rule':'b','item':'c','family':'d','market':'e'}",
+              "1534200;"},
+             {"{'type':'confirm_leap','leap_ms':9}", "0000009;"}}) {
+    const auto rows = model::rows_of(format::parse_operator_event(as_json(text)).value(), id_of);
+    std::string found;
+    for (const model::EventRow& row : rows)
+      found +=
+          model::text(row.player, row.market, row.item, row.family, row.subject, row.value, row.amount, ';');
+    CHECK(found == columns);
+    const model::Command back =
+        model::command_of(rows, [&](model::Kind, model::Id id) { return names.at(id); });
+    CHECK(format::write_event(back) == as_json(text));
+  }
 }
 
 TEST_CASE("a malformed line names its cause") {

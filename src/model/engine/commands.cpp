@@ -6,12 +6,13 @@
 #include "model/engine/events.hpp"
 #include "model/engine/orders.hpp"
 #include "model/engine/stat_changes.hpp"
+#include "model/spec/event_rows.hpp"
 
 namespace ducat::model {
 namespace {
 
-bool is_order(EventType type) { return type <= EventType::quote; }
-bool is_targeted(EventType type) { return type >= EventType::pin && type <= EventType::reset_marks; }
+/// Hosts make up these names as they go. The economy's file has all the others.
+bool is_made_up(Kind kind) { return kind == Kind::mission || kind == Kind::group || kind == Kind::stat; }
 
 Error no_such(Code code, Kind kind, std::string_view name) {
   return failure(code, "the economy has no ", name_of(kind), " named ", name);
@@ -53,54 +54,19 @@ Result<Receipt> run_order(Engine& engine, State& state, const Command& command) 
   return receipt ? std::move(receipt) : named(receipt.error());
 }
 
-std::vector<EventRow> rows_of(State& state, const Command& command, PlayerId player) {
+std::vector<EventRow> rows_for(State& state, const Command& command, PlayerId player) {
   const CompiledConfig& compiled = state.compiled();
-  Names& names = state.names;
-  EventRow row{.type = command.type, .player = player};
-  if (is_targeted(command.type) || command.type == EventType::influence)
-    row.market = compiled.find(Kind::market, command.market);
-  if (is_targeted(command.type)) {
-    row.item = compiled.find(Kind::item, command.item);
-    row.family = compiled.find(Kind::family, command.family);
-  }
-  std::vector<EventRow> rows;
-  switch (command.type) {
-    case EventType::mission: row.subject = names[Kind::mission].intern(command.mission); break;
-    case EventType::join:
-    case EventType::influence:
-      row.subject = command.group.empty() ? 0 : names[Kind::group].intern(command.group);
-      break;
-    case EventType::population: row.subject = compiled.find(Kind::segment, command.segment); break;
-    case EventType::quota:
-    case EventType::reset_counters: row.subject = compiled.find(Kind::rule, command.rule); break;
-    case EventType::confirm_leap: row.amount = static_cast<std::int64_t>(command.value); break;
-    case EventType::pin:
-      for (const ItemId item : items_within(compiled, {row.item, row.family, 0}))
-        add_pin_rows(state, item, command, row.market, rows);
-      return rows;
-    case EventType::import:
-      rows.push_back({.type = row.type,
-                      .action = command.last_seen ? Action::seen : Action::none,
-                      .player = player,
-                      .amount = command.last_seen.value_or(0)});
-      [[fallthrough]];
-    case EventType::stats:
-      for (const NamedStat& stat : command.stats) {
-        rows.push_back({.type = row.type,
-                        .action = stat.add ? Action::add : Action::set,
-                        .player = player,
-                        .subject = names[Kind::stat].intern(stat.name),
-                        .value = stat.value});
-      }
-      break;
-    default: break;
-  }
-  if (command.type == EventType::population || command.type == EventType::quota ||
-      command.type == EventType::influence) {
-    row.value = command.value;
-  }
-  if (rows.empty()) rows.push_back(row);
-  return rows;
+  std::vector<EventRow> rows = rows_of(command, [&](Kind kind, const std::string& name) -> Id {
+    if (kind == Kind::player) return player;
+    if (!is_made_up(kind)) return compiled.find(kind, name);
+    return name.empty() ? 0 : state.names[kind].intern(name);
+  });
+  if (command.type != EventType::pin) return rows;
+  const EventRow& target = rows.front();
+  std::vector<EventRow> prices;
+  for (const ItemId item : items_within(compiled, {target.item, target.family, 0}))
+    add_pin_rows(state, item, command, target.market, prices);
+  return prices;
 }
 
 Result<void> check_target(const CompiledConfig& compiled, const Command& command) {
@@ -133,16 +99,6 @@ Result<void> check_stats(const Command& command) {
   return {};
 }
 
-Result<void> check_import(const Command& command) {
-  if (command.last_seen && (*command.last_seen < limits::earliest || *command.last_seen > limits::latest))
-    return failure(Code::bad_argument, "last_seen must lie within the years 1 to 9999");
-  for (const NamedStat& stat : command.stats) {
-    if (stat.name.starts_with("missions.") && stat.value < 0)
-      return failure(Code::bad_argument, stat.name, " must be a number of completions, not ", stat.value);
-  }
-  return check_stats(command);
-}
-
 }  // namespace
 
 Result<void> Engine::check(const Command& command) const {
@@ -158,23 +114,16 @@ Result<void> Engine::check(const Command& command) const {
   }
   const CompiledConfig& compiled = state_->compiled();
   if (is_targeted(command.type)) return check_target(compiled, command);
-  if (std::vector<OrderLine> lines; is_order(command.type))
+  if (std::vector<OrderLine> lines; has_lines(command.type))
     return check_arguments(order_of(compiled, command, lines));
-  switch (command.type) {
-    case EventType::mission: return check_name(Kind::mission, command.mission);
-    case EventType::stats: return check_stats(command);
-    case EventType::import: return check_import(command);
-    case EventType::population: return check_population(compiled, command.segment, command.value);
-    case EventType::quota: return check_quota(compiled, command.rule, command.value);
-    case EventType::join:
-      return command.group.empty() ? Result<void>() : check_name(Kind::group, command.group);
-    case EventType::influence: {
-      const Result<void> checked = check_name(Kind::group, command.group);
-      return checked ? check_points(command.value) : checked;
-    }
-    case EventType::confirm_leap: return check_points(command.value);
-    default: return {};
+  for (const EventKey& key : spec_of(command.type).keys()) {
+    if (key.form != Form::name || !is_made_up(key.kind)) continue;
+    const std::string& given = command.*name_field(key.kind).text;
+    if (given.empty() && key.need != Need::required) continue;
+    if (Result<void> checked = check_name(key.kind, given); !checked) return checked;
   }
+  if (Result<void> checked = check_values(compiled, command); !checked) return checked;
+  return subject_kind(command.type) == Kind::stat ? check_stats(command) : Result<void>();
 }
 
 Result<Receipt> Engine::run(const Command& command) {
@@ -190,7 +139,7 @@ Result<Receipt> Engine::run(const Command& command) {
   if (!command.market.empty() && find(Kind::market, command.market) == 0) {
     return no_such(Code::unknown_market, Kind::market, command.market);
   }
-  if (is_order(command.type)) return run_order(*this, state, command);
+  if (has_lines(command.type)) return run_order(*this, state, command);
 
   NameTable& players = state.names[Kind::player];
   PlayerId player = players.find(command.player);
@@ -201,7 +150,7 @@ Result<Receipt> Engine::run(const Command& command) {
       !state.players.view(player).known) {
     return failure(Code::bad_argument, "no player is named ", command.player);
   }
-  std::vector<EventRow> rows = rows_of(state, command, player);
+  std::vector<EventRow> rows = rows_for(state, command, player);
   if (rows.empty())
     return failure(Code::not_traded, "the shop does not trade that there, so there is no price to pin");
   rows.front().reason = share_reason(command.reason);

@@ -11,6 +11,42 @@
 namespace ducat::model {
 namespace {
 
+Result<void> check_population(const CompiledConfig& compiled, std::string_view name, double count) {
+  const SegmentDef* const segment = find_named(compiled.config->segments, name);
+  if (segment == nullptr) return failure(Code::bad_argument, "the economy has no segment named ", name);
+  if (!segment->reported)
+    return failure(Code::bad_argument, "the segment ", name, " does not have reported = true");
+  if (count >= 0 && count <= limits::count && count == std::floor(count)) return {};
+  return failure(Code::bad_argument, "a population must be a whole number from 0 to ", limits::count,
+                 ", not ", count);
+}
+
+Result<void> check_quota(const CompiledConfig& compiled, std::string_view name, double quota) {
+  const Rule* const rule = compiled.rule(name);
+  if (rule == nullptr) return failure(Code::bad_argument, "the economy has no rule named ", name);
+  if (rule->def().type != RuleType::quota) {
+    return failure(Code::bad_argument, name, " is a ", name_of(rule->def().type), " rule, and has no quota");
+  }
+  if (quota >= 0 && quota <= limits::count) return {};
+  return failure(Code::bad_argument, "a quota must be from 0 to ", limits::count, ", not ", quota);
+}
+
+Result<void> check_points(double points) {
+  if (std::abs(points) <= limits::stat) return {};
+  return failure(Code::bad_argument, "points must be within -", limits::stat, " to ", limits::stat, ", not ",
+                 points);
+}
+
+Result<void> check_import(const Command& command) {
+  if (command.last_seen && (*command.last_seen < limits::earliest || *command.last_seen > limits::latest))
+    return failure(Code::bad_argument, "last_seen must lie within the years 1 to 9999");
+  for (const NamedStat& stat : command.stats) {
+    if (stat.name.starts_with("missions.") && stat.value < 0)
+      return failure(Code::bad_argument, stat.name, " must be a number of completions, not ", stat.value);
+  }
+  return {};
+}
+
 /// Each method checks its event, and carries it out unless it would change nothing.
 class EventHandler {
  public:
@@ -152,30 +188,15 @@ class EventHandler {
 
 }  // namespace
 
-Result<void> check_population(const CompiledConfig& compiled, std::string_view name, double count) {
-  const SegmentDef* const segment = find_named(compiled.config->segments, name);
-  if (segment == nullptr) return failure(Code::bad_argument, "the economy has no segment named ", name);
-  if (!segment->reported)
-    return failure(Code::bad_argument, "the segment ", name, " does not have reported = true");
-  if (count >= 0 && count <= limits::count && count == std::floor(count)) return {};
-  return failure(Code::bad_argument, "a population must be a whole number from 0 to ", limits::count,
-                 ", not ", count);
-}
-
-Result<void> check_quota(const CompiledConfig& compiled, std::string_view name, double quota) {
-  const Rule* const rule = compiled.rule(name);
-  if (rule == nullptr) return failure(Code::bad_argument, "the economy has no rule named ", name);
-  if (rule->def().type != RuleType::quota) {
-    return failure(Code::bad_argument, name, " is a ", name_of(rule->def().type), " rule, and has no quota");
+Result<void> check_values(const CompiledConfig& compiled, const Command& command) {
+  switch (command.type) {
+    case EventType::import: return check_import(command);
+    case EventType::population: return check_population(compiled, command.segment, command.value);
+    case EventType::quota: return check_quota(compiled, command.rule, command.value);
+    case EventType::influence:
+    case EventType::confirm_leap: return check_points(command.value);
+    default: return {};
   }
-  if (quota >= 0 && quota <= limits::count) return {};
-  return failure(Code::bad_argument, "a quota must be from 0 to ", limits::count, ", not ", quota);
-}
-
-Result<void> check_points(double points) {
-  if (std::abs(points) <= limits::stat) return {};
-  return failure(Code::bad_argument, "points must be within -", limits::stat, " to ", limits::stat, ", not ",
-                 points);
 }
 
 Result<Receipt> Engine::record(std::span<EventRow> rows) {

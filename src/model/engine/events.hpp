@@ -2,28 +2,12 @@
 #pragma once
 
 #include "model/catalog/compiled_config.hpp"
+#include "model/spec/command.hpp"
 
 namespace ducat::model {
 
-Result<void> check_population(const CompiledConfig& compiled, std::string_view name, double count);
-Result<void> check_quota(const CompiledConfig& compiled, std::string_view name, double quota);
-Result<void> check_points(double points);
+/// Those that belong to one type alone.
+Result<void> check_values(const CompiledConfig& compiled, const Command& command);
 Result<void> check_pinned_price(double price);
-
-/// Whether an event of this type must name a player.
-constexpr bool is_about_player(EventType type) {
-  switch (type) {
-    case EventType::buy:
-    case EventType::sell:
-    case EventType::mission:
-    case EventType::login:
-    case EventType::logout:
-    case EventType::forget:
-    case EventType::stats:
-    case EventType::join:
-    case EventType::import: return true;
-    default: return false;
-  }
-}
 
 }  // namespace ducat::model

@@ -9,39 +9,9 @@
 #include <ducat/operations.hpp>
 
 #include "model/spec/config.hpp"
-#include "model/spec/order_terms.hpp"
+#include "model/spec/event_types.hpp"
 
 namespace ducat::model {
-
-enum class EventType : std::uint8_t {
-  buy,
-  sell,
-  quote,
-  refund,
-  mission,
-  login,
-  logout,
-  forget,
-  stats,
-  population,
-  quota,
-  join,
-  influence,
-  import,
-  // Only operators state these.
-  config,
-  pin,
-  unpin,
-  freeze,
-  thaw,
-  reset_counters,
-  reset_marks,
-  confirm_leap,
-};
-
-/// The type as files and the database spell it: the enumerator's own name.
-const char* name_of(EventType type);
-std::optional<EventType> event_type_named(std::string_view name);
 
 struct NamedLine {
   std::string item;

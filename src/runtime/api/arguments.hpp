@@ -44,15 +44,28 @@ inline model::Asker asker_of(Player player, const Terms& terms) {
   return {id_of(player), id_of(terms.market), terms.modifier, terms.quality, terms.bound};
 }
 
-/// An order as a quote has it: without `paid` and `id`.
+inline void copy_terms(const Terms& terms, model::TermScope scope, model::Order& order) {
+  model::each_term([&](const auto& term) {
+    if (term.scope == scope) order.terms.*term.field = terms.*term.given;
+  });
+}
+
+/// An order as a quote has it: without `id` and the terms that only trades take.
 inline model::Order order_of(Side side, Player player, std::span<const model::OrderLine> lines,
                              const Terms& terms) {
-  return {
-      .side = side,
-      .player = id_of(player),
-      .market = id_of(terms.market),
-      .lines = lines,
-      .terms = {.modifier = terms.modifier, .flat = terms.flat, .bound = terms.bound, .limit = terms.limit}};
+  model::Order order{.side = side, .player = id_of(player), .market = id_of(terms.market), .lines = lines};
+  copy_terms(terms, model::TermScope::orders, order);
+  copy_terms(terms, model::TermScope::buys, order);
+  return order;
+}
+
+/// It refers to the id in `terms`.
+inline model::Order trade_of(Side side, Player player, std::span<const model::OrderLine> lines,
+                             const Terms& terms) {
+  model::Order order = order_of(side, player, lines, terms);
+  copy_terms(terms, model::TermScope::trades, order);
+  order.id = terms.id;
+  return order;
 }
 
 }  // namespace ducat::runtime

@@ -1,4 +1,5 @@
 // What players do besides trading.
+#include "model/spec/event_rows.hpp"
 #include "runtime/api/arguments.hpp"
 
 namespace ducat {
@@ -7,25 +8,14 @@ namespace {
 using model::EventRow;
 using model::EventType;
 
-Result<model::Command> command_of(const runtime::Core& core, const model::Engine& engine,
-                                  std::span<const EventRow> rows) {
+Result<model::Command> named_event(const runtime::Core& core, const model::Engine& engine,
+                                   std::span<const EventRow> rows) {
   const EventRow& row = rows.front();
   const Player player = row.player != 0 ? core.handles().make<Player>(row.player) : Player{};
   const Result<void> party = check_party(core.handles(), engine, player, {}, runtime::Stranger::allowed);
   if (!party) return party.error();
-  model::Command command{.type = row.type,
-                         .player = std::string(engine.name(model::Kind::player, row.player)),
-                         .market = std::string(engine.name(model::Kind::market, row.market)),
-                         .value = row.value};
-  if (row.type == EventType::mission) command.mission = engine.name(model::Kind::mission, row.subject);
-  if (row.type == EventType::join || row.type == EventType::influence)
-    command.group = engine.name(model::Kind::group, row.subject);
-  for (const EventRow& each : rows) {
-    if (each.action == model::Action::none) continue;
-    command.stats.push_back({std::string(engine.name(model::Kind::stat, each.subject)), each.value,
-                             each.action == model::Action::add});
-  }
-  return command;
+  return model::command_of(
+      rows, [&](model::Kind kind, model::Id id) { return std::string(engine.name(kind, id)); });
 }
 
 /// Records the event whose rows `fill(engine)` has checked and completed.
@@ -40,7 +30,7 @@ Result<void> record_rows(runtime::Core& core, std::span<EventRow> rows, const Fi
   return runtime::guarded([&]() -> Result<void> {
     const auto command = core.inspect([&](const model::Engine& engine) -> Result<model::Command> {
       if (const Result<void> filled = fill(engine); !filled) return filled.error();
-      return command_of(core, engine, rows);
+      return named_event(core, engine, rows);
     });
     return command ? runtime::outcome_of(core.run(*command)) : command.error();
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/spec/event_rows.hpp"
 #include "store/configs.hpp"
 #include "store/journal_rows.hpp"
 
@@ -55,8 +56,6 @@ void describe_refund(Source& source, std::span<const model::EventRow> rows, Even
     total += line.total;
   }
   event.command.item.clear();
-  event.command.id = rows.front().order_id;
-  event.command.units = rows.front().subject;  // with those of earlier refunds, as the command counts them
   event.total = total;
 }
 
@@ -73,43 +72,16 @@ void describe_pin(Source& source, std::span<const model::EventRow> rows, Event& 
   if (pins.size() == 1) event.command.pin = pins.front().command.pin;
 }
 
-void describe_stats(Source& source, std::span<const model::EventRow> rows, model::Command& command) {
-  for (const model::EventRow& row : rows) {
-    if (row.action == model::Action::seen) command.last_seen = row.amount;
-    if (row.subject == 0) continue;
-    command.stats.push_back(
-        {source.name(Kind::stat, row.subject), row.value, row.action == model::Action::add});
-  }
-}
-
 Event other_event(Source& source, std::span<const model::EventRow> rows) {
-  using Type = model::EventType;
   const model::EventRow& first = rows.front();
-  Event event{first.event};
-  model::Command& command = event.command;
-  command.type = first.type;
-  command.at = first.at;
-  command.player = source.name(Kind::player, first.player);
-  command.market = source.name(Kind::market, first.market);
-  command.item = source.name(Kind::item, first.item);
-  command.family = source.name(Kind::family, first.family);
-  if (first.reason) command.reason = *first.reason;
-  const std::optional<Kind> kind = model::subject_kind(first.type);
-  if (kind == Kind::mission) command.mission = source.name(*kind, first.subject);
-  if (kind == Kind::segment) command.segment = source.name(*kind, first.subject);
-  if (kind == Kind::rule) command.rule = source.name(*kind, first.subject);
-  if (kind == Kind::group) command.group = source.name(*kind, first.subject);
-  switch (first.type) {
-    case Type::refund: describe_refund(source, rows, event); break;
-    case Type::pin: describe_pin(source, rows, event); break;
-    case Type::stats:
-    case Type::import: describe_stats(source, rows, command); break;
-    case Type::confirm_leap: command.value = static_cast<double>(first.amount); break;
-    case Type::config:
-      command.config =
-          std::make_shared<model::Config>(model::Config{read_config_source(source.db(), first.event)});
-      break;
-    default: command.value = first.value;
+  Event event{first.event,
+              model::command_of(rows, [&](Kind kind, model::Id id) { return source.name(kind, id); })};
+  event.command.at = first.at;
+  if (first.type == model::EventType::refund) describe_refund(source, rows, event);
+  if (first.type == model::EventType::pin) describe_pin(source, rows, event);
+  if (first.type == model::EventType::config) {
+    event.command.config =
+        std::make_shared<model::Config>(model::Config{read_config_source(source.db(), first.event)});
   }
   return event;
 }
