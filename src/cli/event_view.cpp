@@ -6,8 +6,8 @@
 #include "cli/table.hpp"
 #include "format/diagnostics.hpp"
 #include "format/event_json.hpp"
-#include "format/spelling.hpp"
 #include "format/time_text.hpp"
+#include "model/spec/event_rows.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -27,20 +27,30 @@ std::string in_market(const std::string& market) {
   return market.empty() || market == "main" ? "" : " in " + market;
 }
 
-std::string order_details(const model::Command& order) {
-  const auto describe = [](const model::NamedLine& line) {
-    return decimal(line.quantity) + " × " + line.item;
-  };
-  return first_few(order.lines, describe) + in_market(order.market);
-}
+std::string line_details(const model::NamedLine& line) { return decimal(line.quantity) + " × " + line.item; }
 
 std::string stat_details(const model::NamedStat& stat) {
   return model::text(stat.name, stat.add ? " += " : " = ", decimal(stat.value));
 }
 
-std::string reset_details(const model::Command& reset) {
-  return model::text(target_text({reset.item, reset.family, reset.market}),
-                     reset.rule.empty() ? "" : ", rule ", reset.rule);
+/// What a {word} stands for in the summary of an event's type.
+std::string summary_part(std::string_view word, const model::Command& command) {
+  if (word == "lines") return first_few(command.lines, line_details);
+  if (word == "stats") return first_few(command.stats, stat_details);
+  if (word == "in") return in_market(command.market);
+  if (word == "side") return model::name_of(command.side);
+  if (word == "id") return command.id;
+  if (word == "value") return decimal(command.value);
+  if (word == "days") return decimal(command.value / model::day);
+  if (word == "file") return command.config ? command.config->source.file_name : "";
+  if (word == "target") {
+    return model::text(target_text({command.item, command.family, command.market}),
+                       command.rule.empty() ? "" : ", rule ", command.rule);
+  }
+  const std::optional<model::Kind> kind = model::subject_kind(command.type);
+  if (word != "subject" || !kind) return model::text('{', word, '}');
+  const std::string& subject = command.*model::name_field(*kind).text;
+  return subject.empty() ? model::text("no ", model::name_field(*kind).key) : subject;
 }
 
 std::string pinned_price(const store::EventLine& line) {
@@ -79,33 +89,14 @@ std::string target_text(const Target& target) {
 }
 
 std::string event_details(const model::Command& command) {
-  using Type = model::EventType;
-  switch (command.type) {
-    case Type::buy:
-    case Type::sell: return order_details(command);
-    case Type::quote: return model::text(model::name_of(command.side), ' ', order_details(command));
-    case Type::refund: return "order " + command.id;
-    case Type::mission: return command.mission;
-    case Type::stats:
-    case Type::import: return first_few(command.stats, stat_details);
-    case Type::population: return command.segment + " = " + decimal(command.value);
-    case Type::quota: return command.rule + " = " + decimal(command.value);
-    case Type::join: return command.group.empty() ? "no group" : command.group;
-    case Type::influence:
-      return model::text(decimal(command.value), " points for ", command.group, in_market(command.market));
-    case Type::config: return command.config ? command.config->source.file_name : "";
-    case Type::pin:
-    case Type::unpin:
-    case Type::freeze:
-    case Type::thaw:
-    case Type::reset_counters:
-    case Type::reset_marks: return reset_details(command);
-    case Type::confirm_leap: return decimal(command.value / model::day) + " days";
-    case Type::login:
-    case Type::logout:
-    case Type::forget: break;
+  std::string text;
+  std::string_view rest = model::spec_of(command.type).summary;
+  for (std::size_t open = rest.find('{'); open != std::string_view::npos; open = rest.find('{')) {
+    const std::size_t close = rest.find('}');
+    text.append(rest.substr(0, open)).append(summary_part(rest.substr(open + 1, close - open - 1), command));
+    rest.remove_prefix(close + 1);
   }
-  return "";
+  return text.append(rest);
 }
 
 std::string pinned_prices(const store::Event& pin) { return first_few(pin.lines, pinned_price); }
@@ -144,7 +135,7 @@ std::vector<Parameter> event_filter_options() {
 }
 
 store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& arguments) {
-  const auto& types = format::spelling::names_up_to<model::EventType::confirm_leap>();
+  const auto& types = model::event_type_names;
   store::EventFilter filter;
   for (const std::string& name : arguments.texts("--type")) {
     const auto type = model::event_type_named(name);

@@ -18,7 +18,7 @@ ReplayResults::ReplayResults(std::string file_name, bool json, std::int64_t limi
     : file_name_(std::move(file_name)), json_(json), limit_(limit) {}
 
 void ReplayResults::add(std::uint64_t line, const model::Command& command, const Result<Receipt>& result) {
-  const bool has_total = result && command.type <= model::EventType::refund;
+  const bool has_total = result && model::has_total(command.type);
   if (json_) {
     if (!result) return print_refused_line(line, result.error());
     Json json = Json::object().set("line", line).set("ok", true);

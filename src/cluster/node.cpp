@@ -128,7 +128,7 @@ void Node::submit(const runtime::Request& request, OnReceipt done) {
   const bool is_presence = type == model::EventType::login || type == model::EventType::logout;
   outbox_->add({.bytes = encode(request),
                 .order_id = id,
-                .is_order = type <= model::EventType::sell,
+                .is_order = model::is_trade(type),
                 .presence_of = is_presence ? request.command.player : "",
                 .done = std::move(done)});
 }

@@ -210,7 +210,7 @@ Result<Receipt> Replica::take(const Request& request) {
 }
 
 std::optional<Result<Receipt>> Replica::answer_retry(const Request& request) {
-  if (request.command.type > EventType::sell || !engine_.knows_order(request.command.id)) return std::nullopt;
+  if (!model::is_trade(request.command.type) || !engine_.knows_order(request.command.id)) return std::nullopt;
   return carry_out(request, 0);
 }
 

@@ -37,7 +37,7 @@ Result<AdminReply> Core::carry_out(model::Command command, bool dry_run) noexcep
                                    ? reply_with(confirm_leap(command))
                                    : reply_with(run(command));
     if (reply && reply->receipt.event != 0 && !reply->receipt.duplicate &&
-        command.type >= model::EventType::config) {
+        model::is_for_operators(command.type)) {
       const Reason& reason = command.reason;
       reporter_.post(LogLevel::info,
                      model::text("event ", reply->receipt.event, ": ", model::name_of(command.type),

@@ -59,8 +59,7 @@ class Replay {
   Result<model::Command> read(std::string_view text, bool has_clock) const {
     Result<model::Command> command = format::parse_event(text);
     if (!command) return command;
-    const bool has_market =
-        command->type <= model::EventType::quote || command->type == model::EventType::influence;
+    const bool has_market = model::has_lines(command->type) || command->type == model::EventType::influence;
     if (has_market && command->market.empty()) command->market = market_;
     if (const Result<void> checked = checker_.check(*command); !checked) return checked.error();
     if (has_clock || command->at) return command;

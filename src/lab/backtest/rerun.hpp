@@ -37,7 +37,7 @@ constexpr bool is_order(model::EventType type) {
   return type == model::EventType::buy || type == model::EventType::sell;
 }
 constexpr bool is_admin(model::EventType type) {
-  return type == model::EventType::quota || type >= model::EventType::config;
+  return type == model::EventType::quota || model::is_for_operators(type);
 }
 
 class Rerun {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/spec/event_rows.hpp"
+
 namespace ducat::lab::simulate {
 namespace {
 
@@ -33,19 +35,10 @@ model::Command Host::command_for(model::EventType type, model::PlayerId player,
 void Host::record(std::span<model::EventRow> rows) {
   if (const Result<Receipt> receipt = engine_.record(rows); !receipt && !failure_) failure_ = receipt.error();
   if (!events_) return;
-  const model::EventRow& first = rows.front();
-  model::Command command = command_for(first.type, first.player, first.market);
-  const std::optional<model::Kind> kind = model::subject_kind(first.type);
-  if (kind == model::Kind::mission) command.mission = engine_.name(*kind, first.subject);
-  if (kind == model::Kind::segment) command.segment = engine_.name(*kind, first.subject);
-  if (kind == model::Kind::group) command.group = engine_.name(*kind, first.subject);
-  if (first.action == model::Action::seen) command.last_seen = first.amount;
-  command.value = first.value;
-  for (const model::EventRow& row : rows) {
-    if (kind != model::Kind::stat || row.subject == 0) continue;
-    command.stats.push_back(
-        {std::string(engine_.name(*kind, row.subject)), row.value, row.action == model::Action::add});
-  }
+  model::Command command = model::command_of(
+      rows, [&](model::Kind kind, model::Id id) { return std::string(engine_.name(kind, id)); });
+  command.at = engine_.now();
+  if (engine_.markets().size() == 1) command.market.clear();
   events_(command);
 }
 

@@ -14,10 +14,7 @@ namespace {
   }
   if (!runtime::limit_suits(side, terms)) [[unlikely]]
     return runtime::limit_error(side);
-  model::Order order = runtime::order_of(side, player, lines, terms);
-  order.terms.paid = terms.paid;
-  order.id = terms.id;
-  return engine.trade(order);
+  return engine.trade(runtime::trade_of(side, player, lines, terms));
 }
 
 Result<Receipt> trade_line(runtime::Core& core, Side side, Player player, Item item, std::int64_t quantity,
