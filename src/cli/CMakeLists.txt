@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-# What commands share: arguments, output and inputs.
-file(GLOB shared CONFIGURE_DEPENDS *.cpp)
-list(FILTER shared EXCLUDE REGEX "/main\\.cpp$")
+# What commands share.
+file(GLOB shared CONFIGURE_DEPENDS base/*.cpp output/*.cpp inputs/*.cpp views/*.cpp changes/*.cpp)
 add_library(ducat_cli STATIC ${shared})
 ducat_target(ducat_cli)
 target_link_libraries(ducat_cli PUBLIC ducat_runtime)
@@ -26,7 +25,7 @@ foreach(economy ${economies})
   file(READ ${economy} toml)
   string(APPEND starter_rows "      {\"${stem}\", R\"toml(${toml})toml\"},\n")
 endforeach()
-configure_file(built_in.cpp.in built_in.cpp @ONLY)
+configure_file(base/built_in.cpp.in built_in.cpp @ONLY)
 
 add_executable(ducat_command main.cpp ${commands} ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 ducat_target(ducat_command)

@@ -4,10 +4,10 @@
 #include <clocale>
 #include <sstream>
 
-#include "cli/built_in.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/base/built_in.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 #include "format/diagnostics.hpp"
 
 namespace ducat::cli {

@@ -2,12 +2,12 @@
 #include <cmath>
 #include <span>
 
-#include "cli/database_input.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/print.hpp"
-#include "cli/steering.hpp"
-#include "cli/table.hpp"
-#include "cli/unknown_names.hpp"
+#include "cli/changes/steering.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/unknown_names.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 #include "format/economy_file.hpp"
 
 namespace ducat::cli {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "cli/command.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/base/command.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 #include "lab/assign/weight_file.hpp"
 
 namespace ducat::cli {

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "cli/audit_output.hpp"
-#include "cli/command.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/output_check.hpp"
-#include "cli/print.hpp"
-#include "cli/study_input.hpp"
-#include "cli/witness_file.hpp"
+#include "cli/base/command.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/study_input.hpp"
+#include "cli/output/output_check.hpp"
+#include "cli/output/print.hpp"
+#include "cli/views/audit_output.hpp"
+#include "cli/views/witness_file.hpp"
 
 namespace ducat::cli {
 namespace {

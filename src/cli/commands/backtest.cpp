@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "cli/database_input.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/print.hpp"
-#include "cli/sheet.hpp"
-#include "cli/study_input.hpp"
-#include "cli/table.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/study_input.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/sheet.hpp"
+#include "cli/output/table.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

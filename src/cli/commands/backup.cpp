@@ -1,7 +1,7 @@
-#include "cli/database_input.hpp"
-#include "cli/json.hpp"
-#include "cli/long_work.hpp"
-#include "cli/print.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/long_work.hpp"
+#include "cli/output/print.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

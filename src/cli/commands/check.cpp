@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "cli/command.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
+#include "cli/base/command.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
 #include "format/economy_file.hpp"
 
 namespace ducat::cli {

@@ -1,5 +1,5 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
+#include "cli/output/print.hpp"
+#include "cli/views/event_view.hpp"
 
 namespace ducat::cli {
 namespace {

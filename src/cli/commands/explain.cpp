@@ -1,7 +1,7 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/shop.hpp"
-#include "cli/table.hpp"
+#include "cli/inputs/shop.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
+#include "cli/views/event_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

@@ -1,7 +1,7 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/progress.hpp"
-#include "cli/sheet.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/output/sheet.hpp"
+#include "cli/views/event_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

@@ -1,4 +1,4 @@
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
 
 namespace ducat::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include <map>
 
-#include "cli/chart.hpp"
-#include "cli/database_input.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/output/chart.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

@@ -1,7 +1,7 @@
-#include "cli/database_input.hpp"
-#include "cli/player_file.hpp"
-#include "cli/print.hpp"
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/inputs/player_file.hpp"
+#include "cli/output/print.hpp"
 
 namespace ducat::cli {
 namespace {

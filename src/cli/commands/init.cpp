@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "cli/built_in.hpp"
-#include "cli/files.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/base/built_in.hpp"
+#include "cli/output/files.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 
 namespace ducat::cli {
 namespace {

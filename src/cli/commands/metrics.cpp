@@ -1,8 +1,8 @@
 #include <sstream>
 
-#include "cli/database_input.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
 #include "runtime/admin.hpp"
 
 namespace ducat::cli {

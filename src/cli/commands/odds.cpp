@@ -1,9 +1,9 @@
 #include "lab/odds/odds.hpp"
 
-#include "cli/design_input.hpp"
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/inputs/design_input.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 
 namespace ducat::cli {
 namespace {

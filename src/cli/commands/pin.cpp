@@ -1,6 +1,6 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
+#include "cli/output/print.hpp"
+#include "cli/views/event_view.hpp"
 
 namespace ducat::cli {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
-#include "cli/totals_view.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
+#include "cli/views/event_view.hpp"
+#include "cli/views/totals_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

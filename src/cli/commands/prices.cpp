@@ -1,8 +1,8 @@
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/shop.hpp"
-#include "cli/table.hpp"
-#include "cli/unknown_names.hpp"
+#include "cli/inputs/shop.hpp"
+#include "cli/inputs/unknown_names.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

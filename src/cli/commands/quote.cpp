@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "cli/json.hpp"
-#include "cli/print.hpp"
-#include "cli/shop.hpp"
+#include "cli/inputs/shop.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/print.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

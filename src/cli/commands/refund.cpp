@@ -1,5 +1,5 @@
-#include "cli/print.hpp"
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
+#include "cli/output/print.hpp"
 
 namespace ducat::cli {
 namespace {

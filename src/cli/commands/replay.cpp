@@ -1,14 +1,14 @@
 #include <csignal>
 #include <filesystem>
 
-#include "cli/command.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/event_file.hpp"
-#include "cli/print.hpp"
-#include "cli/progress.hpp"
-#include "cli/recorder.hpp"
-#include "cli/replay_results.hpp"
-#include "cli/unknown_names.hpp"
+#include "cli/base/command.hpp"
+#include "cli/changes/recorder.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/event_file.hpp"
+#include "cli/inputs/unknown_names.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/views/replay_results.hpp"
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
 

@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "cli/database_input.hpp"
-#include "cli/economy_input.hpp"
-#include "cli/files.hpp"
-#include "cli/json.hpp"
-#include "cli/output_check.hpp"
-#include "cli/print.hpp"
-#include "cli/study_input.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/study_input.hpp"
+#include "cli/output/files.hpp"
+#include "cli/output/json.hpp"
+#include "cli/output/output_check.hpp"
+#include "cli/output/print.hpp"
 #include "lab/backtest/history.hpp"
 
 namespace ducat::cli {

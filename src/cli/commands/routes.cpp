@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "cli/design_input.hpp"
-#include "cli/print.hpp"
-#include "cli/progress.hpp"
-#include "cli/routes_output.hpp"
-#include "cli/unknown_names.hpp"
+#include "cli/inputs/design_input.hpp"
+#include "cli/inputs/unknown_names.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/views/routes_output.hpp"
 #include "format/csv.hpp"
 
 namespace ducat::cli {

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/economy_input.hpp"
-#include "cli/output_check.hpp"
-#include "cli/print.hpp"
-#include "cli/study_input.hpp"
-#include "cli/study_output.hpp"
+#include "cli/inputs/economy_input.hpp"
+#include "cli/inputs/study_input.hpp"
+#include "cli/output/output_check.hpp"
+#include "cli/output/print.hpp"
+#include "cli/views/study_output.hpp"
 #include "format/event_json.hpp"
 
 namespace ducat::cli {

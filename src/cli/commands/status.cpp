@@ -1,6 +1,6 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
+#include "cli/views/event_view.hpp"
 #include "format/time_text.hpp"
 #include "runtime/admin.hpp"
 

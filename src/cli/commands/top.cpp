@@ -1,7 +1,7 @@
-#include "cli/database_input.hpp"
-#include "cli/print.hpp"
-#include "cli/table.hpp"
-#include "cli/totals_view.hpp"
+#include "cli/inputs/database_input.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/table.hpp"
+#include "cli/views/totals_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {

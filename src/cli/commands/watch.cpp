@@ -1,8 +1,8 @@
 #include <thread>
 
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/progress.hpp"
+#include "cli/output/print.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/views/event_view.hpp"
 
 namespace ducat::cli {
 namespace {
