@@ -28,7 +28,7 @@ def read_layers(table: Path) -> list[Layer]:
 
 def layer_of(file: Path, layers: list[Layer]) -> Layer | None:
     around = [layer for layer in layers if file.is_relative_to(layer.folder)]
-    return max(around, key=lambda layer: len(layer.folder.parts), default=None)
+    return max(around, key=lambda layer: len(layer.folder.parts)) if around else None
 
 
 def includes(file: Path, root: Path) -> Iterator[tuple[int, Path]]:
