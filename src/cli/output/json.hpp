@@ -1,5 +1,6 @@
 // JSON for scripts, built in order:
 //   print_json(Json::object().set("item", name).set("totals", Json::array().push(3)));
+// Not nlohmann's ordered_json: it searches all keys to add one, which is slow for an object of every item.
 #pragma once
 
 #include <concepts>
