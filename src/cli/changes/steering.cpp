@@ -23,7 +23,7 @@ std::vector<Parameter> targeted_parameters(const std::vector<Parameter>& own) {
 
 Reason reason_asked(const Arguments& arguments) { return {arguments.text("--who"), arguments.text("--why")}; }
 
-model::Command targeted(model::EventType type, const Arguments& arguments, bool narrowed) {
+model::Command targeted_command(model::EventType type, const Arguments& arguments, bool narrowed) {
   int targets = 0;
   for (const char* name : {"ITEM", "--family", "--all"}) targets += arguments.has(name) ? 1 : 0;
   if (targets > 1) fail_usage("give only one of an item, --family and --all");
@@ -40,7 +40,7 @@ std::string target_text(const model::Command& command) {
   return target_text(Target{command.item, command.family, command.market});
 }
 
-runtime::AdminReply carry_out(const Arguments& arguments, model::Command command, bool dry_run) {
+runtime::AdminReply send_change(const Arguments& arguments, model::Command command, bool dry_run) {
   command.reason = reason_asked(arguments);
   Result<runtime::AdminReply> reply = runtime::administer(arguments.text("--db"), command, dry_run);
   if (reply.code() == Code::unknown_item || reply.code() == Code::unknown_market) {
@@ -75,7 +75,7 @@ void print_reply(const runtime::AdminReply& reply, const std::string& done) {
 
 Exit steer(const Arguments& arguments, model::Command command, const std::string& done,
            const std::string& unchanged) {
-  const runtime::AdminReply reply = carry_out(arguments, std::move(command));
+  const runtime::AdminReply reply = send_change(arguments, std::move(command));
   if (arguments.json()) {
     print_json(reply_json(reply));
   } else {

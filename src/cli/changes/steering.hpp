@@ -19,11 +19,11 @@ std::vector<Parameter> targeted_parameters(const std::vector<Parameter>& own = {
 Reason reason_asked(const Arguments& arguments);
 /// A command on the target that was asked for. Unless something else has `narrowed` it, acting on every item
 /// takes --all.
-model::Command targeted(model::EventType type, const Arguments& arguments, bool narrowed = false);
+model::Command targeted_command(model::EventType type, const Arguments& arguments, bool narrowed = false);
 std::string target_text(const model::Command& command);
 
 /// Hands the command, with its reason, to the database's writer.
-runtime::AdminReply carry_out(const Arguments& arguments, model::Command command, bool dry_run = false);
+runtime::AdminReply send_change(const Arguments& arguments, model::Command command, bool dry_run = false);
 /// The event that the change became, to say more about it. None if it cannot be read: it is made all the
 /// same.
 std::optional<store::Event> stored_change(const Arguments& arguments, const runtime::AdminReply& reply);

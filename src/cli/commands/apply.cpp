@@ -83,7 +83,7 @@ Exit run_apply(const Arguments& arguments) {
     print_note(format::to_string(hazard));
   if (!market.empty() && model::find_named(command.config->markets, market) == nullptr)
     fail_unknown_market(*command.config, market);
-  runtime::AdminReply reply = carry_out(arguments, command, dry_run);
+  runtime::AdminReply reply = send_change(arguments, command, dry_run);
   if (!market.empty())
     std::erase_if(reply.change.prices, [&](const PriceChange& each) { return each.market != market; });
   if (arguments.json()) {

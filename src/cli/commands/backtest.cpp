@@ -6,7 +6,7 @@
 #include "cli/inputs/economy_input.hpp"
 #include "cli/inputs/study_input.hpp"
 #include "cli/output/print.hpp"
-#include "cli/output/sheet.hpp"
+#include "cli/output/row_writer.hpp"
 #include "cli/output/table.hpp"
 #include "format/time_text.hpp"
 
@@ -98,14 +98,14 @@ void print_comparison(const Comparison& comparison, std::size_t top) {
   print_tallies("player", comparison.players, top);
 }
 
-lab::backtest::OrderSink order_printer(const Sheet& sheet) {
-  return [&sheet](const store::Event& event, Money repriced, const std::string& error) {
+lab::backtest::OrderSink order_printer(const RowWriter& out) {
+  return [&out](const store::Event& event, Money repriced, const std::string& error) {
     const model::Command& order = event.command;
     std::int64_t units = 0;
     for (const store::EventLine& line : event.lines) units += line.quantity;
-    sheet.print({event.number, format::write_instant(*order.at), name_of(order.type), order.player,
-                 order.market, event.lines.size() == 1 ? event.lines.front().item : "", units, *event.total,
-                 error.empty() ? Cell(repriced) : Cell(""), error});
+    out.print({event.number, format::write_instant(*order.at), name_of(order.type), order.player,
+               order.market, event.lines.size() == 1 ? event.lines.front().item : "", units, *event.total,
+               error.empty() ? Cell(repriced) : Cell(""), error});
   };
 }
 
@@ -114,19 +114,19 @@ Exit run_backtest(const Arguments& arguments) {
   const auto economy = load_economy(arguments.text("ECONOMY"));
   store::Reader reader = open_database(arguments);
   const lab::backtest::Premise premise = premise_asked(arguments, reader, economy);
-  std::optional<Sheet> sheet;
+  std::optional<RowWriter> out;
   if (arguments.has("--orders")) {
-    sheet =
-        Sheet({"event", "at", "type", "player", "market", "item", "quantity", "actual", "repriced", "error"},
-              !arguments.json());
+    out = RowWriter(
+        {"event", "at", "type", "player", "market", "item", "quantity", "actual", "repriced", "error"},
+        !arguments.json());
   }
   const Comparison comparison =
       with_progress("Re-pricing", "the journal was not read to its end", [&](const auto& keep_going) {
-        if (!sheet) return lab::backtest::compare(reader, premise, keep_going);
+        if (!out) return lab::backtest::compare(reader, premise, keep_going);
         return lab::backtest::compare(
-            reader, premise, [](double /*done*/) { return !interrupted(); }, order_printer(*sheet));
+            reader, premise, [](double /*done*/) { return !interrupted(); }, order_printer(*out));
       });
-  if (sheet) return Exit::fine;
+  if (out) return Exit::fine;
   if (arguments.json()) {
     print_json(comparison_json(comparison, top));
   } else {

@@ -1,6 +1,6 @@
 #include "cli/output/print.hpp"
 #include "cli/output/progress.hpp"
-#include "cli/output/sheet.hpp"
+#include "cli/output/row_writer.hpp"
 #include "cli/views/event_view.hpp"
 #include "format/time_text.hpp"
 
@@ -31,17 +31,17 @@ void each_exported_event(Export& job, const std::function<void(const store::Even
 void export_trades(Export& job) {
   using Type = model::EventType;
   if (job.filter.types.empty()) job.filter.types = {Type::buy, Type::sell, Type::refund};
-  const Sheet sheet({"event", "at", "type", "player", "market", "item", "side", "quantity", "quality",
-                     "modifier", "total", "id"},
-                    job.csv);
+  const RowWriter out({"event", "at", "type", "player", "market", "item", "side", "quantity", "quality",
+                       "modifier", "total", "id"},
+                      job.csv);
   each_exported_event(job, [&](const store::Event& event) {
     const model::Command& order = event.command;
     const std::string at = format::write_instant(order.at.value_or(0));
     for (const store::EventLine& line : event.lines) {
       if (!event.total || (!job.filter.item.empty() && line.item != job.filter.item)) continue;
-      sheet.print({event.number, at, model::name_of(order.type), order.player, line.market, line.item,
-                   model::name_of(line.side), line.quantity, line.quality, order.terms.modifier, line.total,
-                   order.id});
+      out.print({event.number, at, model::name_of(order.type), order.player, line.market, line.item,
+                 model::name_of(line.side), line.quantity, line.quality, order.terms.modifier, line.total,
+                 order.id});
     }
   });
 }
@@ -49,27 +49,27 @@ void export_trades(Export& job) {
 void export_events(Export& job) {
   if (!job.csv)
     return each_exported_event(job, [](const store::Event& event) { print_json(event_json(event)); });
-  const Sheet sheet({"event", "at", "type", "player", "market", "details", "total", "who", "why"}, true);
+  const RowWriter out({"event", "at", "type", "player", "market", "details", "total", "who", "why"}, true);
   each_exported_event(job, [&](const store::Event& event) {
     const model::Command& command = event.command;
-    sheet.print({event.number, format::write_instant(command.at.value_or(0)), model::name_of(command.type),
-                 command.player, command.market, event_details(command),
-                 event.total ? Cell(*event.total) : Cell(""), command.reason.who, command.reason.why});
+    out.print({event.number, format::write_instant(command.at.value_or(0)), model::name_of(command.type),
+               command.player, command.market, event_details(command),
+               event.total ? Cell(*event.total) : Cell(""), command.reason.who, command.reason.why});
   });
 }
 
 void export_candles(Export& job, model::Span interval) {
-  const Sheet sheet({"starts", "item", "market", "side", "open", "high", "low", "close", "trades", "units",
-                     "gold", "refunded_units", "refunded_gold"},
-                    job.csv);
+  const RowWriter out({"starts", "item", "market", "side", "open", "high", "low", "close", "trades", "units",
+                       "gold", "refunded_units", "refunded_gold"},
+                      job.csv);
   const store::CandleFilter filter{job.filter.item, job.filter.market, std::nullopt, job.filter.period,
                                    interval};
   must(job.reader.candles(filter, [&](const std::vector<store::Candle>& page) {
     for (const store::Candle& each : page) {
       const auto price = [&](double value) { return each.trades == 0 ? Cell("") : Cell(value); };
-      sheet.print({format::write_instant(each.starts), each.item, each.market, model::name_of(each.side),
-                   price(each.open), price(each.high), price(each.low), price(each.close), each.trades,
-                   each.units, each.gold, each.refunded_units, each.refunded_gold});
+      out.print({format::write_instant(each.starts), each.item, each.market, model::name_of(each.side),
+                 price(each.open), price(each.high), price(each.low), price(each.close), each.trades,
+                 each.units, each.gold, each.refunded_units, each.refunded_gold});
     }
     stop_if_interrupted("the export is not whole");
     return true;
@@ -77,15 +77,15 @@ void export_candles(Export& job, model::Span interval) {
 }
 
 void export_quotas(Export& job) {
-  const Sheet sheet({"rule", "starts", "ends", "market", "item", "family", "sold", "quota"}, job.csv);
+  const RowWriter out({"rule", "starts", "ends", "market", "item", "family", "sold", "quota"}, job.csv);
   const auto matches = [](const std::string& wanted, const std::string& name) {
     return wanted.empty() || wanted == name;
   };
   must(job.reader.quota_periods("", job.filter.period, [&](const std::vector<store::QuotaPeriod>& page) {
     for (const store::QuotaPeriod& each : page) {
       if (!matches(job.filter.market, each.market) || !matches(job.filter.item, each.item)) continue;
-      sheet.print({each.rule, format::write_instant(each.starts), format::write_instant(each.ends),
-                   each.market, each.item, each.family, each.sold, each.quota});
+      out.print({each.rule, format::write_instant(each.starts), format::write_instant(each.ends), each.market,
+                 each.item, each.family, each.sold, each.quota});
     }
     stop_if_interrupted("the export is not whole");
     return true;

@@ -4,7 +4,7 @@ namespace ducat::cli {
 namespace {
 
 Exit run_freeze(const Arguments& arguments) {
-  const model::Command command = targeted(model::EventType::freeze, arguments);
+  const model::Command command = targeted_command(model::EventType::freeze, arguments);
   return steer(arguments, command, "Froze " + target_text(command));
 }
 

@@ -6,9 +6,9 @@ namespace ducat::cli {
 namespace {
 
 Exit run_pin(const Arguments& arguments) {
-  model::Command command = targeted(model::EventType::pin, arguments);
+  model::Command command = targeted_command(model::EventType::pin, arguments);
   command.pin = {arguments.real("--buy", 0), arguments.real("--sell", 0)};
-  const runtime::AdminReply reply = carry_out(arguments, command);
+  const runtime::AdminReply reply = send_change(arguments, command);
   if (arguments.json()) {
     print_json(reply_json(reply));
     return Exit::fine;

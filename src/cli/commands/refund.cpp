@@ -18,7 +18,7 @@ std::string settlement(const std::optional<store::Event>& refund) {
 Exit run_refund(const Arguments& arguments) {
   const model::Command command{
       .type = model::EventType::refund, .id = arguments.text("ID"), .units = arguments.integer("--units", 1)};
-  const runtime::AdminReply reply = carry_out(arguments, command);
+  const runtime::AdminReply reply = send_change(arguments, command);
   const Receipt& receipt = reply.receipt;
   if (arguments.json()) {
     print_json(reply_json(reply).set("total", receipt.total).set("duplicate", receipt.duplicate));

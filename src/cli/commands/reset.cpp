@@ -7,10 +7,10 @@ Exit run_reset(const Arguments& arguments) {
   const bool narrowed = arguments.has("--rule") || arguments.has("--player");
   if (arguments.has("--marks")) {
     if (narrowed) fail_usage("the guard's marks belong to no --rule or --player");
-    const model::Command command = targeted(model::EventType::reset_marks, arguments);
+    const model::Command command = targeted_command(model::EventType::reset_marks, arguments);
     return steer(arguments, command, "Cleared the guard's marks on " + target_text(command));
   }
-  model::Command command = targeted(model::EventType::reset_counters, arguments, narrowed);
+  model::Command command = targeted_command(model::EventType::reset_counters, arguments, narrowed);
   command.rule = arguments.text("--rule");
   command.player = arguments.text("--player");
   return steer(arguments, command,

@@ -4,7 +4,7 @@ namespace ducat::cli {
 namespace {
 
 Exit run_thaw(const Arguments& arguments) {
-  const model::Command command = targeted(model::EventType::thaw, arguments);
+  const model::Command command = targeted_command(model::EventType::thaw, arguments);
   return steer(arguments, command, "Thawed " + target_text(command));
 }
 

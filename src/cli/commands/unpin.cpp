@@ -4,7 +4,7 @@ namespace ducat::cli {
 namespace {
 
 Exit run_unpin(const Arguments& arguments) {
-  const model::Command command = targeted(model::EventType::unpin, arguments);
+  const model::Command command = targeted_command(model::EventType::unpin, arguments);
   return steer(arguments, command, "Unpinned " + target_text(command));
 }
 

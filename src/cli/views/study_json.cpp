@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "cli/output/sheet.hpp"
+#include "cli/output/row_writer.hpp"
 #include "cli/views/study_output.hpp"
 #include "cli/views/study_ranking.hpp"
 
@@ -127,17 +127,17 @@ Json study_json(const sim::Study& study, std::size_t top) {
 }
 
 void print_series(const sim::Study& study, bool csv) {
-  const Sheet sheet({"series", "subject", "place", "side", "part", "day", "days", "mean", "low", "high"},
-                    csv);
+  const RowWriter out({"series", "subject", "place", "side", "part", "day", "days", "mean", "low", "high"},
+                      csv);
   const sim::Timeline& timeline = study.timeline;
   for (const auto& [key, band] : study.bands) {
     for (std::size_t i = 0; i < band.steps.size(); ++i) {
       const sim::Spread& step = band.steps[i];
       if (std::isnan(step.mean())) continue;
-      sheet.print({name_of(key.topic), key.subject, key.place,
-                   is_about_item(key.topic) ? model::name_of(key.side) : "", key.part,
-                   (timeline.start_of(i) - timeline.start) / model::day, timeline.length_of(i) / model::day,
-                   step.mean(), step.low(), step.high()});
+      out.print({name_of(key.topic), key.subject, key.place,
+                 is_about_item(key.topic) ? model::name_of(key.side) : "", key.part,
+                 (timeline.start_of(i) - timeline.start) / model::day, timeline.length_of(i) / model::day,
+                 step.mean(), step.low(), step.high()});
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "cli/output/sheet.hpp"
+#include "cli/output/row_writer.hpp"
 
 #include <csv.h>
 
@@ -6,7 +6,7 @@
 
 namespace ducat::cli {
 
-Sheet::Sheet(std::vector<std::string> columns, bool csv)
+RowWriter::RowWriter(std::vector<std::string> columns, bool csv)
     : columns_(std::move(columns)), csv_(csv), on_terminal_(output_is_terminal()) {
   if (!csv_) return;
   std::string header;
@@ -14,7 +14,7 @@ Sheet::Sheet(std::vector<std::string> columns, bool csv)
   write_out(header + '\n');
 }
 
-std::string Sheet::csv_field(const Cell& cell) const {
+std::string RowWriter::csv_field(const Cell& cell) const {
   if (!cell.is_text || cell.text.empty()) return cell.text;
   std::string text = on_terminal_ ? model::printable(cell.text) : cell.text;
   // A spreadsheet runs a cell that starts like a formula. Marking an apostrophe too keeps this reversible.
@@ -24,7 +24,7 @@ std::string Sheet::csv_field(const Cell& cell) const {
   return quoted;
 }
 
-void Sheet::print(const std::vector<Cell>& row) const {
+void RowWriter::print(const std::vector<Cell>& row) const {
   if (csv_) {
     std::string line;
     for (const Cell& cell : row) line += csv_field(cell) + ',';

@@ -20,10 +20,10 @@ struct Cell {
   bool is_text = false;
 };
 
-class Sheet {
+class RowWriter {
  public:
   /// CSV starts with its header. Otherwise each row is a JSON object on one line.
-  Sheet(std::vector<std::string> columns, bool csv);
+  RowWriter(std::vector<std::string> columns, bool csv);
 
   void print(const std::vector<Cell>& row) const;
 
