@@ -1,14 +1,14 @@
-#include "cli/event_view.hpp"
-#include "cli/print.hpp"
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
+#include "cli/output/print.hpp"
+#include "cli/views/event_view.hpp"
 
 namespace ducat::cli {
 namespace {
 
 Exit run_pin(const Arguments& arguments) {
-  model::Command command = targeted(model::EventType::pin, arguments);
+  model::Command command = targeted_command(model::EventType::pin, arguments);
   command.pin = {arguments.real("--buy", 0), arguments.real("--sell", 0)};
-  const runtime::AdminReply reply = carry_out(arguments, command);
+  const runtime::AdminReply reply = send_change(arguments, command);
   if (arguments.json()) {
     print_json(reply_json(reply));
     return Exit::fine;

@@ -1,10 +1,10 @@
-#include "cli/steering.hpp"
+#include "cli/changes/steering.hpp"
 
 namespace ducat::cli {
 namespace {
 
 Exit run_unpin(const Arguments& arguments) {
-  const model::Command command = targeted(model::EventType::unpin, arguments);
+  const model::Command command = targeted_command(model::EventType::unpin, arguments);
   return steer(arguments, command, "Unpinned " + target_text(command));
 }
 
