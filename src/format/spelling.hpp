@@ -14,12 +14,6 @@ constexpr std::array<std::string_view, sizeof...(Words)> words(Words... each) {
 constexpr auto side = words("buy", "sell");
 constexpr auto sides = words("buy", "sell", "both");
 constexpr auto scope = words("item", "family", "all");
-constexpr auto mode = words("carry", "reset", "smooth");
-constexpr auto curve = words("linear", "triangular", "square", "fibonacci", "exponential");
-constexpr auto measure =
-    words("completions", "difference", "ratio", "percent", "count", "share", "sum", "mean");
-constexpr auto order = words("bottom_up", "top_down");
-constexpr auto ties = words("first_in", "last_in", "friendly");
 constexpr auto shape = words("", "factor", "slope", "elasticity", "add");
 
 template <std::size_t Size, class Enum>

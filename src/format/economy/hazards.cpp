@@ -2,8 +2,8 @@
 #include <map>
 
 #include "format/csv.hpp"
-#include "format/economy/reach.hpp"
 #include "format/economy_file.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::format {
 namespace {
@@ -29,6 +29,34 @@ std::string some_of(const ItemList& items) {
   return shown < items.size() ? model::text(names, " and ", items.size() - shown, " more") : names;
 }
 
+/// The items of one selector. Many rules may share it, so each question about them is answered once.
+class Covered {
+ public:
+  /// A word for what is asked, and all that the answer depends on.
+  using Question = std::pair<std::string_view, std::array<double, 5>>;
+
+  Covered(const model::Config& config, const model::Selector& selector) {
+    for (const std::size_t place : config.items_in(selector)) items_.push_back(&config.items[place]);
+  }
+
+  bool empty() const { return items_.empty(); }
+  template <class Answer>
+  const std::string& ask(const Question& question, const Answer& answer) {
+    const auto [entry, is_new] = answers_.try_emplace(question);
+    if (is_new) entry->second = answer(items_);
+    return entry->second;
+  }
+  /// Names some of those that pass the test. Empty if none does.
+  template <class Test>
+  const std::string& some(const Question& question, const Test& test) {
+    return ask(question, [&](const ItemList& items) { return some_of(those(items, test)); });
+  }
+
+ private:
+  ItemList items_;
+  std::map<Question, std::string> answers_;
+};
+
 bool has_par(const model::ItemDef& item) { return item.price && item.par_ratio; }
 
 bool moves(const model::RuleDef& rule, const model::ItemDef& item, Side side) {
@@ -45,40 +73,36 @@ bool has_open_spread(const model::ItemDef& item) {
 
 bool marks_can_bind(const model::ItemDef& item) { return item.resale_window > 0 && has_open_spread(item); }
 
-void warn_of_runaway(const model::RuleDef& rule, const ItemList& covered, Report& report) {
-  const Reach reach = reach_of(rule);
+void warn_of_runaway(const model::RuleDef& rule, Covered& covered, Report& report) {
+  const model::RuleRange range = model::usual_range(rule);
   const bool adds = rule.response.shape == model::Response::Shape::add;
-  const auto warn = [&](const ItemList& items, const char* how, const std::string& bound) {
+  const auto warn = [&](const auto& test, const char* how, const std::string& bound) {
+    const std::string& items = covered.some({how, {static_cast<double>(rule.side), adds ? 1.0 : 0.0}}, test);
     if (items.empty()) return;
     report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " has no bound to stop it ", how,
-                " the price of ", some_of(items), "; set ", adds ? "" : "its " + bound + ", ", bound,
+                " the price of ", items, "; set ", adds ? "" : "its " + bound + ", ", bound,
                 "_price on the items or ", bound, "_ratio in [economy]");
   };
-  if (reach.high == model::infinity || reach.most_added == model::infinity) {
+  if (range.high == model::infinity || range.most_added == model::infinity) {
     const auto uncapped = [&](const model::ItemDef& item) {
       return (moves(rule, item, Side::buy) && item.max_price == model::infinity) ||
              (moves(rule, item, Side::sell) && item.max_sell_price == model::infinity && !has_par(item));
     };
-    warn(those(covered, uncapped), "raising", "max");
+    warn(uncapped, "raising", "max");
   }
-  if (reach.low == 0 || reach.least_added == -model::infinity) {
+  if (range.low == 0 || range.least_added == -model::infinity) {
     const auto unfloored = [&](const model::ItemDef& item) {
       return (moves(rule, item, Side::buy) && item.min_price == 0 && !has_par(item)) ||
              (moves(rule, item, Side::sell) && item.min_sell_price == 0);
     };
-    warn(those(covered, unfloored), "lowering", "min");
+    warn(unfloored, "lowering", "min");
   }
 }
 
-void warn_of_pumping(const model::RuleDef& rule, const ItemList& covered, Report& report) {
-  const bool by_value = rule.type == model::RuleType::demand || rule.type == model::RuleType::quota;
-  const bool priced_stock =
-      rule.type == model::RuleType::stock && rule.response.shape != model::Response::Shape::none;
-  if (!(by_value || priced_stock) || rule.scope == model::Scope::item || rule.per_value) return;
-
+/// Names a cheap and a dear item that share a counter. Empty if all that do are of like worth.
+std::string unequal_sharers(const ItemList& covered, bool by_family) {
   std::map<std::string_view, std::pair<const model::ItemDef*, const model::ItemDef*>> extremes;
   for (const model::ItemDef* item : covered) {
-    const bool by_family = rule.scope == model::Scope::family;
     if ((by_family && item->family.empty()) || (!item->base(Side::buy) && !item->sell_price)) continue;
     auto& [cheap, dear] =
         extremes.try_emplace(by_family ? item->family : std::string_view(), item, item).first->second;
@@ -90,50 +114,66 @@ void warn_of_pumping(const model::RuleDef& rule, const ItemList& covered, Report
     const double dear = group.second.second->worth();
     return dear == 0 || dear < wide_spread * group.second.first->worth();
   });
-  if (extremes.empty()) return;
+  if (extremes.empty()) return "";
   const auto [cheap, dear] = extremes.begin()->second;
-  report.warn(rule.origin.line, "cheap items can pump the rule ", in_quotes(rule.name), ": a unit of ",
-              in_quotes(cheap->name), " at ", cheap->worth(), " moves its counter as much as one of ",
-              in_quotes(dear->name), " at ", dear->worth(),
-              extremes.size() > 1 ? model::text(" (", extremes.size(), " families are like this)") : "",
-              by_value ? "; set per_value" : "; give each item its own stock");
+  return model::text(
+      "a unit of ", in_quotes(cheap->name), " at ", cheap->worth(), " moves its counter as much as one of ",
+      in_quotes(dear->name), " at ", dear->worth(),
+      extremes.size() > 1 ? model::text(" (", extremes.size(), " families are like this)") : "");
+}
+
+void warn_of_pumping(const model::RuleDef& rule, Covered& covered, Report& report) {
+  const model::RuleTraits traits = model::traits_of(rule);
+  const bool priced_stock = rule.type == model::RuleType::stock && traits.prices;
+  if (!(traits.takes_per_value || priced_stock) || rule.scope == model::Scope::item || rule.per_value) return;
+  const std::string& sharers = covered.ask(
+      {"pumping", {static_cast<double>(rule.scope)}},
+      [&](const ItemList& items) { return unequal_sharers(items, rule.scope == model::Scope::family); });
+  if (sharers.empty()) return;
+  report.warn(rule.origin.line, "cheap items can pump the rule ", in_quotes(rule.name), ": ", sharers,
+              priced_stock ? "; give each item its own stock" : "; set per_value");
 }
 
 constexpr std::string_view guard_advice =
     ", and one such trade moves the resale guard for everyone; set par_ratio, or narrow it";
 
 /// The least that a rule can leave between one side's price and the other side's base.
-double narrowest_spread(const model::ItemDef& item, model::Sides sides, const Reach& reach) {
-  const double cheapest = std::max(*item.price * reach.low + reach.least_added, item.min_price);
-  const double dearest = std::min(*item.sell_price * reach.high + reach.most_added, item.max_sell_price);
+double narrowest_spread(const model::ItemDef& item, model::Sides sides, const model::RuleRange& range) {
+  const double cheapest = std::max(*item.price * range.low + range.least_added, item.min_price);
+  const double dearest = std::min(*item.sell_price * range.high + range.most_added, item.max_sell_price);
   if (sides == model::Sides::buy) return cheapest - *item.sell_price;
   if (sides == model::Sides::sell) return *item.price - dearest;
   return std::min(cheapest - *item.sell_price, *item.price - dearest);
 }
 
-void warn_of_one_sided_sale(const model::RuleDef& rule, const ItemList& covered, Report& report) {
-  if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
-  const Reach reach = reach_of(rule);
-  const ItemList crossed = those(covered, [&](const model::ItemDef& item) {
-    return has_open_spread(item) && narrowest_spread(item, rule.side, reach) < 0;
-  });
-  if (crossed.empty()) return;
-  report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " leaves the sell price of ",
-              some_of(crossed), R"( above the buy price; set side = "both", or par_ratio)");
+Covered::Question about_spread(std::string_view word, model::Sides sides, const model::RuleRange& range) {
+  return {word, {static_cast<double>(sides), range.low, range.high, range.least_added, range.most_added}};
 }
 
-void warn_of_personal_price(const model::RuleDef& rule, const ItemList& covered, Report& report) {
-  const bool personal = rule.per_player || rule.type == model::RuleType::player ||
-                        rule.type == model::RuleType::standing ||
+void warn_of_one_sided_sale(const model::RuleDef& rule, Covered& covered, Report& report) {
+  if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
+  const model::RuleRange range = model::usual_range(rule);
+  const std::string& crossed =
+      covered.some(about_spread("sale", rule.side, range), [&](const model::ItemDef& item) {
+        return has_open_spread(item) && narrowest_spread(item, rule.side, range) < 0;
+      });
+  if (crossed.empty()) return;
+  report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " leaves the sell price of ", crossed,
+              R"( above the buy price; set side = "both", or par_ratio)");
+}
+
+void warn_of_personal_price(const model::RuleDef& rule, Covered& covered, Report& report) {
+  const bool personal = rule.per_player || model::traits_of(rule).personal ||
                         (!rule.for_segment.empty() && rule.for_segment != "all");
   if (!personal) return;
-  const Reach reach = reach_of(rule);
-  const ItemList crossed = those(covered, [&](const model::ItemDef& item) {
-    return marks_can_bind(item) && narrowest_spread(item, rule.side, reach) <= 0;
-  });
+  const model::RuleRange range = model::usual_range(rule);
+  const std::string& crossed =
+      covered.some(about_spread("personal", rule.side, range), [&](const model::ItemDef& item) {
+        return marks_can_bind(item) && narrowest_spread(item, rule.side, range) <= 0;
+      });
   if (crossed.empty()) return;
   report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " can give one player a price of ",
-              some_of(crossed), " that reaches the other side's price", guard_advice);
+              crossed, " that reaches the other side's price", guard_advice);
 }
 
 void warn_of_items(const model::Config& config, const ItemList& all, Report& report) {
@@ -173,11 +213,11 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
   ItemList all;
   for (const model::ItemDef& item : config.items) all.push_back(&item);
   warn_of_items(config, all, report);
+  std::map<model::Selector, Covered> by_selector;
   for (const model::RuleDef& rule : config.rules) {
-    const std::vector<bool> selected = model::select_items(config, rule.covers);
-    const ItemList covered = those(all, [&](const model::ItemDef& item) {
-      return selected[static_cast<std::size_t>(&item - config.items.data())];
-    });
+    constexpr std::size_t selectors_kept = 64;  // each may list every item
+    if (by_selector.size() > selectors_kept) by_selector.clear();
+    Covered& covered = by_selector.try_emplace(rule.covers, config, rule.covers).first->second;
     if (covered.empty()) report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " covers no item");
     warn_of_runaway(rule, covered, report);
     warn_of_pumping(rule, covered, report);

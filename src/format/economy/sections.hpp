@@ -16,8 +16,6 @@ void read_rules(const Field& rules, const Goods& goods, model::Config& config);
 /// Recipes, dice and loot.
 void read_crafting(Table& file, const Goods& goods, model::Config& config);
 
-/// The keys that only the rule's type has.
-void read_rule_type(Table& table, const model::Config& config, model::RuleDef& rule);
 /// The segment that a key names, or `otherwise`. Where players are needed, a reported one is an error.
 std::string read_segment_name(const Field& field, const model::Config& config, bool needs_players,
                               const char* otherwise = "all");

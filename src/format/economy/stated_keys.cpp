@@ -1,10 +1,12 @@
 #include "format/economy/stated_keys.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "format/spelling.hpp"
 #include "format/time_text.hpp"
 #include "format/value.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::format {
 namespace {
@@ -52,6 +54,39 @@ StatedKeys with_selector(const model::Selector& selector, StatedKeys keys) {
   return keys;
 }
 
+/// Shows the keys that a type asks for, except those that `shared` has.
+class RuleKeyShower final : public model::RuleKeys {
+ public:
+  explicit RuleKeyShower(const StatedKeys& shared) : shared_(shared) {}
+
+  void flag(Key key, bool& field) override { show(key, said(field)); }
+  bool number(Key key, std::optional<double>& field, Numbers /*allowed*/) override {
+    return show(key, said_bound(field.value_or(model::infinity), model::infinity));
+  }
+  bool numbers(Key key, std::vector<double>& field) override { return show(key, said_list(field)); }
+  bool whole(Key key, std::optional<std::int64_t>& field, std::int64_t /*low*/,
+             std::int64_t /*high*/) override {
+    return show(key, said(field));
+  }
+  bool duration(Key key, std::optional<model::Span>& field) override { return show(key, said_span(field)); }
+  void name(Key key, std::string& field, std::size_t /*max_bytes*/) override { show(key, said(field)); }
+  void segment(Key key, std::string& field, bool /*needs_players*/) override { show(key, said(field)); }
+  bool one_of(Key key, std::size_t& place, std::span<const std::string_view> words) override {
+    return show(key, said(words[place]));
+  }
+
+  StatedKeys shown;
+
+ private:
+  bool show(Key key, std::string value) {
+    const auto same = [&](const auto& each) { return each.first == key.name; };
+    if (std::none_of(shared_.begin(), shared_.end(), same)) shown.emplace_back(key.name, std::move(value));
+    return true;
+  }
+
+  const StatedKeys& shared_;
+};
+
 }  // namespace
 
 StatedKeys stated_keys(const model::Settings& settings) {
@@ -97,54 +132,41 @@ StatedKeys stated_keys(const model::RuleDef& rule) {
   const auto word = [](const auto& names, auto value) { return said(spelling::of(names, value)); };
   const model::Response& response = rule.response;
   const bool responds = response.shape != model::Response::Shape::none;
-  return with_selector(
-      rule.covers,
-      {{"type", model::name_of(rule.type)},
-       {"markets", rule.markets.empty() ? "all" : said_names(rule.markets)},
-       {"side", word(spelling::sides, rule.side)},
-       {"min", said_bound(rule.min, usual.min)},
-       {"max", said_bound(rule.max, usual.max)},
-       {"from", said_time(rule.from)},
-       {"until", said_time(rule.until)},
-       {"every", said_span(rule.every)},
-       {"for_segment", said(rule.for_segment)},
-       {"scope", word(spelling::scope, rule.scope)},
-       {"per_player", said(rule.per_player)},
-       {"global", said(rule.global)},
-       {"per_value", said(rule.per_value)},
-       {"period", said_span(rule.period)},
-       {"half_life", said_span(rule.half_life)},
-       {"factor", said(rule.factor)},
-       {"response", responds ? word(spelling::shape, response.shape) + ' ' + said(response.amount) : "none"},
-       {"pivot", said(response.pivot)},
-       {"per", said(response.per)},
-       {"per_buy", said(rule.per_buy)},
-       {"per_sell", said(rule.per_sell)},
-       {"spill", said(rule.spill)},
-       {"spill_half_cost", said_bound(rule.spill_half_cost, model::infinity)},
-       {"quota", said(rule.quota)},
-       {"mode", word(spelling::mode, rule.mode)},
-       {"counts", word(spelling::side, rule.counts)},
-       {"per_players", said(rule.per_players)},
-       {"relative", said(rule.relative)},
-       {"target", said(rule.target)},
-       {"initial", said(rule.initial)},
-       {"restock", said(rule.restock)},
-       {"capacity", said(rule.capacity)},
-       {"curve", word(spelling::curve, rule.curve)},
-       {"total", said(rule.total)},
-       {"units", said(rule.units)},
-       {"seed", said(rule.seed)},
-       {"mission", said(rule.mission)},
-       {"measure", word(spelling::measure, rule.measure)},
-       {"segment", said(rule.segment)},
-       {"among", said(rule.among)},
-       {"stat", said(rule.stat)},
-       {"per_stat", said(rule.per_stat)},
-       {"growth", said_span(rule.growth)},
-       {"awards", said_list(rule.awards)},
-       {"order", word(spelling::order, rule.order)},
-       {"ties", word(spelling::ties, rule.ties)}});
+  StatedKeys keys{
+      {"type", model::name_of(rule.type)},
+      {"markets", rule.markets.empty() ? "all" : said_names(rule.markets)},
+      {"side", word(spelling::sides, rule.side)},
+      {"min", said_bound(rule.min, usual.min)},
+      {"max", said_bound(rule.max, usual.max)},
+      {"from", said_time(rule.from)},
+      {"until", said_time(rule.until)},
+      {"every", said_span(rule.every)},
+      {"for_segment", said(rule.for_segment)},
+      {"scope", word(spelling::scope, rule.scope)},
+      {"per_player", said(rule.per_player)},
+      {"global", said(rule.global)},
+      {"per_value", said(rule.per_value)},
+      {"period", said_span(rule.period)},
+      {"half_life", said_span(rule.half_life)},
+      {"factor", said(rule.factor)},
+      {"response", responds ? word(spelling::shape, response.shape) + ' ' + said(response.amount) : "none"},
+      {"pivot", said(response.pivot)},
+      {"per", said(response.per)}};
+  const auto own_keys_at = std::ssize(keys);
+  keys.insert(keys.end(), {{"segment", said(rule.segment)},
+                           {"among", said(rule.among)},
+                           {"stat", said(rule.stat)},
+                           {"per_stat", said(rule.per_stat)},
+                           {"growth", said_span(rule.growth)}});
+  // The other types' keys too, at their defaults, so that any two rules line up.
+  RuleKeyShower own(keys);
+  for (std::size_t place = 0; place < model::rule_type_names.size(); ++place) {
+    const auto type = static_cast<model::RuleType>(place);
+    model::RuleDef copy = type == rule.type ? rule : model::RuleDef{.type = type};
+    model::visit_keys(own, copy);
+  }
+  keys.insert(keys.begin() + own_keys_at, own.shown.begin(), own.shown.end());
+  return with_selector(rule.covers, std::move(keys));
 }
 
 StatedKeys stated_keys(const model::MarketDef& market) {

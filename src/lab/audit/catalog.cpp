@@ -6,16 +6,15 @@
 #include <tuple>
 
 #include "model/base/text.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::lab::audit {
 namespace {
 
 /// Whether the rule treats items differently by their names alone.
 bool reads_item_names(const model::RuleDef& rule, const model::ItemDef& item) {
-  if (rule.type == model::RuleType::random) {
-    return rule.scope == model::Scope::item || (rule.scope == model::Scope::family && item.family.empty());
-  }
-  return (rule.stat + rule.per_stat).find("{item}") != std::string::npos;
+  if (model::traits_of(rule).ignores_item_names) return false;
+  return rule.scope == model::Scope::item || (rule.scope == model::Scope::family && item.family.empty());
 }
 
 }  // namespace
@@ -82,10 +81,7 @@ std::vector<Indexes> Catalog::alike_items() const {
   return sets;
 }
 
-bool answers_trades(const model::RuleDef& rule) {
-  if (rule.type == model::RuleType::stock) return rule.response.shape != model::Response::Shape::none;
-  return rule.is_counter() && rule.type != model::RuleType::limit;
-}
+bool answers_trades(const model::RuleDef& rule) { return rule.is_counter() && model::traits_of(rule).prices; }
 
 double modifier_for(const model::Settings& settings, Side side, bool haggling) {
   if (!haggling || !settings.modifier_range_stated) {

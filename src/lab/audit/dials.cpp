@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/base/text.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -92,9 +93,9 @@ class DialMaker {
 
   void add_rule(const model::RuleDef& rule, std::size_t number) {
     if (segment(rule.for_segment) != nullptr) add_membership(rule);
-    if (rule.type == model::RuleType::player) add_stats(rule);
-    if (rule.type == model::RuleType::standing) add_standing(rule);
-    if (rule.type == model::RuleType::mission) dials.push_back(missions(rule, text("adventurer ", number)));
+    if (!rule.stat.empty() && model::traits_of(rule).personal) add_stats(rule);
+    if (!rule.awards.empty()) add_standing(rule);
+    if (!rule.mission.empty()) dials.push_back(missions(rule, text("adventurer ", number)));
     if (rule.type == model::RuleType::population || rule.per_players) {
       Dial dial = population(rule, text("resident ", number));
       dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);

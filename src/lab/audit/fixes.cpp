@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/base/text.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -72,7 +73,8 @@ class Remedies {
   void count_by_value() {
     Remedy& remedy = add();
     for (model::RuleDef& rule : remedy.excerpt.config.rules) {
-      if (rule.type > model::RuleType::quota || rule.scope == model::Scope::item || rule.per_value) continue;
+      if (!model::traits_of(rule).takes_per_value || rule.scope == model::Scope::item || rule.per_value)
+        continue;
       const auto index = static_cast<std::size_t>(model::find_named(whole_.config().rules, rule.name) -
                                                   whole_.config().rules.data());
       double dearest = 1;

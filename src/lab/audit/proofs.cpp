@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "model/base/text.hpp"
-#include "model/rules/rule.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -53,7 +52,8 @@ model::Yield net_yield(const model::RecipeDef& recipe) {
 }
 
 Proofs::Proofs(const Catalog& catalog) : catalog_(catalog) {
-  for (const model::RuleDef& rule : catalog.config().rules) reach_of_rule_.push_back(reach_of(rule));
+  for (const model::RuleDef& rule : catalog.config().rules)
+    range_of_rule_.push_back(model::widest_range(rule));
   for (const model::RecipeDef& recipe : catalog.config().recipes) {
     for (const auto& [name, units] : recipe.outputs) {
       if (const auto item = catalog.find_item(name)) currencies_.insert(catalog.item(*item).currency);
@@ -73,9 +73,9 @@ double Proofs::extreme_price(std::size_t item, std::size_t market, Side side) co
   long double addition = 0;
   for (const std::size_t rule : catalog_.rules_on(item, market)) {
     if (!model::includes(config.rules[rule].side, side)) continue;
-    const Reach& reach = reach_of_rule_[rule];
-    multiplier *= buying ? reach.multiplier.low : reach.multiplier.high;
-    addition += buying ? reach.addition.low : reach.addition.high;
+    const model::RuleRange& range = range_of_rule_[rule];
+    multiplier *= buying ? range.low : range.high;
+    addition += buying ? range.least_added : range.most_added;
   }
   const double base = def.base(side).value_or(0);
   const long double unbounded = (base == 0 ? 0 : base * multiplier) + addition;

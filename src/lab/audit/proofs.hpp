@@ -5,7 +5,7 @@
 #include <set>
 
 #include "lab/audit/catalog.hpp"
-#include "lab/audit/reach.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::lab::audit {
 
@@ -48,7 +48,7 @@ class Proofs {
   Spread spread_with_crafting(std::size_t item, Where where) const;
 
   const Catalog& catalog_;
-  std::vector<Reach> reach_of_rule_;
+  std::vector<model::RuleRange> range_of_rule_;
   std::set<std::string> currencies_;  ///< of what recipes yield
   std::set<std::size_t> crossing_;
   std::map<Where, Floors> floors_;

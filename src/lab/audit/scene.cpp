@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "model/rules/description.hpp"
+
 namespace ducat::lab::audit {
 namespace {
 
@@ -71,7 +73,7 @@ class Calendar {
 };
 
 Span recovery_time(const model::RuleDef& rule) {
-  if (rule.type == RuleType::demand) return 4 * rule.half_life.value_or(0);
+  if (rule.half_life) return 4 * *rule.half_life;
   if (rule.type != RuleType::stock) return rule.period.value_or(0);
   if (rule.restock == 0) return 0;
   return rule.period.value_or(0) * std::min<std::int64_t>(rule.target / rule.restock + 1, 1000);
@@ -122,10 +124,8 @@ Scene::Scene(const Excerpt& excerpt, const Options& options)
     if (recovery_time(rule) > 0) recoveries.insert(std::min(recovery_time(rule), horizon / 8));
   }
   rests.assign(recoveries.begin(), recoveries.end());
-  walks_units = std::any_of(config->rules.begin(), config->rules.end(), [](const model::RuleDef& rule) {
-    return rule.type == RuleType::ladder || (rule.type == RuleType::stock && answers_trades(rule) &&
-                                             rule.response.shape != model::Response::Shape::factor);
-  });
+  walks_units = std::any_of(config->rules.begin(), config->rules.end(),
+                            [](const model::RuleDef& rule) { return model::traits_of(rule).walked; });
   landmarks = calendar.landmarks();
   instants = calendar.instants();
   for (const Side side : both_sides) dials[model::index_of(side)] = dials_of(excerpt, catalog, side);

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
-#include <unordered_map>
+#include <map>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/biconnected_components.hpp>
 #include <boost/graph/connected_components.hpp>
-#include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
 #include <boost/graph/kruskal_min_spanning_tree.hpp>
 
 #include "model/base/text.hpp"
@@ -21,11 +20,11 @@ struct Link {
   std::size_t block = 0;
 };
 
-template <class Direction>
-using LinkGraph = boost::adjacency_list<boost::vecS, boost::vecS, Direction, boost::no_property, Link>;
+using LinkGraph =
+    boost::adjacency_list<boost::vecS, boost::vecS, boost::undirectedS, boost::no_property, Link>;
 
-LinkGraph<boost::undirectedS> links_of(const Map& map) {
-  LinkGraph<boost::undirectedS> graph(map.size());
+LinkGraph links_of(const Map& map) {
+  LinkGraph graph(map.size());
   for (std::size_t index = 0; index < map.routes.size(); ++index) {
     const Route& route = map.routes[index];
     if (route.from != route.to) boost::add_edge(route.from, route.to, Link{route.cost, index}, graph);
@@ -44,28 +43,8 @@ Result<Map> map_of(const model::Config& config) {
     return model::failure(Code::too_large, "the map has ", map.size(), " places and ", config.routes.size(),
                           " routes; the most that can be studied are ", max_places, " and ", max_routes);
   }
-  std::unordered_map<std::string_view, Place> places;
-  for (Place place = 0; place < map.size(); ++place) places.emplace(map.names[place], place);
-  for (const auto& route : config.routes) {
-    map.routes.push_back({places.at(route.from), places.at(route.to), route.cost, route.one_way});
-  }
+  map.routes = model::numbered_routes(config);
   return map;
-}
-
-TravelCosts travel_costs(const Map& map) {
-  LinkGraph<boost::directedS> graph(map.size());
-  for (const Route& route : map.routes) {
-    boost::add_edge(route.from, route.to, Link{route.cost}, graph);
-    if (!route.one_way) boost::add_edge(route.to, route.from, Link{route.cost}, graph);
-  }
-  TravelCosts costs(map.size(), std::vector<double>(map.size()));
-  for (Place from = 0; from < map.size(); ++from) {
-    boost::dijkstra_shortest_paths_no_color_map(graph, from,
-                                                boost::weight_map(boost::get(&Link::cost, graph))
-                                                    .distance_map(costs[from].data())
-                                                    .distance_inf(model::infinity));
-  }
-  return costs;
 }
 
 RouteList routes_of_no_return(const Map& map, const TravelCosts& costs) {
@@ -85,7 +64,7 @@ std::vector<Places> find_islands(const Map& map) {
 
 Backbone find_backbone(const Map& map) {
   const auto graph = links_of(map);
-  std::vector<LinkGraph<boost::undirectedS>::edge_descriptor> edges;
+  std::vector<LinkGraph::edge_descriptor> edges;
   boost::kruskal_minimum_spanning_tree(graph, std::back_inserter(edges),
                                        boost::weight_map(boost::get(&Link::cost, graph)));
   Backbone backbone;
@@ -104,7 +83,7 @@ RouteList find_bridges(const Map& map) {
     const Route& route = map.routes[index];
     if (route.from != route.to) between[std::minmax(route.from, route.to)].push_back(index);
   }
-  LinkGraph<boost::undirectedS> graph(map.size());
+  LinkGraph graph(map.size());
   for (const auto& [ends, routes] : between) boost::add_edge(ends.first, ends.second, graph);
 
   std::vector<RouteList> blocks(boost::biconnected_components(graph, boost::get(&Link::block, graph)));

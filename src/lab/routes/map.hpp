@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/spec/config.hpp"
+#include "model/spec/travel.hpp"
 
 namespace ducat::lab::routes {
 
@@ -18,12 +18,7 @@ using Places = std::vector<Place>;
 /// Indices into Map::routes, ascending.
 using RouteList = std::vector<std::size_t>;
 
-struct Route {
-  Place from = 0;
-  Place to = 0;
-  double cost = 0;
-  bool one_way = false;
-};
+using Route = model::NumberedRoute;
 
 struct Map {
   std::vector<std::string> names;  ///< the markets, then the places without a shop
@@ -36,9 +31,10 @@ struct Map {
 /// Refuses a map past the limits above.
 Result<Map> map_of(const model::Config& config);
 
-/// `[from][to]`: the cost of the cheapest way, or infinity. One-way routes are followed forwards only.
-using TravelCosts = std::vector<std::vector<double>>;
-TravelCosts travel_costs(const Map& map);
+using model::TravelCosts;
+inline TravelCosts travel_costs(const Map& map) {
+  return model::travel_costs(map.routes, map.size(), map.size());
+}
 
 /// Whether a cost is within a limit, allowing for the rounding of a sum: 0.1 + 0.2 is within 0.3.
 inline bool within(double cost, double limit) { return cost <= limit * (1 + 1e-12); }

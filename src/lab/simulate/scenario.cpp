@@ -82,11 +82,11 @@ std::vector<std::string> find_gaps(const Scenario& scenario, const model::Config
         model::text("no kind of player lists the reported segment '", segment.name, "' in `segments`"));
   }
   for (const model::RuleDef& rule : economy.rules) {
-    if (rule.type == model::RuleType::mission && !reported.stats.contains("missions." + rule.mission)) {
+    if (!rule.mission.empty() && !reported.stats.contains("missions." + rule.mission)) {
       gaps.push_back(model::text("the rule '", rule.name, "' waits for the mission '", rule.mission,
                                  "', which no kind of player completes"));
     }
-    if (rule.type == model::RuleType::standing && !reported.influence) {
+    if (!rule.awards.empty() && !reported.influence) {
       gaps.push_back(
           model::text("the rule '", rule.name, "' ranks groups, and no kind of player has a `group`"));
     }

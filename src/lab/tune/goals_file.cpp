@@ -4,6 +4,7 @@
 #include "format/limits.hpp"
 #include "format/text_file.hpp"
 #include "lab/tune/tune.hpp"
+#include "model/rules/description.hpp"
 
 namespace ducat::lab::tune {
 namespace {
@@ -23,11 +24,8 @@ double largest_share(Measure measure) {
 
 /// Whether it can give a player another price than it gives a stranger.
 bool is_personal(const model::RuleDef& rule) {
-  using model::RuleType;
-  if (rule.type == RuleType::limit) return false;
-  if (rule.type == RuleType::stock && rule.response.shape == model::Response::Shape::none) return false;
-  return rule.per_player || !rule.for_segment.empty() || rule.type == RuleType::player ||
-         rule.type == RuleType::standing;
+  const model::RuleTraits traits = model::traits_of(rule);
+  return traits.prices && (traits.personal || rule.per_player || !rule.for_segment.empty());
 }
 
 class GoalsReader {

@@ -12,6 +12,27 @@ namespace {
 /// that one published scale decays them all and a quote needs no `exp` for it.
 class DemandRule final : public CounterRule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.counter(rule);
+    keys.number("per_buy", rule.per_buy, RuleKeys::above_zero);
+    keys.number("per_sell", rule.per_sell, RuleKeys::above_zero);
+    keys.duration("half_life", rule.half_life);
+    keys.number("per_value", rule.per_value, RuleKeys::above_zero);
+    keys.number("spill", rule.spill, {0, 1});
+    keys.number("spill_half_cost", rule.spill_half_cost, {0, infinity, true});
+    if (!keys.has("spill")) keys.error("spill_half_cost", "needs 'spill'");
+    if (rule.global && rule.spill > 0)
+      keys.error("spill", "does not go with 'global', which shares every trade");
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    const auto [least, most] = std::minmax({rule.per_buy, rule.per_sell, 1.0});
+    return {.starts_at_one = true,
+            .takes_per_value = true,
+            .ignores_item_names = true,
+            .ends = {{compounded(least), compounded(most)}}};
+  }
+
   DemandRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : CounterRule(def, world, identity) {
     pricing_ = Pricing::linear;
@@ -71,7 +92,7 @@ class DemandRule final : public CounterRule {
 
   void map_spill() {
     const std::vector<MarketDef>& markets = world().config.markets;
-    const std::vector<std::vector<double>> costs = travel_costs(world().config);
+    const TravelCosts costs = travel_costs(world().config);
     const NameTable& names = world().names[Kind::market];
     reach_.resize(names.last() + 1);
     for (std::size_t from = 0; from < markets.size(); ++from) {
@@ -89,8 +110,6 @@ class DemandRule final : public CounterRule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_demand(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<DemandRule>(def, world, identity);
-}
+const RuleDescription rule_types::demand = describe_rule<DemandRule>();
 
 }  // namespace ducat::model

@@ -5,6 +5,14 @@ namespace {
 
 class FixedRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    return {.side = Sides::buy, .ignores_item_names = true, .ends = {{rule.factor, rule.factor}}};
+  }
+
   FixedRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity) {
     set_common_effect({clamp_log(math::log(def.factor))});
@@ -20,8 +28,6 @@ class FixedRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_fixed(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<FixedRule>(def, world, identity);
-}
+const RuleDescription rule_types::fixed = describe_rule<FixedRule>();
 
 }  // namespace ducat::model

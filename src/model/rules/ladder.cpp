@@ -18,6 +18,35 @@ double log_fibonacci(double n) {
 /// The level is how many the player has had so far.
 class LadderRule final : public PeriodCount {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    rule.per_player = true;
+    keys.counter(rule);
+    if (!std::exchange(rule.per_player, true))
+      keys.error("per_player", "cannot be false: a ladder is always per player");
+    const bool has_curve = keys.choice(RuleKeys::need("curve"), rule.curve,
+                                       {"linear", "triangular", "square", "fibonacci", "exponential"});
+    if (!keys.number("factor", rule.factor, RuleKeys::above_zero)) rule.factor = 2;
+    keys.flag("total", rule.total);
+    keys.duration("period", rule.period);
+    if (rule.curve != Curve::exponential) {
+      if (has_curve) keys.warn("factor", "has no effect unless the curve is 'exponential'");
+    } else if (rule.total && rule.factor < 1) {
+      keys.error("factor", "must be at least 1 with 'total', or a larger set would be worth less");
+    }
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    const bool exponential = rule.curve == Curve::exponential;
+    const double last = exponential ? compounded(rule.factor) : infinity;
+    // The second unit of such a total costs factor - 1.
+    const bool dips = exponential && rule.total && rule.factor < 2;
+    return {.side = Sides::buy,
+            .walked = true,
+            .ignores_item_names = true,
+            .ends = {{dips ? 0 : 1, last}},
+            .usual_ends = {{1, rule.total && rule.curve == Curve::linear ? 1 : last}}};
+  }
+
   LadderRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : PeriodCount(def, world, identity, def.side), log_factor_(math::log(def.factor)) {
     pricing_ = Pricing::walked;
@@ -62,8 +91,6 @@ class LadderRule final : public PeriodCount {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_ladder(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<LadderRule>(def, world, identity);
-}
+const RuleDescription rule_types::ladder = describe_rule<LadderRule>();
 
 }  // namespace ducat::model

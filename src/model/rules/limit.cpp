@@ -6,6 +6,16 @@ namespace {
 
 class LimitRule final : public PeriodCount {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.counter(rule);
+    keys.count(RuleKeys::need("units"), rule.units);
+    keys.duration("period", rule.period);
+  }
+
+  static RuleTraits traits(const RuleDef& /*rule*/) {
+    return {.side = Sides::buy, .prices = false, .ignores_item_names = true};
+  }
+
   LimitRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : PeriodCount(def, world, identity, def.side) {
     limits_ = {includes(def.side, Side::buy), includes(def.side, Side::sell)};
@@ -21,8 +31,6 @@ class LimitRule final : public PeriodCount {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_limit(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<LimitRule>(def, world, identity);
-}
+const RuleDescription rule_types::limit = describe_rule<LimitRule>();
 
 }  // namespace ducat::model

@@ -8,6 +8,24 @@ namespace {
 
 class MissionRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    const std::initializer_list<std::string_view> measures{"completions", "difference", "ratio", "percent"};
+    keys.name(RuleKeys::need("mission"), rule.mission, limits::name_bytes);
+    keys.choice("measure", rule.measure, measures);
+    keys.segment("among", rule.among, true);
+    keys.duration("half_life", rule.half_life);
+    keys.warn(rule.measure == Measure::completions ? "among" : "half_life",
+              text("has no effect on the measure '", measures.begin()[static_cast<std::size_t>(rule.measure)],
+                   '\''));
+    keys.response(rule.response, true);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    return {.ignores_item_names = true,
+            .ends = {{rule.measure == Measure::difference ? -infinity : 0,
+                      rule.measure == Measure::percent ? 100 : infinity}}};
+  }
+
   MissionRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity),
         mission_(world.names[Kind::mission].intern(def.mission)),
@@ -72,8 +90,6 @@ class MissionRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_mission(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<MissionRule>(def, world, identity);
-}
+const RuleDescription rule_types::mission = describe_rule<MissionRule>();
 
 }  // namespace ducat::model

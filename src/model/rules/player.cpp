@@ -4,26 +4,28 @@
 namespace ducat::model {
 namespace {
 
+constexpr std::string_view item_placeholder = "{item}";
+
+bool has_item(std::string_view stat) { return stat.find(item_placeholder) != std::string_view::npos; }
+
+std::string with_item(std::string stat, const std::string& item) {
+  for (auto at = stat.find(item_placeholder); at != std::string::npos;
+       at = stat.find(item_placeholder, at + item.size()))
+    stat.replace(at, item_placeholder.size(), item);
+  return stat;
+}
+
 /// A stat whose name may have "{item}" in it.
 class ItemStat {
  public:
   ItemStat(const std::string& pattern, const RuleDef& def, const World& world) {
-    constexpr std::string_view placeholder = "{item}";
-    if (pattern.find(placeholder) == std::string::npos) {
+    if (!has_item(pattern)) {
       if (!pattern.empty()) common_ = stat_named(world.names, pattern);
       return;
     }
     by_item_.resize(world.names[Kind::item].last() + 1);
-    const std::vector<bool> covered = select_items(world.config, def.covers);
-    for (std::size_t i = 0; i < covered.size(); ++i) {
-      if (!covered[i]) continue;
-      const std::string& item = world.config.items[i].name;
-      std::string name = pattern;
-      for (auto at = name.find(placeholder); at != std::string::npos;
-           at = name.find(placeholder, at + item.size())) {
-        name.replace(at, placeholder.size(), item);
-      }
-      by_item_[world.items[i]] = stat_named(world.names, name);
+    for (const std::size_t i : world.config.items_in(def.covers)) {
+      by_item_[world.items[i]] = stat_named(world.names, with_item(pattern, world.config.items[i].name));
     }
   }
 
@@ -36,11 +38,32 @@ class ItemStat {
 
 class PlayerRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.name(RuleKeys::need("stat"), rule.stat, limits::stat_name_bytes);
+    keys.name("per_stat", rule.per_stat, limits::stat_name_bytes);
+    for (const auto& [key, stat] : {std::pair("stat", rule.stat), std::pair("per_stat", rule.per_stat)}) {
+      if (!has_item(stat) ||
+          with_item(stat, std::string(keys.longest_item_name(), 'x')).size() <= limits::stat_name_bytes)
+        continue;
+      keys.error(key, text("is longer than the limit of ", limits::stat_name_bytes,
+                           " bytes with an item's name in it"));
+    }
+    keys.response(rule.response, true);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    return {.side = Sides::buy,
+            .personal = true,
+            .ignores_item_names = !has_item(rule.stat + rule.per_stat),
+            .ends = {{-infinity, infinity}},
+            .usual_ends = {{0, infinity}}};
+  }
+
   PlayerRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity), stat_(def.stat, def, world), per_stat_(def.per_stat, def, world) {}
 
   bool particular() const override { return true; }
-  [[gnu::flatten]] Effect effect(const Subject& subject) const override {
+  Effect effect(const Subject& subject) const override {
     return is_rate_ ? respond(signal(subject))
                     : respond(stat_.of(subject.item).of(*subject.player, subject.now));
   }
@@ -73,8 +96,6 @@ class PlayerRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_player(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<PlayerRule>(def, world, identity);
-}
+const RuleDescription rule_types::player = describe_rule<PlayerRule>();
 
 }  // namespace ducat::model

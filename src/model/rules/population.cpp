@@ -9,6 +9,36 @@ namespace {
 
 class PopulationRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    constexpr std::array measures{Measure::count, Measure::share, Measure::ratio, Measure::sum,
+                                  Measure::mean};
+    const auto* const found = std::find(measures.begin(), measures.end(), rule.measure);
+    std::ptrdiff_t place = found == measures.end() ? 0 : found - measures.begin();
+    const bool measured =
+        keys.choice(RuleKeys::need("measure"), place, {"count", "share", "ratio", "sum", "mean"});
+    rule.measure = measures.begin()[place];
+    keys.segment("segment", rule.segment, of_stat(rule));
+    keys.segment("among", rule.among, true);
+    keys.duration("growth", rule.growth);
+    if (of_stat(rule)) {
+      keys.name(RuleKeys::need("stat"), rule.stat, limits::stat_name_bytes);
+      keys.name("per_stat", rule.per_stat, limits::stat_name_bytes);
+    }
+    for (const char* key : {"stat", "per_stat"}) {
+      if (keys.has(key) && measured && !of_stat(rule)) keys.error(key, "needs the measure 'sum' or 'mean'");
+    }
+    if ((rule.stat + rule.per_stat).find("{item}") != std::string::npos)
+      keys.error("", "cannot use {item} in a stat: only a 'player' rule can");
+    keys.response(rule.response, true);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    const double most = rule.measure == Measure::share && !rule.growth ? 1 : infinity;
+    return {.ignores_item_names = true,
+            .ends = {{rule.growth || of_stat(rule) ? -infinity : 0, most}},
+            .usual_ends = {{rule.growth ? -1 : 0, most}}};
+  }
+
   PopulationRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity), among_(world.census.track(def.among, {})) {
     const auto track = [&](const std::string& stat) {
@@ -54,6 +84,10 @@ class PopulationRule final : public Rule {
   }
 
  private:
+  static bool of_stat(const RuleDef& rule) {
+    return rule.measure == Measure::sum || rule.measure == Measure::mean;
+  }
+
   std::optional<double> measure(Time now) const {
     const Census& census = world().census;
     const auto inside = static_cast<double>(census.count(members_));
@@ -96,8 +130,6 @@ class PopulationRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_population(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<PopulationRule>(def, world, identity);
-}
+const RuleDescription rule_types::population = describe_rule<PopulationRule>();
 
 }  // namespace ducat::model

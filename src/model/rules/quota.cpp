@@ -226,7 +226,30 @@ class SmoothQuota final : public QuotaRule {
   double pace_ = 0;
 };
 
-}  // namespace
+void quota_keys(RuleKeys& keys, RuleDef& rule) {
+  keys.counter(rule);
+  keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
+  keys.period(rule);
+  keys.number(RuleKeys::need("quota"), rule.quota, {0, limits::count});
+  keys.choice("mode", rule.mode, {"carry", "reset", "smooth"});
+  keys.choice("counts", rule.counts, {"buy", "sell"});
+  keys.number("per_value", rule.per_value, RuleKeys::above_zero);
+  keys.number("per_players", rule.per_players, RuleKeys::above_zero);
+  keys.segment("segment", rule.segment, false);
+  keys.flag("relative", rule.relative);
+  if (!keys.has("per_players")) keys.warn("segment", "has no effect without 'per_players'");
+}
+
+RuleTraits quota_traits(const RuleDef& rule) {
+  const bool resets = rule.mode == QuotaMode::reset;
+  const double unsold =
+      resets ? std::pow(rule.factor, rule.relative ? -1 : -rule.quota) : compounded(1 / rule.factor);
+  return {.starts_at_one = !resets,
+          .takes_per_value = true,
+          .ignores_item_names = true,
+          .ends = {{0, infinity}},  // the quota can be set to anything
+          .usual_ends = {{unsold, compounded(rule.factor)}}};
+}
 
 std::unique_ptr<Rule> make_quota(const RuleDef& def, const World& world, const RuleIdentity& identity) {
   switch (def.mode) {
@@ -236,5 +259,9 @@ std::unique_ptr<Rule> make_quota(const RuleDef& def, const World& world, const R
   }
   return std::make_unique<QuotaRule>(def, world, identity);
 }
+
+}  // namespace
+
+const RuleDescription rule_types::quota{quota_keys, quota_traits, make_quota};
 
 }  // namespace ducat::model

@@ -77,6 +77,19 @@ class BoundedWalk {
 /// Each path follows from the seed, the name of what it prices and the calendar, so none needs storing.
 class RandomRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
+    keys.period(rule);
+    keys.scope(rule);
+    keys.whole("seed", rule.seed, INT64_MIN, INT64_MAX);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    return {.starts_at_one = true,
+            .ends = {{0, infinity}},
+            .usual_ends = {{compounded(rule.factor), compounded(1 / rule.factor)}}};
+  }
+
   RandomRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity),
         walk_(math::log(def.factor), min_log(), max_log(), def.seed ? 0 : world.secret),
@@ -84,10 +97,8 @@ class RandomRule final : public Rule {
         period_(periods_of(*def.period).index(identity.born)) {
     const std::uint64_t seed = def.seed ? static_cast<std::uint64_t>(*def.seed)
                                         : Hash::of(world.names[Kind::rule].first_name(identity.name));
-    const std::vector<bool> covered = select_items(world.config, def.covers);
     std::unordered_map<std::uint64_t, std::uint32_t> path_of_seed;
-    for (std::size_t i = 0; i < covered.size(); ++i) {
-      if (!covered[i]) continue;
+    for (const std::size_t i : world.config.items_in(def.covers)) {
       const ItemDef& item = world.config.items[i];
       const bool by_family = def.scope == Scope::family && !item.family.empty();
       const std::string_view name =
@@ -140,8 +151,6 @@ class RandomRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_random(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<RandomRule>(def, world, identity);
-}
+const RuleDescription rule_types::random = describe_rule<RandomRule>();
 
 }  // namespace ducat::model

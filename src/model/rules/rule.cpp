@@ -1,6 +1,5 @@
 #include "model/rules/rule.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "model/base/text.hpp"
@@ -35,28 +34,6 @@ void Rule::publish(Time now) {
 void Rule::set_common_effect(Effect effect) {
   log_.set(effect.log);
   add_.set(effect.add);
-}
-
-Effect Rule::respond(double signal) const {
-  const Response& response = response_;
-  const auto steps = [&] { return math::clamp((signal - response.pivot) / response.per, -1e300, 1e300); };
-  switch (response.shape) {
-    case Response::Shape::factor: return {clamp_log(response_log_ * steps())};
-    case Response::Shape::slope: return {clamp_log(math::quick_log(1 + response.amount * steps()))};
-    case Response::Shape::elasticity:
-      if (signal <= 0) return {};
-      return {clamp_log(response.amount * (math::quick_log(math::at_most(signal, 1e300)) - response_log_))};
-    case Response::Shape::add: return {0, math::clamp(response.amount * steps(), -1e300, 1e300)};
-    case Response::Shape::none: break;
-  }
-  return {};
-}
-
-std::unique_ptr<Rule> make_rule(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  static constexpr std::array<RuleMaker*, 12> makers{
-      make_demand, make_quota,  make_stock,   make_ladder,     make_limit,  make_fixed,
-      make_time,   make_random, make_mission, make_population, make_player, make_standing};
-  return makers.at(static_cast<std::size_t>(def.type))(def, world, identity);
 }
 
 std::string rough(double value) {

@@ -8,6 +8,7 @@
 
 #include "model/base/bytes.hpp"
 #include "model/base/math.hpp"
+#include "model/rules/description.hpp"
 #include "model/state/census.hpp"
 #include "model/state/society.hpp"
 
@@ -137,13 +138,44 @@ class Rule {
   RuleIdentity identity_;
 };
 
-/// One for each type, each in its own file under rules/.
-using RuleMaker = std::unique_ptr<Rule>(const RuleDef&, const World&, const RuleIdentity&);
-RuleMaker make_demand, make_quota, make_stock, make_ladder, make_limit, make_fixed, make_time, make_random,
-    make_mission, make_population, make_player, make_standing;
-RuleMaker make_rule;
+// In the header, so that a rule's `effect` is one call.
+inline Effect Rule::respond(double signal) const {
+  if (response_.shape == Response::Shape::elasticity) {
+    if (signal <= 0) return {};
+    return {clamp_log(response_.amount * (math::quick_log(math::at_most(signal, 1e300)) - response_log_))};
+  }
+  const double steps = math::clamp((signal - response_.pivot) / response_.per, -1e300, 1e300);
+  switch (response_.shape) {
+    case Response::Shape::factor: return {clamp_log(response_log_ * steps)};
+    case Response::Shape::slope: return {clamp_log(math::quick_log(1 + response_.amount * steps))};
+    case Response::Shape::add: return {0, math::clamp(response_.amount * steps, -1e300, 1e300)};
+    default: return {};
+  }
+}
 
-/// A number as explanations show it: whole, or to a few digits.
-std::string rough(double value);
+std::unique_ptr<Rule> make_rule(const RuleDef& def, const World& world, const RuleIdentity& identity);
+
+/// Each type's file defines its `rule_types::NAME`.
+struct RuleDescription {
+  void (*keys)(RuleKeys& keys, RuleDef& rule);
+  RuleTraits (*traits)(const RuleDef& rule);  ///< also asked of a rule whose keys had errors
+  decltype(&make_rule) make;
+};
+namespace rule_types {
+#define DUCAT_DECLARE(name, counter) extern const RuleDescription name;
+DUCAT_RULE_TYPES(DUCAT_DECLARE)
+#undef DUCAT_DECLARE
+}  // namespace rule_types
+
+/// Of a class with static `keys` and `traits`.
+template <class Type>
+constexpr RuleDescription describe_rule() {
+  return {Type::keys, Type::traits, [](const RuleDef& def, const World& world, const RuleIdentity& identity) {
+            return std::unique_ptr<Rule>(std::make_unique<Type>(def, world, identity));
+          }};
+}
+
+/// Where a multiplier ends up that takes this factor again and again.
+constexpr double compounded(double factor) { return factor < 1 ? 0 : factor > 1 ? infinity : 1; }
 
 }  // namespace ducat::model

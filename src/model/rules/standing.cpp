@@ -8,6 +8,20 @@ namespace {
 
 class StandingRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    if (keys.numbers(RuleKeys::need("awards"), rule.awards) && rule.awards.empty())
+      keys.error("awards", "needs at least one award");
+    keys.choice("order", rule.order, {"bottom_up", "top_down"});
+    keys.choice("ties", rule.ties, {"first_in", "last_in", "friendly"});
+    keys.response(rule.response, true);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    RuleTraits::Ends ends{0, 0};
+    for (const double each : rule.awards) ends = std::minmax({ends.first, ends.second, each});
+    return {.side = Sides::buy, .personal = true, .ignores_item_names = true, .ends = ends};
+  }
+
   StandingRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity), awards_(world.names[Kind::market].last() + 1) {}
 
@@ -73,8 +87,6 @@ class StandingRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_standing(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<StandingRule>(def, world, identity);
-}
+const RuleDescription rule_types::standing = describe_rule<StandingRule>();
 
 }  // namespace ducat::model

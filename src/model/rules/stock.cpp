@@ -9,6 +9,31 @@ namespace {
 /// The level is the stock.
 class StockRule final : public CounterRule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.counter(rule);
+    keys.count(RuleKeys::need("target"), rule.target);
+    if (!keys.count("initial", rule.initial)) rule.initial = rule.target;
+    keys.count("restock", rule.restock);
+    keys.whole("capacity", rule.capacity, 0, RuleKeys::largest_count);
+    for (const auto& [key, units] : {std::pair("target", rule.target), std::pair("initial", rule.initial)}) {
+      if (rule.capacity && units > *rule.capacity)
+        keys.error(key, text("is above capacity ", *rule.capacity));
+    }
+    keys.period(rule);
+    rule.response.pivot = static_cast<double>(rule.target);
+    keys.response(rule.response, false);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    const Response::Shape shape = rule.response.shape;
+    const double least = shape == Response::Shape::elasticity ? 1 : 0;
+    return {
+        .prices = shape != Response::Shape::none,
+        .walked = shape != Response::Shape::none && shape != Response::Shape::factor,
+        .ignores_item_names = true,
+        .ends = {{least, rule.capacity ? std::max(least, static_cast<double>(*rule.capacity)) : infinity}}};
+  }
+
   StockRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : CounterRule(def, world, identity) {
     floor_ = 0;
@@ -53,8 +78,6 @@ class StockRule final : public CounterRule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_stock(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<StockRule>(def, world, identity);
-}
+const RuleDescription rule_types::stock = describe_rule<StockRule>();
 
 }  // namespace ducat::model

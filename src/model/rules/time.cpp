@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "model/base/text.hpp"
 #include "model/rules/rule.hpp"
 
@@ -6,6 +8,20 @@ namespace {
 
 class TimeRule final : public Rule {
  public:
+  static void keys(RuleKeys& keys, RuleDef& rule) {
+    keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
+    keys.period(rule);
+  }
+
+  static RuleTraits traits(const RuleDef& rule) {
+    const double span =
+        rule.from && rule.until && !rule.every ? static_cast<double>(*rule.until - *rule.from) : infinity;
+    return {
+        .ignores_item_names = true,
+        .ends = {{1, compounded(rule.factor)}},
+        .usual_ends = {{1, std::pow(rule.factor, span / static_cast<double>(rule.period.value_or(day)))}}};
+  }
+
   TimeRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : Rule(def, world, identity), log_factor_(math::log(def.factor)) {}
 
@@ -25,8 +41,6 @@ class TimeRule final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_time(const RuleDef& def, const World& world, const RuleIdentity& identity) {
-  return std::make_unique<TimeRule>(def, world, identity);
-}
+const RuleDescription rule_types::time = describe_rule<TimeRule>();
 
 }  // namespace ducat::model

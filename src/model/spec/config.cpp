@@ -1,39 +1,60 @@
 #include "model/spec/config.hpp"
 
 #include <algorithm>
-#include <array>
-#include <unordered_set>
+#include <numeric>
+#include <unordered_map>
 
 namespace ducat::model {
 
-std::vector<bool> select_items(const Config& config, const Selector& selector) {
-  std::vector<bool> selected(config.items.size(), true);
-  if (selector.everything && selector.except.empty()) return selected;
+struct ItemIndex::Places {
+  using ByWord = std::unordered_map<std::string_view, std::vector<std::size_t>>;
 
-  const auto set_of = [](const std::vector<std::string>& names) {
-    return std::unordered_set<std::string_view>(names.begin(), names.end());
-  };
-  const auto has = [](const auto& names, std::string_view name) {
-    return !names.empty() && names.contains(name);
-  };
-  const auto items = set_of(selector.items);
-  const auto families = set_of(selector.families);
-  const auto tags = set_of(selector.tags);
-  const auto except = set_of(selector.except);
-  for (std::size_t i = 0; i < selected.size(); ++i) {
-    const ItemDef& item = config.items[i];
-    const bool named =
-        selector.everything || has(items, item.name) || has(families, item.family) ||
-        std::any_of(item.tags.begin(), item.tags.end(), [&](const auto& tag) { return has(tags, tag); });
-    selected[i] = named && !has(except, item.name);
+  explicit Places(const std::vector<ItemDef>& items) {
+    for (std::size_t place = 0; place < items.size(); ++place) {
+      names[items[place].name].push_back(place);
+      families[items[place].family].push_back(place);
+      for (const std::string& tag : items[place].tags) tags[tag].push_back(place);
+    }
   }
-  return selected;
+
+  ByWord names;
+  ByWord families;
+  ByWord tags;
+};
+
+void ItemIndex::build(const std::vector<ItemDef>& items) { places_ = std::make_shared<const Places>(items); }
+
+std::vector<std::size_t> ItemIndex::select(const std::vector<ItemDef>& items,
+                                           const Selector& selector) const {
+  std::vector<std::size_t> taken(selector.everything ? items.size() : 0);
+  std::iota(taken.begin(), taken.end(), 0);
+  if (selector.everything && selector.except.empty()) return taken;
+
+  const auto places = places_ ? places_ : std::make_shared<const Places>(items);
+  const auto add = [](const Places::ByWord& index, const std::vector<std::string>& words, auto& to) {
+    for (const std::string& word : words) {
+      const auto found = index.find(word);
+      if (found != index.end()) to.insert(to.end(), found->second.begin(), found->second.end());
+    }
+    if (!std::is_sorted(to.begin(), to.end())) std::sort(to.begin(), to.end());
+    to.erase(std::unique(to.begin(), to.end()), to.end());
+  };
+  add(places->names, selector.items, taken);
+  add(places->families, selector.families, taken);
+  add(places->tags, selector.tags, taken);
+  std::vector<std::size_t> excepted;
+  add(places->names, selector.except, excepted);
+  std::erase_if(
+      taken, [&](std::size_t place) { return std::binary_search(excepted.begin(), excepted.end(), place); });
+  return taken;
 }
 
-const char* name_of(RuleType type) {
-  static constexpr std::array names{"demand", "quota",  "stock",   "ladder",     "limit",  "fixed",
-                                    "time",   "random", "mission", "population", "player", "standing"};
-  return names.at(static_cast<std::size_t>(type));
+std::vector<bool> select_items(const Config& config, const Selector& selector) {
+  const bool all = selector.everything && selector.except.empty();
+  std::vector<bool> selected(config.items.size(), all);
+  if (all) return selected;
+  for (const std::size_t place : config.items_in(selector)) selected[place] = true;
+  return selected;
 }
 
 }  // namespace ducat::model

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -90,7 +91,7 @@ struct Selector {
   std::vector<std::string> tags;
   std::vector<std::string> except;
 
-  bool operator==(const Selector&) const = default;
+  auto operator<=>(const Selector&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };
 
 struct SegmentDef {
@@ -105,20 +106,38 @@ struct SegmentDef {
   bool operator==(const SegmentDef&) const = default;
 };
 
-enum class RuleType : std::uint8_t {
-  demand,
-  quota,
-  stock,
-  ladder,
-  limit,
-  fixed,
-  time,
-  random,
-  mission,
-  population,
-  player,
-  standing,
-};
+/// Every type of rule: its name, and whether it counts trades. Its file in rules/ says the rest.
+// clang-format off
+#define DUCAT_RULE_TYPES(TYPE) \
+  TYPE(demand, true)           \
+  TYPE(quota, true)            \
+  TYPE(stock, true)            \
+  TYPE(ladder, true)           \
+  TYPE(limit, true)            \
+  TYPE(fixed, false)           \
+  TYPE(time, false)            \
+  TYPE(random, false)          \
+  TYPE(mission, false)         \
+  TYPE(population, false)      \
+  TYPE(player, false)          \
+  TYPE(standing, false)
+// clang-format on
+
+#define DUCAT_ENUMERATOR(name, counter) name,
+#define DUCAT_NAME(name, counter) std::string_view(#name),
+#define DUCAT_COUNTER(name, counter) counter,
+enum class RuleType : std::uint8_t { DUCAT_RULE_TYPES(DUCAT_ENUMERATOR) };
+inline constexpr std::array rule_type_names{DUCAT_RULE_TYPES(DUCAT_NAME)};
+inline constexpr std::array rule_type_counts_trades{DUCAT_RULE_TYPES(DUCAT_COUNTER)};
+#undef DUCAT_ENUMERATOR
+#undef DUCAT_NAME
+#undef DUCAT_COUNTER
+
+/// The type as the file spells it.
+constexpr const char* name_of(RuleType type) {
+  return rule_type_names[static_cast<std::size_t>(type)].data();
+}
+
 enum class Sides : std::uint8_t { buy, sell, both };
 enum class Scope : std::uint8_t { item, family, all };
 enum class QuotaMode : std::uint8_t { carry, reset, smooth };
@@ -201,7 +220,7 @@ struct RuleDef {
   std::string renamed_from;
   Origin origin;
 
-  bool is_counter() const { return type <= RuleType::limit; }
+  bool is_counter() const { return rule_type_counts_trades[static_cast<std::size_t>(type)]; }
   /// Whether it can go on from the state of a rule that was defined so.
   bool continues(const RuleDef& was) const {
     return type == was.type && scope == was.scope && per_player == was.per_player && global == was.global;
@@ -269,6 +288,27 @@ struct LootDef {
   bool operator==(const LootDef&) const = default;
 };
 
+/// Finds a selector's items without looking at the others. A copy is empty, as a copied Config may be edited.
+class ItemIndex {
+ public:
+  ItemIndex() = default;
+  ItemIndex(const ItemIndex& /*other*/) {}
+  ItemIndex& operator=(ItemIndex /*other*/) {
+    places_.reset();
+    return *this;
+  }
+  ~ItemIndex() = default;
+
+  /// The items must not change afterwards.
+  void build(const std::vector<ItemDef>& items);
+  /// Ascending places in `items`. An empty index has to look at them all.
+  std::vector<std::size_t> select(const std::vector<ItemDef>& items, const Selector& selector) const;
+
+ private:
+  struct Places;
+  std::shared_ptr<const Places> places_;
+};
+
 /// Every list is in the file's order, with the catalog's items first.
 struct Config {
   ConfigSource source;
@@ -282,13 +322,16 @@ struct Config {
   std::vector<RecipeDef> recipes;
   std::vector<DieDef> dice;
   std::vector<LootDef> loot;
+  ItemIndex item_index;  ///< built by the parser
+
+  /// The places in `items` of those that the selector takes in, ascending.
+  std::vector<std::size_t> items_in(const Selector& selector) const {
+    return item_index.select(items, selector);
+  }
 };
 
 /// Whether the selector takes in each of `config.items`.
 std::vector<bool> select_items(const Config& config, const Selector& selector);
-
-/// The type as the file spells it.
-const char* name_of(RuleType type);
 
 /// The definition with that name, or null.
 template <class Def>
