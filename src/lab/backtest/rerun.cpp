@@ -45,6 +45,7 @@ Result<void> Rerun::begin() {
   // Its rules count their time from when the real economy's did.
   auto economy = std::make_shared<model::Config>(*premise_.economy);
   economy->settings.start = start;
+  economy->item_index.build(economy->items);
   return engine_.configure(economy, start);
 }
 

@@ -41,6 +41,7 @@ TravelChange compare_travel(const TravelCosts& before, const TravelCosts& after)
 /// Spill-over follows the routes, so the engine has to know of the new ones.
 Result<model::Engine> engine_on(const Map& built, const model::Engine& engine) {
   auto config = std::make_shared<model::Config>(*engine.config());
+  config->item_index.build(config->items);
   for (Place place = built.markets + config->places.size(); place < built.size(); ++place) {
     config->places.push_back({built.names[place]});
   }

@@ -78,7 +78,7 @@ std::unique_ptr<Rule> make_rule(const RuleDef& def, const World& world, const Ru
 
 RuleRange usual_range(const RuleDef& rule) {
   const RuleTraits traits = traits_of(rule);
-  if (!traits.prices) return {};
+  if (!traits.prices) return range_between(rule, {1, 1});
   return range_between(rule, traits.usual_ends.value_or(traits.ends.value_or(RuleTraits::Ends{0, infinity})));
 }
 

@@ -14,7 +14,7 @@ namespace ducat::model {
 class RuleKeys {
  public:
   struct Key {
-    Key(const char* word, bool required = false) : name(word), needed(required) {}  // NOLINT(*-explicit-*)
+    Key(const char* word, bool required = false) : name(word), needed(required) {}
     std::string_view name;
     bool needed;
   };
