@@ -126,9 +126,13 @@ std::shared_ptr<const model::Config> read_config(Connection& db, EventNumber eve
   return parse_config(read_config_source(db, event), event);
 }
 
+bool keeps_dormant(Connection& db, EventNumber event) {
+  return is_migrated(db) && db.integer("SELECT 1 FROM configs WHERE event = ? AND at IS NOT NULL", event);
+}
+
 model::ConfigRow read_config_row(Connection& db, EventNumber event) {
   model::ConfigRow row{event, read_config(db, event)};
-  row.keeps_dormant = is_migrated(db) && db.integer("SELECT at FROM configs WHERE event = ?", event);
+  row.keeps_dormant = keeps_dormant(db, event);
   each_rename(db, [&](EventNumber made, model::Rename rename) {
     if (made == event) row.renames.push_back(std::move(rename));
   });

@@ -20,6 +20,7 @@ void prune_configs(Connection& db, EventNumber event);
 model::ConfigSource read_config_source(Connection& db, EventNumber event);
 std::shared_ptr<const model::Config> parse_config(model::ConfigSource source, EventNumber event);
 std::shared_ptr<const model::Config> read_config(Connection& db, EventNumber event);
+bool keeps_dormant(Connection& db, EventNumber event);
 model::ConfigRow read_config_row(Connection& db, EventNumber event);
 
 }  // namespace ducat::store

@@ -54,6 +54,20 @@ struct Event {
   bool offered = false;        ///< an order whose price came from an offer
 };
 
+/// Calls `visit(kind, name)` for each name that a rename may change.
+template <class Visit>
+void each_configured_name(Event& event, const Visit& visit) {
+  model::Command& command = event.command;
+  visit(model::Kind::item, command.item);
+  visit(model::Kind::market, command.market);
+  visit(model::Kind::rule, command.rule);
+  for (model::NamedLine& line : command.lines) visit(model::Kind::item, line.item);
+  for (EventLine& line : event.lines) {
+    visit(model::Kind::item, line.item);
+    visit(model::Kind::market, line.market);
+  }
+}
+
 /// An event must meet every condition that is given. A name that was never stored matches nothing.
 struct EventFilter {
   std::vector<model::EventType> types;  ///< empty: all

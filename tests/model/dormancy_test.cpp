@@ -54,7 +54,7 @@ TEST_CASE("what leaves the file returns as if it had only been idle") {
   CHECK(trades_after > 1000);
 }
 
-TEST_CASE("dormant state lasts 30 days, and a later change then drops it") {
+TEST_CASE("a dormant rule lasts 30 days, and an item's counters as long as their rule") {
   const std::string file = with_demand("[items]\ngem = { price = 100 }");
   for (const std::string& without : {with_demand(""), std::string("[items]\ngem = { price = 100 }")}) {
     for (const Span away : {30 * day, 30 * day + 1}) {
@@ -64,7 +64,7 @@ TEST_CASE("dormant state lasts 30 days, and a later change then drops it") {
       shop.wait(away);
       shop.reconfigure(without);
       shop.reconfigure(file);
-      CHECK(shop.price("gem") == (away == 30 * day ? 200 : 100));
+      CHECK(shop.price("gem") == (away == 30 * day || without == with_demand("") ? 200 : 100));
     }
   }
 }

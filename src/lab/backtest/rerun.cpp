@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "model/base/text.hpp"
+#include "model/spec/renames.hpp"
 
 namespace ducat::lab::backtest {
 
@@ -42,9 +43,21 @@ Result<void> Rerun::begin() {
     return Error(Code::bad_argument, "the journal has nothing in that period");
 
   if (!premise_.economy) return engine_.config() ? Result<void>() : engine_.configure(stored, start);
+  const auto latest = reader_->config();
+  if (!latest) return latest.error();
+  const auto note_renames = [this](model::Kind kind, const auto& before, const auto& after) {
+    const std::vector<std::string_view> earlier = model::earlier_names(before, after);
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      if (!earlier[i].empty()) renamed_[{kind, std::string(earlier[i])}] = after[i].name;
+    }
+  };
+  note_renames(model::Kind::item, (*latest)->items, premise_.economy->items);
+  note_renames(model::Kind::market, (*latest)->markets, premise_.economy->markets);
+  note_renames(model::Kind::rule, (*latest)->rules, premise_.economy->rules);
   // Its rules count their time from when the real economy's did.
   auto economy = std::make_shared<model::Config>(*premise_.economy);
   economy->settings.start = start;
+  economy->item_index.build(economy->items);
   return engine_.configure(economy, start);
 }
 
@@ -65,6 +78,12 @@ std::vector<double> Rerun::line_weights(const store::Event& event) {
     weights.push_back(static_cast<double>(weight));
   }
   return weights;
+}
+
+void Rerun::use_premises_names(store::Event& event) const {
+  store::each_configured_name(event, [this](model::Kind kind, std::string& name) {
+    if (const auto found = renamed_.find({kind, name}); found != renamed_.end()) name = found->second;
+  });
 }
 
 Outcome Rerun::apply(const store::Event& event) {
@@ -108,7 +127,8 @@ Result<void> Rerun::run(const Listener& listener, const KeepGoing& keep_going) {
   Result<void> read = reader_->journal(
       done_,
       [&](const std::vector<store::Event>& page) {
-        for (const store::Event& event : page) {
+        for (store::Event event : page) {
+          if (!renamed_.empty()) use_premises_names(event);
           if (event.number > last_ || *event.command.at >= period_.until) return false;
           pause_up_to(*event.command.at, event.number);
           if (listener.before && is_in_period(event)) listener.before(event);

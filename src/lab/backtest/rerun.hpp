@@ -57,11 +57,13 @@ class Rerun {
       : reader_(&reader), premise_(std::move(premise)), engine_(std::move(engine)) {}
 
   Result<void> begin();
+  void use_premises_names(store::Event& event) const;
   Outcome apply(const store::Event& event);
   std::vector<double> line_weights(const store::Event& event);
 
   store::Reader* reader_;
   Premise premise_;
+  std::map<std::pair<model::Kind, std::string>, std::string> renamed_;  ///< by the premise's economy
   model::Engine engine_;
   store::Period period_;
   EventNumber done_ = 0;

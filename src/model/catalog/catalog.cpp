@@ -90,7 +90,7 @@ Catalog::Assortment Catalog::list(const World& world, const Coverage& coverage, 
   Assortment assortment{&selector};
   std::map<std::pair<std::uint32_t, Traits>, std::uint32_t> class_numbers;
   std::vector<Listing> listings;
-  for (const std::uint32_t place : coverage.select(selector)) {
+  for (const std::size_t place : coverage.select(selector)) {
     const ItemDef& def = world.config.items[place];
     if (!def.base(side)) continue;
     const auto currency =

@@ -1,7 +1,6 @@
 #include "model/catalog/coverage.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace ducat::model {
 namespace {
@@ -15,16 +14,10 @@ Coverage::Coverage(const Config& config)
       class_of_(config.items.size()),
       acting_(config.markets.size(), std::vector<bool>(config.rules.size())),
       covering_all_(config.markets.size()) {
-  const bool names_items = std::any_of(config.rules.begin(), config.rules.end(),
-                                       [](const RuleDef& rule) { return !takes_all(rule.covers); }) ||
-                           std::any_of(config.markets.begin(), config.markets.end(),
-                                       [](const MarketDef& market) { return !takes_all(market.trades); });
-  for (std::uint32_t i = 0; names_items && i < config.items.size(); ++i) {
-    const ItemDef& item = config.items[i];
-    by_name_.emplace(item.name, i);
-    by_family_[item.family].push_back(i);
-    for (const std::string& tag : item.tags) by_tag_[tag].push_back(i);
-  }
+  const auto names_items = [](const Selector& selector) { return !takes_all(selector); };
+  if (std::ranges::any_of(config.rules, names_items, &RuleDef::covers) ||
+      std::ranges::any_of(config.markets, names_items, &MarketDef::trades))
+    index_.build(config.items);
   std::unordered_map<std::string_view, std::size_t> markets;
   for (const MarketDef& market : config.markets) markets.emplace(market.name, markets.size());
 
@@ -40,38 +33,12 @@ Coverage::Coverage(const Config& config)
     }
     if (takes_all(def.covers)) continue;
     std::unordered_map<std::uint32_t, std::uint32_t> split;
-    for (const std::uint32_t item : select(def.covers)) {
+    for (const std::size_t item : select(def.covers)) {
       const auto [child, is_new] = split.try_emplace(class_of_[item], classes_.size());
       if (is_new) classes_.push_back({class_of_[item], rule});
       class_of_[item] = child->second;
     }
   }
-}
-
-Coverage::Places Coverage::select(const Selector& selector) const {
-  Places items(selector.everything ? config_.items.size() : 0);
-  std::iota(items.begin(), items.end(), 0);
-  if (!selector.everything) {
-    for (const std::string& name : selector.items) {
-      if (const auto found = by_name_.find(name); found != by_name_.end()) items.push_back(found->second);
-    }
-    for (const auto& [index, names] :
-         {std::pair(&by_family_, &selector.families), {&by_tag_, &selector.tags}}) {
-      for (const std::string& name : *names) {
-        if (const auto found = index->find(name); found != index->end())
-          items.insert(items.end(), found->second.begin(), found->second.end());
-      }
-    }
-    std::sort(items.begin(), items.end());
-    items.erase(std::unique(items.begin(), items.end()), items.end());
-  }
-  if (selector.except.empty()) return items;
-  std::vector<std::string_view> except(selector.except.begin(), selector.except.end());
-  std::sort(except.begin(), except.end());
-  std::erase_if(items, [&](std::uint32_t item) {
-    return std::binary_search(except.begin(), except.end(), config_.items[item].name);
-  });
-  return items;
 }
 
 Coverage::Places Coverage::rules_of(std::uint32_t item_class, std::size_t market) const {

@@ -15,7 +15,9 @@ class Coverage {
   explicit Coverage(const Config& config);
 
   /// In the file's order, as all these lists are.
-  Places select(const Selector& selector) const;
+  std::vector<std::size_t> select(const Selector& selector) const {
+    return index_.select(config_.items, selector);
+  }
   /// Items of one class are covered by the same rules.
   std::uint32_t class_of(std::size_t item) const { return class_of_[item]; }
   /// The rules that act in a market.
@@ -30,12 +32,9 @@ class Coverage {
     std::uint32_t parent;
     std::uint32_t rule;
   };
-  using Index = std::unordered_map<std::string_view, Places>;
 
   const Config& config_;
-  std::unordered_map<std::string_view, std::uint32_t> by_name_;
-  Index by_family_;
-  Index by_tag_;
+  ItemIndex index_;  ///< a Config that has been copied has none
   std::vector<Class> classes_{Class{}};
   std::vector<std::uint32_t> class_of_;
   std::vector<std::vector<bool>> acting_;

@@ -131,7 +131,9 @@ Result<Receipt> Engine::run(const Command& command) {
   if (command.at && state.published.get() != nullptr && *command.at <= limits::latest) advance(*command.at);
   if (Result<void> checked = check(command); !checked) return checked.error();
   if (command.type == EventType::config) {
-    if (Result<void> done = configure(command.config, command.at.value_or(now()), command.reason); !done)
+    if (Result<void> done =
+            configure(command.config, command.at.value_or(now()), command.reason, command.keeps_dormant);
+        !done)
       return done.error();
     return Receipt{0, last_event()};
   }

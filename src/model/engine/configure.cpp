@@ -194,10 +194,11 @@ Result<void> restore_config(State& state, const ConfigRow& stored, const EventRo
   return record_at_once(state, std::move(terms), row);
 }
 
-Result<void> Engine::configure(std::shared_ptr<const Config> config, Time at, const Reason& reason) {
+Result<void> Engine::configure(std::shared_ptr<const Config> config, Time at, const Reason& reason,
+                               bool keeps_dormant) {
   if (Result<void> checked = check_reason(reason); !checked) return checked;
   if (state_->published.get() != nullptr) advance(at);
-  return record_at_once(*state_, {{.config = std::move(config)}},
+  return record_at_once(*state_, {{.config = std::move(config), .keeps_dormant = keeps_dormant}},
                         {.type = EventType::config, .at = at, .reason = share_reason(reason)});
 }
 

@@ -135,7 +135,7 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
   for (const Kind kind : configured_kinds) names.unshare(kind);
   if (change.is_stored) {
     for (const Rename& rename : change.row.renames) names[rename.kind].rename(rename.id, rename.to);
-  } else if (draft.old && !change.restarted) {
+  } else if (draft.old && !change.restarted && change.row.keeps_dormant) {
     change.row.renames = rename_for(*draft.old, config, names);
   }
   draft.forerunners = match_rules(draft.old.get(), config, names[Kind::rule]);

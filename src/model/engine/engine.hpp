@@ -116,7 +116,8 @@ class Engine {
   void set_secret(std::uint64_t secret);
   /// The first call starts the clock, at the file's `start` or else at `at`. Later ones move it to `at` and
   /// change the economy. Either is an event.
-  Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {});
+  Result<void> configure(std::shared_ptr<const Config> config, Time at, const Reason& reason = {},
+                         bool keeps_dormant = true);
   /// Runs a short step as the writer, or says why it cannot.
   using Turn = std::function<Result<void>(const std::function<Result<void>()>&)>;
   static Result<void> at_once(const std::function<Result<void>()>& step) { return step(); }

@@ -52,6 +52,7 @@ struct Command {
   std::string family;
   Pin pin;
   std::shared_ptr<const Config> config;
+  bool keeps_dormant = true;  ///< see ConfigRow
   Reason reason;
 };
 

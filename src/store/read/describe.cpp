@@ -82,6 +82,7 @@ Event other_event(Source& source, std::span<const model::EventRow> rows) {
   if (first.type == model::EventType::config) {
     event.command.config =
         std::make_shared<model::Config>(model::Config{read_config_source(source.db(), first.event)});
+    event.command.keeps_dormant = keeps_dormant(source.db(), first.event);
   }
   return event;
 }

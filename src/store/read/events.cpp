@@ -189,15 +189,7 @@ class EarlierNames {
       if (const auto next = renamed->second.upper_bound(event.number); next != renamed->second.end())
         name = next->second;
     };
-    model::Command& command = event.command;
-    put(model::Kind::item, command.item);
-    put(model::Kind::market, command.market);
-    put(model::Kind::rule, command.rule);
-    for (model::NamedLine& line : command.lines) put(model::Kind::item, line.item);
-    for (EventLine& line : event.lines) {
-      put(model::Kind::item, line.item);
-      put(model::Kind::market, line.market);
-    }
+    each_configured_name(event, put);
   }
 
  private:
