@@ -56,19 +56,12 @@ template <Side side>
 [[gnu::flatten, gnu::noinline]] Price price_on_default_terms(const State& state, ItemId item,
                                                              PlayerId player) {
   prefetch_player(state, player);
-  PriceInputs inputs;
-  read_consistently(state,
-                    [&](SeqlockRead& read) { read_inputs(read, side, item, {player}, inputs, NextUnit{}); });
-  return inputs.compiled->allows_quality(1) ? inputs.unit_price(1) : Price{Code::bad_argument};
+  Price price;
+  read_consistently(state, [&](SeqlockRead& read) { price = read_price(read, side, item, {player}); });
+  return price;
 }
 
 }  // namespace
-
-Code refusal_code(const CompiledConfig& compiled, MarketId market, ItemId item, bool takes_modifier) {
-  if (market == 0) return Code::unknown_market;
-  if (!takes_modifier) return Code::bad_modifier;
-  return compiled.item(item) == nullptr ? Code::unknown_item : Code::not_traded;
-}
 
 [[gnu::flatten]] void read_unit(const State& state, Side side, ItemId item, const Asker& asker,
                                 PriceInputs& inputs) {
@@ -119,14 +112,8 @@ Price Engine::price(Side side, ItemId item, const Asker& asker, std::int64_t qua
 [[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy,
                                          Price& sell) const noexcept {
   read_consistently(*state_, [&](SeqlockRead& read) {
-    const auto price_of = [&](Side side) {
-      PriceInputs inputs;
-      read_inputs(read, side, item, asker, inputs, NextUnit{});
-      return read.compiled.allows_quality(asker.quality) ? inputs.unit_price(asker.quality)
-                                                         : Price{Code::bad_argument};
-    };
-    buy = price_of(Side::buy);
-    sell = price_of(Side::sell);
+    buy = read_price(read, Side::buy, item, asker);
+    sell = read_price(read, Side::sell, item, asker);
   });
 }
 

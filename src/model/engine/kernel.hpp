@@ -128,10 +128,6 @@ template <class Follower>
   return sum;
 }
 
-/// Why an item has no price, in the contract's order.
-[[gnu::cold]] Code refusal_code(const CompiledConfig& compiled, MarketId market, ItemId item,
-                                bool takes_modifier);
-
 template <class Follower>
 void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
                  Follower follower) {
@@ -146,7 +142,8 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   inputs.compiled = &compiled;
   inputs.subject = {0, nullptr, item, 0, view.market, side};
   if (listing == nullptr || !takes_modifier) [[unlikely]] {
-    inputs.refusal = refusal_code(compiled, view.market, item, takes_modifier);
+    inputs.refusal = view.market == 0 ? Code::unknown_market : !takes_modifier ? Code::bad_modifier
+                     : compiled.item(item) == nullptr ? Code::unknown_item : Code::not_traded;
     return;
   }
   read.watch(*listing);
@@ -182,6 +179,13 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
     inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
     follower.pin();
   }
+}
+
+inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& asker) {
+  if (!read.compiled.allows_quality(asker.quality)) [[unlikely]] return {Code::bad_argument};
+  PriceInputs inputs{};
+  read_inputs(read, side, item, asker, inputs, NextUnit{});
+  return inputs.unit_price(asker.quality);
 }
 
 /// The levels that a cart's earlier lines would leave, by CounterKey.

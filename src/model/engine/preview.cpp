@@ -9,11 +9,7 @@ namespace {
 
 Price strangers_price(const State& state, const CompiledConfig& compiled, Side side, GuardPlace at) {
   SeqlockRead read(state, &compiled);
-  PriceInputs inputs;
-  read_inputs(read, side, at.item,
-              {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)},
-              inputs, NextUnit{});
-  return inputs.unit_price(1);
+  return read_price(read, side, at.item, {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)});
 }
 
 /// Gives a draft that has no tables its own copy of all that one listing reads.
