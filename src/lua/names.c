@@ -1,4 +1,4 @@
-/* Scripts pass names and ids. Each is resolved once, and its handle is kept as an 8-byte string. */
+/* Scripts pass names and ids. The handle of each is kept as an 8-byte string. */
 #include "lua/call.h"
 
 typedef enum Kind { item_kind = 1, player_kind, market_kind, stat_kind, mission_kind, group_kind } Kind;

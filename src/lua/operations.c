@@ -29,7 +29,6 @@ static int apply_method(Call* call) {
   const char* file = read_text(call, 2, "the file");
   const ducat_reason reason = read_reason(call, 3);
   ducat_config_change change = {.size = sizeof change};
-  forget_names(call); /* an id may come to mean another item */
   if (!ASK(call, ducat_apply(call->economy, file, &reason, &change))) return 0;
   return push_reply(call, build_change, &change);
 }

@@ -18,9 +18,11 @@ LeapGuard::LeapGuard(model::Time now, model::Time settled)
     : state_{now, now, 0, settled, now, std::clamp<model::Span>(now - settled, 0, longest_trial)} {}
 
 bool LeapGuard::follow(model::Time reading, model::Span max_leap, std::optional<model::Span> steady) {
+  const bool steps_back = reading < state_.reading - jitter;
+  if (!steps_back) reading = std::max(reading, state_.reading);  // or the way forward would count twice
   const bool is_checked = steady && steady_;
   const model::Span elapsed = is_checked ? *steady - *steady_ : guess_elapsed(reading, max_leap);
-  const bool stays_held = state_.held > 0 && reading >= state_.reading - jitter;
+  const bool stays_held = state_.held > 0 && !steps_back;
   const model::Span allowed =
       is_checked || stays_held ? std::min(small_step, std::max(max_leap, jitter)) : max_leap;
   const model::Span gap = reading - state_.goal;
@@ -34,7 +36,7 @@ bool LeapGuard::follow(model::Time reading, model::Span max_leap, std::optional<
   } else if (gap < -jitter) {
     state_.goal += elapsed - elapsed / 10;  // slowly enough for the host's clock to catch up
   }
-  if (reading < state_.reading - jitter) state_.peak = state_.reading;
+  if (steps_back) state_.peak = state_.reading;
   state_.held = held;
   state_.reading = reading;
   steady_ = steady;

@@ -72,6 +72,17 @@ TEST_CASE_FIXTURE(PlayedStudio, "orders that cannot be compared are counted by c
   CHECK(!has("missing.db"));
 }
 
+TEST_CASE_FIXTURE(PlayedStudio, "a file that renames an item or market still gets its orders") {
+  write("ids.toml", "items = { potion = { price = 100, id = 7 }, sword.price = 1000 }");
+  REQUIRE(run("apply ids.toml --db game.db").exit_code == 0);
+  const Answer answer = under(R"(items.tonic = { price = 200, id = 7 }
+items.blade = { price = 3000, renamed_from = "sword" }
+markets.town.renamed_from = "main")");
+  CHECK(answer["orders"] == 5);
+  CHECK(answer["items/item=tonic/spent/repriced"] == 5 * 200);
+  CHECK(answer["items/item=blade/spent/repriced"] == 3000);
+}
+
 TEST_CASE_FIXTURE(PlayedStudio, "operators' changes are left out unless asked for") {
   REQUIRE(run("pin sword --buy 5 --db game.db --why sale").exit_code == 0);
   write("more.jsonl", R"({"at":"2026-01-08T00:00:00Z","type":"buy","player":"di","item":"sword"})");

@@ -131,6 +131,25 @@ test("operators", function(shop)
   assert(not shop:apply(changed))
 end)
 
+test("a name means its new holder, and one that is given up still means what it did", function(shop)
+  local function apply(text)
+    local changed = os.tmpname()
+    local file = assert(io.open(changed, "w"))
+    file:write(text)
+    file:close()
+    assert(shop:apply(changed))
+    os.remove(changed)
+  end
+  local function price(item, market) return shop:quote("buy", nil, item, 1, {market = market}) end
+  apply("[markets.town]\n[items]\na = {id = 1, price = 10}\nb = {id = 2, price = 20}\n")
+  same(price("a", "town") .. " " .. price("b"), "10 20")
+  apply("[markets.town]\n[items]\nb = {id = 1, price = 10}\na = {id = 2, price = 20}\n")
+  same(price("a") .. " " .. price("b"), "20 10")
+  apply("[markets.city]\nrenamed_from = 'town'\n[items]\nc = {id = 1, price = 11}\n")
+  same(price("b", "town"), 11)
+  refused("unknown_item", price("a"))
+end)
+
 test("the collector closes an economy, and its prices are kept", function()
   local database = os.tmpname()
   local function open() return ducat.open({economy_file = economy_file, database_file = database, now = start}) end

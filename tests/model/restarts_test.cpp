@@ -1,4 +1,5 @@
 // Prices depend on events and their times alone: not on ticks, restarts or copies.
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -99,6 +100,64 @@ TEST_CASE("the tick rate changes no result and no digest") {
       REQUIRE(ticking.run(event) == leaping.run(event));
       if (i % 10 == 9) REQUIRE(ticking.engine.digest() == leaping.engine.digest());
     }
+  });
+}
+
+TEST_CASE("a file that is applied in turns, with events between them, acts as if applied at once") {
+  int between_turns = 0;
+  for_seeds(60, [&](std::uint64_t seed) {
+    const Story story = random_story(seed, {.operators = true}, 120);
+    INFO(story.files(story.events.size()));
+    Shop busy(story.config, {.journal = true});
+    Shop calm(story.config);
+    Dice dice(seed);
+    const bool clock_moves = seed % 2 == 0;
+    auto next = story.events.begin();
+    const Engine::Turn turn = [&](const std::function<Result<void>()>& step) {
+      if (next != story.events.end() && next->type != EventType::config && dice.percent(60)) {
+        Command event = *next++;
+        if (!clock_moves) event.at.reset();
+        REQUIRE(busy.run(event) == calm.run(event));
+        ++between_turns;
+      }
+      return step();
+    };
+    const auto same = [](const PriceChange& a, const PriceChange& b) {
+      return std::tie(a.item, a.market, a.side, a.before, a.after) ==
+             std::tie(b.item, b.market, b.side, b.before, b.after);
+    };
+    while (next != story.events.end()) {
+      const Command& event = *next++;
+      if (event.type != EventType::config) {
+        REQUIRE(busy.run(event) == calm.run(event));
+        continue;
+      }
+      const std::vector<PriceChange> foreseen = busy.engine.preview(event.config, turn).value();
+      REQUIRE(std::ranges::equal(foreseen, calm.engine.preview(event.config).value(), same));
+      busy.engine.configure_in_turns(event.config, {}, turn).value();
+      calm.engine.configure(event.config, calm.engine.now()).value();
+      REQUIRE(busy.engine.digest() == calm.engine.digest());
+    }
+    Archive archive;
+    archive.take_rows(busy.engine);
+    REQUIRE(archive.reopen(false).digest() == busy.engine.digest());
+  });
+  CHECK(between_turns > 200);
+}
+
+TEST_CASE("a digest's slices add up to it, and each is the same in a copy") {
+  for_seeds(20, [](std::uint64_t seed) {
+    const Story story = random_story(seed, {.operators = true}, 100);
+    Shop shop(story.config);
+    for (const Command& event : story.events) shop.run(event);
+    const Engine copy = shop.engine.clone();
+    std::uint64_t sum = 0;
+    for (std::size_t first = 0; first < Engine::digest_slices; first += seed) {
+      const std::size_t end = std::min(first + seed, Engine::digest_slices);
+      REQUIRE(copy.digest(first, end) == shop.engine.digest(first, end));
+      sum += shop.engine.digest(first, end);
+    }
+    REQUIRE(sum == shop.engine.digest());
   });
 }
 

@@ -69,6 +69,49 @@ TEST_CASE("a step that has lasted lets ids go and events be pruned") {
   CHECK(eventually([&] { return first_stored(game) > 1; }));
 }
 
+TEST_CASE("a server that never runs for a day still lets ids go and events be pruned") {
+  Game game(rationed_shop(), Storage::database);
+  REQUIRE(game->buy(game.ann, game.potion, 1, Terms{}.with_id("a")));
+  game.pass(48h);
+  while (game.clock.load() < monday + twenty_days) {
+    game.reopen();
+    game.pass(12h);
+    REQUIRE(game->buy(game.ann, game.potion));
+  }
+  CHECK(game->receipt("a").code() == Code::unknown_order);
+  CHECK(eventually([&] { return first_stored(game) > 1; }));
+}
+
+TEST_CASE("a held leap outlasts a restart, even if max_leap would now allow it") {
+  Game game(shop_file("max_leap = '10d'"), Storage::database);
+  game.pass(twenty_days);
+  REQUIRE(game->apply(game.write(shop_file())));
+  REQUIRE(game->close());
+  game.clock = monday + twenty_days + 1h;
+  game.reopen();
+  CHECK(game->status()->held_leap == twenty_days);
+  CHECK(game->now() == monday + 1h);
+  CHECK(game.alerts(AlertKind::clock_leap).size() == 2);
+  REQUIRE(game->confirm_leap());
+  game.reopen();
+  CHECK(game->now() == game.clock.load());
+  CHECK(game.alerts(AlertKind::clock_leap).size() == 2);
+}
+
+TEST_CASE("a clock that flips back and forth gains no time by its returns") {
+  for (const Duration flip : {Duration(24h), Duration(500ms)}) {
+    CAPTURE(flip.count());
+    Game game;
+    REQUIRE(game->tick(monday + twenty_days));
+    game.pass(0s);
+    for (int seconds = 0; seconds < 10; ++seconds) {
+      REQUIRE(game->tick(game.clock.load() - flip));
+      game.pass(1s);
+    }
+    CHECK((game->now() - monday - twenty_days) / 1ms == 10'000);
+  }
+}
+
 TEST_CASE("a reading far in the past costs no time, and a small step back is made up") {
   Game game;
   for (const Duration wrong : {Duration(0), Duration(10min)}) REQUIRE(game->tick(Instant(wrong)));

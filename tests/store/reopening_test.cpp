@@ -62,6 +62,48 @@ TEST_CASE_FIXTURE(Place, "the clock and the server's own file are stored without
   CHECK(must(owner.store->own_file({}))->toml == "007");
 }
 
+const char* const calm_gems = "economy.start = 2026-01-05T00:00:00Z\nitems.gem.price = 100\n";
+const std::string rising_gems = calm_gems + std::string("rules.d = { type = 'demand', per_buy = 2 }");
+
+Money gem_price(const model::Engine& engine) {
+  return engine.price(Side::buy, engine.find(model::Kind::item, "gem"), {}).total;
+}
+
+TEST_CASE("a change of file drops a dormant rule only once the 30 days have settled") {
+  for (const bool has_settled : {false, true}) {
+    const Place place;
+    const model::Time later = opening + 40 * model::day;
+    Owner owner(place.path, rising_gems);
+    owner.run({.type = EventType::buy, .player = "ann", .lines = {{"gem"}}});
+    must(owner.engine.configure(config_of(calm_gems), opening));
+    owner.engine.settle(has_settled ? later : opening);
+    must(owner.engine.configure(config_of(calm_gems + std::string("# edited")), later));
+    must(owner.engine.configure(config_of(rising_gems), later));
+    owner.commit();
+    CHECK(gem_price(owner.engine) == (has_settled ? 100 : 200));
+    CHECK(gem_price(must(reader_of(place.path).engine())) == gem_price(owner.engine));
+  }
+}
+
+TEST_CASE("a journal that is run again drops the state that a config event of format 1 dropped") {
+  for (const bool is_format_1 : {false, true}) {
+    const Place place;
+    Owner owner(place.path, rising_gems);
+    owner.run({.type = EventType::buy, .player = "ann", .lines = {{"gem"}}});
+    must(owner.engine.configure(config_of(calm_gems), opening));
+    must(owner.engine.configure(config_of(rising_gems), opening));
+    owner.close();
+    if (is_format_1) sql(place.path, "UPDATE configs SET at = NULL, settled = NULL");
+    store::Reader reader = reader_of(place.path);
+    model::Engine engine = must(reader.starting_engine());
+    must(reader.journal(0, [&](const std::vector<store::Event>& page) {
+      for (const store::Event& event : page) must(engine.run(event.command));
+      return true;
+    }));
+    CHECK(gem_price(engine) == (is_format_1 ? 100 : 200));
+  }
+}
+
 TEST_CASE_FIXTURE(Place, "a cart of the most lines keeps to its own event") {
   Owner owner(path, plain_economy);
   const model::Command cart{
