@@ -44,9 +44,10 @@ std::string fingerprint(const model::ConfigSource& source) {
   return model::text(source.toml.size(), ' ', source.catalog.size(), ' ', crc.checksum());
 }
 
-void write_source(Connection& db, EventNumber event, const model::ConfigSource& source, model::Time at) {
-  db.run("INSERT OR REPLACE INTO configs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", event, source.file_name,
-         source_checksum(source), source.toml, Blob{source.catalog}, source.format, at, source.path);
+void write_source(Connection& db, EventNumber event, const model::ConfigSource& source, model::Time at,
+                  model::Time settled) {
+  db.run("INSERT OR REPLACE INTO configs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", event, source.file_name,
+         source_checksum(source), source.toml, Blob{source.catalog}, source.format, at, settled, source.path);
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ void write_own_file(Connection& db, const model::ConfigSource& source) {
   const bool is_stored = db.integer("SELECT 1 FROM configs WHERE event = ? AND checksum = ? AND path = ?",
                                     own_file_event, source_checksum(source), source.path)
                              .has_value();
-  if (!is_stored) write_source(db, own_file_event, source, 0);
+  if (!is_stored) write_source(db, own_file_event, source, 0, 0);
 }
 
 std::optional<model::ConfigSource> read_own_file(Connection& db, const Head& head,
@@ -84,8 +85,7 @@ void prune_configs(Connection& db, EventNumber event) {
 
 void write_config(Connection& db, Head& head, const model::ConfigRow& row, const model::Config* before) {
   const model::ConfigSource& source = row.config->source;
-  write_source(db, row.event, source, row.at);
-  db.run("UPDATE configs SET settled = ? WHERE event = ?", row.settled, row.event);
+  write_source(db, row.event, source, row.at, row.settled);
   if (!source.path.empty() &&
       db.text("SELECT path FROM configs WHERE event = ?", own_file_event) == source.path)
     write_own_file(db, source);

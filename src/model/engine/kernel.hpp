@@ -128,8 +128,9 @@ template <class Follower>
   return sum;
 }
 
+/// Returns `inputs.refusal`.
 template <class Follower>
-void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+Code read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
                  Follower follower) {
   const State& state = read.state;
   const CompiledConfig& compiled = read.compiled;
@@ -142,9 +143,10 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   inputs.compiled = &compiled;
   inputs.subject = {0, nullptr, item, 0, view.market, side};
   if (listing == nullptr || !takes_modifier) [[unlikely]] {
-    inputs.refusal = view.market == 0 ? Code::unknown_market : !takes_modifier ? Code::bad_modifier
-                     : compiled.item(item) == nullptr ? Code::unknown_item : Code::not_traded;
-    return;
+    return inputs.refusal = view.market == 0                 ? Code::unknown_market
+                            : !takes_modifier                ? Code::bad_modifier
+                            : compiled.item(item) == nullptr ? Code::unknown_item
+                                                             : Code::not_traded;
   }
   read.watch(*listing);
   const Plan& plan = *wares.plans[listing->plan_class];
@@ -159,12 +161,13 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   for (const CounterRef& ref : plan.plain)
     effect.log += follower.linear(
         ref, cell_of(view.counters.find(ref.column, ref.scope == Scope::item ? item : family)));
-  inputs.rules = {effect};
+  RuleSum rules{effect};
   if (!plan.is_plain) {
     const Players::Sieved player = state.players.sieved(asker.player);
-    inputs.rules = add_conditional(effect, compiled, plan,
-                                   {now, player.record, item, family, view.market, side}, player, follower);
+    rules = add_conditional(effect, compiled, plan, {now, player.record, item, family, view.market, side},
+                            player, follower);
   }
+  inputs.rules = rules;
   const double limit =
       is_bound ? no_limit(side) : view.guard.limit(side, item, listing->par, plan.window, now);
   inputs.clamp = {side, listing->base, listing->low, listing->high, asker.modifier, limit};
@@ -172,20 +175,23 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   inputs.frozen = inputs.pinned = false;
   const Controls* const controls = state.controls.get();
   if (controls == nullptr || !controls->may_concern(item, family)) [[likely]]
-    return;
+    return Code::ok;
   inputs.frozen = controls->frozen(item, family, view.market);
   if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
     inputs.pinned = true;
     inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
     follower.pin();
   }
+  return Code::ok;
 }
 
 inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& asker) {
-  if (!read.compiled.allows_quality(asker.quality)) [[unlikely]] return {Code::bad_argument};
-  PriceInputs inputs{};
-  read_inputs(read, side, item, asker, inputs, NextUnit{});
-  return inputs.unit_price(asker.quality);
+  if (!read.compiled.allows_quality(asker.quality)) [[unlikely]]
+    return {Code::bad_argument};
+  PriceInputs inputs;
+  if (const Code refusal = read_inputs(read, side, item, asker, inputs, NextUnit{}); refusal != Code::ok)
+    return {refusal};
+  return inputs.price(inputs.first_price(), 1, asker.quality);
 }
 
 /// The levels that a cart's earlier lines would leave, by CounterKey.
