@@ -48,6 +48,14 @@ void append(Out& out, const Part& part) {
   }
 }
 
+/// It takes copies, so that a caller's numbers can stay in registers.
+template <class... Parts>
+[[gnu::cold, gnu::noinline]] Error short_error(Code code, Parts... parts) {
+  ShortText out;
+  (append(out, parts), ...);
+  return {code, out.view()};
+}
+
 }  // namespace detail
 
 /// Joins strings, characters and numbers. Real numbers keep ten digits.
@@ -66,10 +74,9 @@ template <class... Parts>
 
 /// An error made without allocating, for the paths that quotes take.
 template <class... Parts>
-[[gnu::cold, gnu::noinline]] Error refusal(Code code, const Parts&... parts) {
-  detail::ShortText out;
-  (detail::append(out, parts), ...);
-  return {code, out.view()};
+Error refusal(Code code, const Parts&... parts) {
+  return detail::short_error<std::conditional_t<std::is_arithmetic_v<Parts>, Parts, std::string_view>...>(
+      code, parts...);
 }
 
 /// Text that is safe in a terminal or a log line: control and direction codes become visible escapes.

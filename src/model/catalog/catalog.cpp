@@ -24,13 +24,10 @@ void add_counter(Plan& plan, Side side, const CounterRef& ref) {
       .push_back(ref);
 }
 
-Listing listing_of(const ItemDef& def, Side side, ItemId item, FamilyId family) {
+ListedPrices prices_of(const ItemDef& def, Side side) {
   const bool buys = side == Side::buy;
   // Finite bounds make every price finite, whatever the rules do.
   return {
-      .item = item,
-      .family = family,
-      .stripe = (family != 0 ? family : item) % stripe_count,
       .base = *def.base(side),
       .low = math::clamp(buys ? def.min_price : def.min_sell_price, 0, 1e300),
       .high = math::clamp(buys ? def.max_price : def.max_sell_price, 0, 1e300),
@@ -45,6 +42,7 @@ struct Catalog::Assortment {
     std::uint32_t item_class;
     Traits traits;
     const ItemDef* example;
+    std::size_t listings = 0;
   };
 
   const Selector* selector;
@@ -71,7 +69,7 @@ Catalog::Catalog(const World& world, const Coverage& coverage, const RuleSet& ru
       const auto [plans, is_new] = assortment.plans.try_emplace(coverage.acting_in(market));
       if (is_new) {
         std::vector<const Plan*>& made = plan_lists_.emplace_back();
-        for (const auto& [item_class, traits, example] : assortment.classes) {
+        for (const auto& [item_class, traits, example, listings] : assortment.classes) {
           made.push_back(&plan_for(rules, coverage.rules_of(item_class, market), traits, side));
           if (made.back()->counters.size() <= limits::counters_per_item || fault_) continue;
           fault_ = failure(Code::bad_config, config.source.file_name, ": ", made.back()->counters.size(),
@@ -80,7 +78,10 @@ Catalog::Catalog(const World& world, const Coverage& coverage, const RuleSet& ru
         }
         plans->second = made.data();
       }
-      wares_.push_back({assortment.rows, plans->second});
+      const auto usual = std::ranges::max_element(assortment.classes, {}, &Assortment::PlanClass::listings);
+      wares_.push_back(
+          {assortment.rows, plans->second,
+           assortment.classes.empty() ? nullptr : plans->second[usual - assortment.classes.begin()]});
     }
   }
 }
@@ -89,7 +90,7 @@ Catalog::Assortment Catalog::list(const World& world, const Coverage& coverage, 
                                   Side side) {
   Assortment assortment{&selector};
   std::map<std::pair<std::uint32_t, Traits>, std::uint32_t> class_numbers;
-  std::vector<Listing> listings;
+  std::vector<ListingTable::Row> listings;
   for (const std::size_t place : coverage.select(selector)) {
     const ItemDef& def = world.config.items[place];
     if (!def.base(side)) continue;
@@ -99,8 +100,10 @@ Catalog::Assortment Catalog::list(const World& world, const Coverage& coverage, 
     const auto [number, is_new] =
         class_numbers.try_emplace({coverage.class_of(place), traits}, class_numbers.size());
     if (is_new) assortment.classes.push_back({coverage.class_of(place), traits, &def});
-    listings.push_back(listing_of(def, side, world.items[place], world.names[Kind::family].find(def.family)));
-    listings.back().plan_class = number->second;
+    listings.emplace_back(
+        Listing{world.items[place], world.names[Kind::family].find(def.family), number->second},
+        prices_of(def, side));
+    ++assortment.classes[number->second].listings;
   }
   assortment.rows = tables_.emplace_back(listings, world.names[Kind::item].last() + 1).rows();
   return assortment;

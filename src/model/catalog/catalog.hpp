@@ -10,9 +10,6 @@
 
 namespace ducat::model {
 
-/// A trade of one line changes only what its own family reads, so it makes only those readers retry.
-constexpr std::uint32_t stripe_count = 128;
-
 /// Markets that trade the same items share their rows, and with the same rules their plans too.
 class Catalog {
  public:
@@ -20,6 +17,7 @@ class Catalog {
   struct Wares {
     ListingRows listings;
     const Plan* const* plans = nullptr;  ///< by Listing::plan_class
+    const Plan* usual_plan = nullptr;    ///< that of the most listings
   };
 
   Catalog(const World& world, const Coverage& coverage, const RuleSet& rules);

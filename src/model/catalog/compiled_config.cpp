@@ -74,6 +74,14 @@ void CompiledConfig::add_catalog() {
     const MarketId id = markets[i];
     views_[id] = {
         id, {catalog->wares(i, Side::buy), catalog->wares(i, Side::sell)}, counters->row(id), guard.view(id)};
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Plan* const plan = views_[id].wares[side].usual_plan;
+      if (plan == nullptr) continue;
+      for (const CounterRef& ref : plan->plain) {
+        if (ref.scope == Scope::item)
+          views_[id].usual_columns[side].push_back(&counters->row(id).tables[ref.column]);
+      }
+    }
   }
   first_view_ = views_[markets.front()];
   reads_players = catalog->reads_players();

@@ -18,6 +18,15 @@ struct MarketView {
   std::array<Catalog::Wares, 2> wares;
   SharedCounters::Row counters;
   Guard::View guard;
+  /// By side, the item counters that most listings read.
+  std::array<std::vector<SharedCounters::Column>, 2> usual_columns;
+
+  /// Starts to fetch what prices an item. Otherwise its counters would wait for its plan, which names them.
+  void prefetch(Side side, ItemId item) const {
+    for (const SharedCounters::Column column : usual_columns[index_of(side)]) column->get()->prefetch(item);
+    guard.prefetch(opposite(side), item);
+    wares[index_of(side)].listings.prefetch(item);
+  }
 };
 
 /// It is made in three steps, so that the slow ones need not keep events waiting.

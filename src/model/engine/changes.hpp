@@ -24,7 +24,8 @@ void change_player(State& state, PlayerId id, PlayerRecord& player, const Change
   republish(state);
 }
 
-void add_influence(State& state, MarketId market, GroupId group, double points, EventNumber event);
+[[gnu::noinline]] void add_influence(State& state, MarketId market, GroupId group, double points,
+                                     EventNumber event);
 
 /// Journals a name, unless the journal has it. One that no event uses is never stored.
 void journal_name(State& state, Kind kind, Id id);
@@ -37,7 +38,7 @@ std::shared_ptr<const Reason> share_reason(const Reason& reason);
 Result<void> check_reason(const Reason& reason);
 Result<void> check_name(Kind kind, std::string_view name);
 /// The number must be of a name that is in use.
-Result<void> check_id(const State& state, Kind kind, Id id);
+[[gnu::noinline]] Result<void> check_id(const State& state, Kind kind, Id id);
 
 /// A side that is not given stays where it is, except that the shop never pays more than it charges.
 void add_pin_rows(const State& state, ItemId item, const Command& command, MarketId target,

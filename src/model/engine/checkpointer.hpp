@@ -35,7 +35,7 @@ class Checkpointer {
   CheckpointCycle cycle;
 
  private:
-  void first_touch(PlayerId id, PlayerRecord& player);
+  [[gnu::noinline]] void first_touch(PlayerId id, PlayerRecord& player);
   void write(PlayerId id);
   bool write_next();
 

@@ -167,7 +167,8 @@ class Engine {
   Price price(Side side, ItemId item, const Asker& asker, std::int64_t quantity = 1) const noexcept;
   /// Reader. `price(side, item, {player})`, but quicker.
   Price default_price(Side side, ItemId item, PlayerId player) const noexcept;
-  void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell) const noexcept;  ///< reader
+  /// Reader. It starts to fetch the item that is `coming` next, which may be any number.
+  void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell, ItemId coming = 0) const noexcept;
   /// One unit's price before quality and rounding, or none if an order for it would be refused.
   std::optional<double> exact_price(Side side, ItemId item, const Asker& asker) const;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;

@@ -50,7 +50,7 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   inputs.subject.player = &state_->players.view(asker.player);
   if (inputs.refusal != Code::ok) return refusal_of(inputs, asker.modifier);
   const CompiledConfig& compiled = *inputs.compiled;
-  const Listing& listing = *inputs.listing;
+  const ListedPrices& listing = *inputs.prices;
   const MarketId market = inputs.subject.market;
   Explanation told{.item = compiled.item(item)->name,
                    .market = compiled.market(market)->name,

@@ -6,56 +6,18 @@
 namespace ducat::model {
 namespace {
 
-/// Follows each counter that prices into a LinePath.
-struct WholeLine {
-  const PriceInputs& inputs;
-  LinePath& path;
-  const CartLevels* cart;
-
-  void start(Effect common) const {
-    path.steady = common;
-    path.ramp_count = path.curved_count = 0;
-  }
-  double linear(const CounterRef& ref, Cell cell) const {
-    const Count now = counted(ref, cell);
-    path.ramps[path.ramp_count++] = ref.rule->ramp(now.level, step(ref));
-    return now.log;
-  }
-  Count count(const CounterRef& ref, Cell cell) const {
-    const Count now = counted(ref, cell);
-    if (!ref.rule->prices(inputs.subject.side)) return now;
-    if (ref.rule->pricing() == CounterRule::Pricing::linear) {
-      linear(ref, cell);
-    } else {
-      path.curved[path.curved_count++] = {ref.rule, now.level, step(ref)};
-    }
-    return now;
-  }
-  void steady(Effect effect) const { path.steady += effect; }
-  void pin() const { start({}); }
-
-  double step(const CounterRef& ref) const {
-    return inputs.compiled->step(*ref.rule, inputs.subject.side, inputs.subject.item);
-  }
-  Count counted(const CounterRef& ref, Cell cell) const {
-    if (cart != nullptr) [[unlikely]] {
-      if (const auto found = cart->find(ref.key(inputs.subject)); found != cart->end())
-        return {found->second, ref.rule->log_at(found->second)};
-    }
-    return ref.rule->count(cell);
-  }
-};
-
-/// A player's record is far from the CPU, so it is asked for while the listing is read.
-void prefetch_player(const State& state, PlayerId player) {
-  if (state.compiled().reads_players) state.players.prefetch(player);
+/// What is far from the CPU is asked for at once, so that the waits overlap.
+void prefetch(const State& state, Side side, ItemId item, const Asker& asker) {
+  const CompiledConfig& compiled = state.compiled();
+  compiled.view(asker.market).prefetch(side, item);
+  if (compiled.reads_players) state.players.prefetch(asker.player);
 }
 
 /// With the side and the terms known to the compiler, a quote has fewer branches and keeps to registers.
 template <Side side>
 [[gnu::flatten, gnu::noinline]] Price price_on_default_terms(const State& state, ItemId item,
                                                              PlayerId player) {
-  prefetch_player(state, player);
+  prefetch(state, side, item, {player});
   Price price;
   read_consistently(state, [&](SeqlockRead& read) { price = read_price(read, side, item, {player}); });
   return price;
@@ -63,21 +25,7 @@ template <Side side>
 
 }  // namespace
 
-[[gnu::flatten]] void read_unit(const State& state, Side side, ItemId item, const Asker& asker,
-                                PriceInputs& inputs) {
-  read_consistently(state,
-                    [&](SeqlockRead& read) { read_inputs(read, side, item, asker, inputs, NextUnit{}); });
-}
-
-[[gnu::flatten]] void read_line(const State& state, Side side, ItemId item, const Asker& asker,
-                                PriceInputs& inputs, LinePath& path, const CartLevels* cart) {
-  read_consistently(state, [&](SeqlockRead& read) {
-    read_inputs(read, side, item, asker, inputs, WholeLine{inputs, path, cart});
-  });
-}
-
-void add_to_cart(const PriceInputs& inputs, const PlayerRecord& player, std::int64_t quantity,
-                 CartLevels& cart) {
+void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, CartLevels& cart) {
   Subject subject = inputs.subject;
   subject.player = &player;
   for (const CounterRef& ref : inputs.plan->counters) {
@@ -94,9 +42,10 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
                            : price_on_default_terms<Side::sell>(*state_, item, player);
 }
 
-Price Engine::price(Side side, ItemId item, const Asker& asker, std::int64_t quantity) const noexcept {
+[[gnu::flatten]] Price Engine::price(Side side, ItemId item, const Asker& asker,
+                                     std::int64_t quantity) const noexcept {
   if (!state_->compiled().allows_quality(asker.quality)) return {Code::bad_argument};
-  prefetch_player(*state_, asker.player);
+  prefetch(*state_, side, item, asker);
   PriceInputs inputs;
   if (quantity == 1) {
     read_unit(*state_, side, item, asker, inputs);
@@ -109,8 +58,12 @@ Price Engine::price(Side side, ItemId item, const Asker& asker, std::int64_t qua
   return inputs.price(walk(inputs.clamp, path, quantity).sum, quantity, asker.quality);
 }
 
-[[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy,
-                                         Price& sell) const noexcept {
+[[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell,
+                                         ItemId coming) const noexcept {
+  const MarketView& view = state_->compiled().view(asker.market);
+  view.prefetch(Side::buy, coming);
+  view.wares[index_of(Side::sell)].listings.prefetch(coming);
+  view.guard.prefetch(Side::buy, coming);
   read_consistently(*state_, [&](SeqlockRead& read) {
     buy = read_price(read, Side::buy, item, asker);
     sell = read_price(read, Side::sell, item, asker);

@@ -19,8 +19,9 @@ struct RuleSum {
 struct PriceInputs {
   const CompiledConfig* compiled;
   Subject subject;
-  Code refusal;  ///< unless it is ok, nothing below is filled in
+  Code refusal;  ///< unless it is ok, all below is empty
   const Listing* listing;
+  const ListedPrices* prices;
   const Plan* plan;
   bool frozen;
   bool pinned;
@@ -53,7 +54,7 @@ class SeqlockRead {
   /// Call it before any counter is read.
   void watch(const Listing& listing) {
     if (stripe_ != nullptr) return;
-    stripe_ = &state.stripes[listing.stripe];
+    stripe_ = &state.stripes[listing.stripe()];
     stripe_version_ = stripe_->settled();
   }
   bool is_whole() const {
@@ -90,28 +91,73 @@ inline Cell read_cell(const CompiledConfig& compiled, const CounterRef& ref, con
   return cell_of(compiled.counters->find({at.market, ref.column, at.index}));
 }
 
+/// The levels that a cart's earlier lines would leave, by CounterKey.
+using CartLevels = std::unordered_map<std::uint64_t, double>;
+
 /// The kernel shows each counter that it reads to a follower. This one wants only the next unit.
 struct NextUnit {
   static void start(Effect /*common*/) {}
-  static double linear(const CounterRef& ref, Cell cell) { return ref.rule->log_of(cell); }
-  static Count count(const CounterRef& ref, Cell cell) { return ref.rule->count(cell); }
+  static double linear(const CounterRef& ref, Cell cell, const Subject& /*subject*/) {
+    return ref.rule->log_of(cell);
+  }
+  static Count count(const CounterRef& ref, Cell cell, const Subject& /*subject*/) {
+    return ref.rule->count(cell);
+  }
   static void steady(Effect /*effect*/) {}
-  static void pin() {}
+};
+
+/// This one also notes how the price moves from unit to unit.
+struct WholeLine {
+  const CompiledConfig& compiled;
+  LinePath& path;
+  const CartLevels* cart;
+
+  void start(Effect common) const {
+    path.steady = common;
+    path.ramp_count = path.curved_count = 0;
+  }
+  double linear(const CounterRef& ref, Cell cell, const Subject& subject) const {
+    const Count now = counted(ref, cell, subject);
+    path.ramps[path.ramp_count++] =
+        ref.rule->ramp(now.level, compiled.step(*ref.rule, subject.side, subject.item));
+    return now.log;
+  }
+  Count count(const CounterRef& ref, Cell cell, const Subject& subject) const {
+    const Count now = counted(ref, cell, subject);
+    if (!ref.rule->prices(subject.side)) return now;
+    if (ref.rule->pricing() == CounterRule::Pricing::linear) {
+      linear(ref, cell, subject);
+    } else {
+      path.curved[path.curved_count++] = {ref.rule, now.level,
+                                          compiled.step(*ref.rule, subject.side, subject.item)};
+    }
+    return now;
+  }
+  void steady(Effect effect) const { path.steady += effect; }
+
+  Count counted(const CounterRef& ref, Cell cell, const Subject& subject) const {
+    if (cart != nullptr) [[unlikely]] {
+      if (const auto found = cart->find(ref.key(subject)); found != cart->end())
+        return {found->second, ref.rule->log_at(found->second)};
+    }
+    return ref.rule->count(cell);
+  }
 };
 
 /// Adds the rules that depend on who asks, or when. It is out of line to leave the plain ones their
 /// registers.
 template <class Follower>
 [[gnu::noinline]] RuleSum add_conditional(Effect plain, const CompiledConfig& compiled, const Plan& plan,
-                                          Subject subject, Players::Sieved player, Follower follower) {
+                                          const Subject& subject, Players::Sieved player,
+                                          const Follower& follower) {
   RuleSum sum{plain};
   for (const CounterRef& ref : plan.personal)
-    sum.effect.log += follower.linear(ref, player.counter(ref.key(subject)));
+    sum.effect.log += follower.linear(ref, player.counter(ref.key(subject)), subject);
   for (const CounterRef& ref : plan.conditional_counters) {
     const CounterRule& rule = *ref.rule;
     if (!rule.acts_for(subject)) continue;
     const Count count = follower.count(
-        ref, ref.per_player ? player.counter(ref.key(subject)) : read_cell(compiled, ref, subject));
+        ref, ref.per_player ? player.counter(ref.key(subject)) : read_cell(compiled, ref, subject), subject);
     if (rule.prices(subject.side))
       sum.effect +=
           rule.pricing() == CounterRule::Pricing::linear ? Effect{count.log} : rule.effect_at(count.level);
@@ -128,84 +174,90 @@ template <class Follower>
   return sum;
 }
 
-/// Returns `inputs.refusal`.
 template <class Follower>
-Code read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
                  Follower follower) {
   const State& state = read.state;
   const CompiledConfig& compiled = read.compiled;
   const MarketView& view = compiled.view(asker.market);
   const Catalog::Wares& wares = view.wares[index_of(side)];
-  const Listing* const listing = wares.listings.find(item);
+  const std::uint32_t row = wares.listings.find(item);
   const bool is_bound = asker.bound && side == Side::buy;
   const bool takes_modifier = compiled.allows_modifier(asker.modifier) ||
                               (is_bound && asker.modifier >= 0 && asker.modifier < infinity);
-  inputs.compiled = &compiled;
-  inputs.subject = {0, nullptr, item, 0, view.market, side};
-  if (listing == nullptr || !takes_modifier) [[unlikely]] {
-    return inputs.refusal = view.market == 0                 ? Code::unknown_market
-                            : !takes_modifier                ? Code::bad_modifier
-                            : compiled.item(item) == nullptr ? Code::unknown_item
-                                                             : Code::not_traded;
+  if (row == ListingRows::none || !takes_modifier) [[unlikely]] {
+    inputs = {&compiled,
+              {0, nullptr, item, 0, view.market, side},
+              view.market == 0                 ? Code::unknown_market
+              : !takes_modifier                ? Code::bad_modifier
+              : compiled.item(item) == nullptr ? Code::unknown_item
+                                               : Code::not_traded};
+    return;
   }
+  const Listing* const listing = &wares.listings.listings[row];
+  const ListedPrices& prices = wares.listings.prices[row];
   read.watch(*listing);
   const Plan& plan = *wares.plans[listing->plan_class];
-  const FamilyId family = inputs.subject.family = listing->family;
-  const Time now = inputs.subject.now = state.now.get();
+  const FamilyId family = listing->family;
+  const Time now = state.now.get();
+  inputs.compiled = &compiled;
+  inputs.subject = {now, nullptr, item, family, view.market, side};
   inputs.refusal = Code::ok;
   inputs.listing = listing;
+  inputs.prices = &prices;
   inputs.plan = &plan;
 
   Effect effect = plan.common->effect();
   follower.start(effect);
   for (const CounterRef& ref : plan.plain)
     effect.log += follower.linear(
-        ref, cell_of(view.counters.find(ref.column, ref.scope == Scope::item ? item : family)));
-  RuleSum rules{effect};
+        ref, view.counters.get(ref.column, ref.scope == Scope::item ? item : family).get(), inputs.subject);
+  inputs.rules = {effect};
   if (!plan.is_plain) {
     const Players::Sieved player = state.players.sieved(asker.player);
-    rules = add_conditional(effect, compiled, plan, {now, player.record, item, family, view.market, side},
-                            player, follower);
+    const Subject subject{now, player.record, item, family, view.market, side};
+    const RuleSum sum = add_conditional(effect, compiled, plan, subject, player, Follower(follower));
+    // By members, or GCC copies through memory, which stalls.
+    inputs.rules = {{sum.effect.log, sum.effect.add}, sum.room, sum.tightest};
   }
-  inputs.rules = rules;
-  const double limit =
-      is_bound ? no_limit(side) : view.guard.limit(side, item, listing->par, plan.window, now);
-  inputs.clamp = {side, listing->base, listing->low, listing->high, asker.modifier, limit};
+  const double limit = is_bound ? no_limit(side) : view.guard.limit(side, item, prices.par, plan.window, now);
+  inputs.clamp = {side, prices.base, prices.low, prices.high, asker.modifier, limit};
 
   inputs.frozen = inputs.pinned = false;
   const Controls* const controls = state.controls.get();
   if (controls == nullptr || !controls->may_concern(item, family)) [[likely]]
-    return Code::ok;
+    return;
   inputs.frozen = controls->frozen(item, family, view.market);
   if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
     inputs.pinned = true;
     inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
-    follower.pin();
+    follower.start({});
   }
-  return Code::ok;
 }
 
 inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& asker) {
   if (!read.compiled.allows_quality(asker.quality)) [[unlikely]]
     return {Code::bad_argument};
   PriceInputs inputs;
-  if (const Code refusal = read_inputs(read, side, item, asker, inputs, NextUnit{}); refusal != Code::ok)
-    return {refusal};
-  return inputs.price(inputs.first_price(), 1, asker.quality);
+  read_inputs(read, side, item, asker, inputs, NextUnit{});
+  return inputs.unit_price(asker.quality);
 }
 
-/// The levels that a cart's earlier lines would leave, by CounterKey.
-using CartLevels = std::unordered_map<std::uint64_t, double>;
+// For readers too.
 
-// The kernel, compiled once for each follower. These are for readers too.
+inline void read_unit(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs) {
+  read_consistently(state,
+                    [&](SeqlockRead& read) { read_inputs(read, side, item, asker, inputs, NextUnit{}); });
+}
 
-void read_unit(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs);
-/// Also notes how the price moves from unit to unit.
-void read_line(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
-               LinePath& path, const CartLevels* cart = nullptr);
+inline void read_line(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+                      LinePath& path, const CartLevels* cart = nullptr) {
+  read_consistently(state, [&](SeqlockRead& read) {
+    read_inputs(read, side, item, asker, inputs, WholeLine{read.compiled, path, cart});
+  });
+}
 
 /// Notes where a line that has been read would leave the counters.
-void add_to_cart(const PriceInputs& inputs, const PlayerRecord& player, std::int64_t quantity,
-                 CartLevels& cart);
+void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, CartLevels& cart);
 
 }  // namespace ducat::model

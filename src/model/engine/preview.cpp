@@ -9,7 +9,9 @@ namespace {
 
 Price strangers_price(const State& state, const CompiledConfig& compiled, Side side, GuardPlace at) {
   SeqlockRead read(state, &compiled);
-  return read_price(read, side, at.item, {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)});
+  return read_price(
+      read, side, at.item,
+      {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)});
 }
 
 /// Gives a draft that has no tables its own copy of all that one listing reads.
@@ -43,7 +45,8 @@ std::vector<GuardPlace> listed_places(const CompiledConfig& old, const CompiledC
     for (const ItemId item : items) {
       const auto lists = [&](const CompiledConfig& compiled) {
         const auto& wares = compiled.view(market).wares;
-        return wares[0].listings.find(item) != nullptr || wares[1].listings.find(item) != nullptr;
+        return wares[0].listings.find(item) != ListingRows::none ||
+               wares[1].listings.find(item) != ListingRows::none;
       };
       if (lists(next) || lists(old)) places.push_back({market, item});
     }

@@ -42,7 +42,8 @@ bool is_retry(const State& state, const Order& order, const LoggedOrder& first) 
          (order.player == first.player || !state.players.view(first.player).known);
 }
 
-[[gnu::cold]] Result<Receipt> answer_again(const State& state, const Order& order, std::string_view record) {
+[[gnu::cold, gnu::noinline]] Result<Receipt> answer_again(const State& state, const Order& order,
+                                                          std::string_view record) {
   const LoggedOrder first = state.orders.read(record);
   if (is_retry(state, order, first)) return Receipt{first.total(), first.event, true};
   return failure(Code::id_conflict, "the id ", order.id, " was used for another order, event ", first.event);
@@ -62,30 +63,35 @@ void share_out(Money paid, std::span<PricedLine> lines) {
   }
 }
 
+[[gnu::noinline]] void activate(State& state, PlayerId id, PlayerRecord& player) {
+  change_player(state, id, player, [&] { player.last_active.set(state.now.get()); });
+}
+
 class Trade {
  public:
-  Trade(State& state, const Order& order)
+  /// `side` and `wanted` are the order's, given apart so that the compiler can know them.
+  Trade(State& state, const Order& order, Side side, std::span<const OrderLine> wanted)
       : state_(state),
         compiled_(state.compiled()),
         order_(order),
+        side_(side),
+        wanted_(wanted),
         market_(compiled_.resolve(order.market)),
         now_(state.now.get()),
         event_(state.last_event + 1),
         logged_(order.id.empty() ? nullptr : &state.logged) {
-    if (state.priced.size() < order.lines.size()) state.priced.resize(order.lines.size());
-    lines_ = {state.priced.data(), order.lines.size()};
-    // What is far from the CPU is asked for now, so that the waits overlap with pricing.
-    state.players.prefetch(order.player);
-    compiled_.view(market_).guard.prefetch(order.side, order.lines[0].item);
+    if (state.priced.size() < wanted.size()) state.priced.resize(wanted.size());
+    lines_ = {state.priced.data(), wanted.size()};
+    prefetch(wanted[0].item);
     if (logged_ == nullptr) return;
     logged_->key = order_key(order.id);
     state.orders.prefetch(logged_->key);
-    logged_->lines.resize(order.lines.size());
+    logged_->lines.resize(wanted.size());
   }
 
   Result<Quote> price(bool settled) {
     return price_order(
-        state_, order_,
+        state_, order_, side_, wanted_,
         {settled, lines_.data(), logged_ != nullptr ? logged_->lines.data() : nullptr, state_.restoring});
   }
   std::span<PricedLine> lines() const { return lines_; }
@@ -99,16 +105,15 @@ class Trade {
     for (const PricedLine& line : lines_) total += line.total;
     PlayerRecord& player = state_.players.record(order_.player);
     state_.checkpointer.touch(order_.player, player);
-    const double influence = order_.side == Side::buy && player.group.get() != 0
-                                 ? compiled_.market(market_)->influence_per_coin
-                                 : 0;
+    const double influence =
+        side_ == Side::buy && player.group.get() != 0 ? compiled_.market(market_)->influence_per_coin : 0;
     const bool may_move = !player.known || compiled_.census.activity_may_move(player);
     const bool is_shared = may_move || lines_.size() > 1 || lines_[0].plan->is_shared || influence > 0;
     {
-      const Version::Change change(is_shared ? state_.version : state_.stripes[lines_[0].listing->stripe]);
+      const Version::Change change(is_shared ? state_.version : state_.stripes[lines_[0].listing->stripe()]);
       for (std::size_t i = 0; i < lines_.size(); ++i) move_line(i, player);
       if (may_move) {
-        change_player(state_, order_.player, player, [&] { player.last_active.set(now_); });
+        activate(state_, order_.player, player);
       } else {
         player.last_active.set(now_);
       }
@@ -124,34 +129,49 @@ class Trade {
   }
 
  private:
+  /// What is far from the CPU is asked for at once, so that the waits overlap.
+  void prefetch(ItemId item) const {
+    state_.players.prefetch(order_.player);
+    const MarketView& view = compiled_.view(market_);
+    view.guard.prefetch(Side::buy, item);
+    view.guard.prefetch(Side::sell, item);
+    const Catalog::Wares& wares = view.wares[index_of(side_)];
+    wares.listings.prefetch(item);
+    const std::uint32_t row = wares.listings.find(item);
+    if (row == ListingRows::none) return;
+    for (const CounterRef& ref : wares.plans[wares.listings.listings[row].plan_class]->moved) {
+      if (ref.scope == Scope::item && !ref.per_player) view.counters.prefetch(ref.column, item);
+    }
+  }
+
   void move_line(std::size_t index, const PlayerRecord& player) {
-    const OrderLine& line = order_.lines[index];
+    const OrderLine& line = wanted_[index];
     const PricedLine& priced = lines_[index];
     const Plan& plan = *priced.plan;
-    const Subject subject{now_, &player, line.item, priced.listing->family, market_, order_.side};
+    const Subject subject{now_, &player, line.item, priced.listing->family, market_, side_};
     if (logged_ != nullptr) logged_->lines[index].movements.clear();
     for (const CounterRef& ref : plan.moved) {
-      const double step = compiled_.step(*ref.rule, order_.side, line.item);
+      const double step = compiled_.step(*ref.rule, side_, line.item);
       if (step == 0) continue;
       move(ref, subject, step, index);
-      if (ref.rule->spills() && !ref.global) spill(ref, subject, step, index);
+      if (ref.rule->spills() && !ref.global) [[unlikely]]
+        spill(*this, ref, subject, step, index);
     }
     if (order_.terms.bound || priced.pinned || plan.window == 0) return;
-    compiled_.guard.record(order_.side, {market_, line.item}, priced.mark, event_, now_,
+    compiled_.guard.record(side_, {market_, line.item}, priced.mark, event_, now_,
                            {compiled_.config->settings.period_anchor, plan.window});
   }
 
   void move(const CounterRef& ref, const Subject& subject, double step, std::size_t index) {
     const CounterRule& rule = *ref.rule;
-    const CounterAddress address = ref.address(subject);
     const auto moved = [&](Cell cell) {
-      const double by = static_cast<double>(order_.lines[index].quantity) * step;
+      const double by = static_cast<double>(wanted_[index].quantity) * step;
       const double before = rule.level(cell);
       const double after = rule.clamp_level(before + by);
       if (logged_ != nullptr) {
-        logged_->lines[index].movements.push_back({CounterKey::of(rule.identity().lineage, address), step,
-                                                   after == before + by ? by : after - before,
-                                                   !rule.weighs() && subject.market == market_});
+        logged_->lines[index].movements.push_back(
+            {CounterKey::of(rule.identity().lineage, ref.address(subject)), step,
+             after == before + by ? by : after - before, !rule.weighs() && subject.market == market_});
       }
       return rule.cell_at(after);
     };
@@ -159,17 +179,21 @@ class Trade {
       const std::uint64_t key = ref.key(subject);
       return state_.players.set_counter(order_.player, key, moved(subject.player->counter(key)));
     }
-    SharedCell& cell = compiled_.counters->change({address.market, ref.column, address.index});
+    SharedCell& cell = compiled_.counters->change(
+        {ref.global ? 0 : subject.market, ref.column, ref.index(subject.item, subject.family)});
     if (rule.is_tally())
-      static_cast<SalesTally*>(ref.rule)->moving(address, cell.get(), state_.pending.quota_periods);
+      static_cast<SalesTally*>(ref.rule)->moving(ref.address(subject), cell.get(),
+                                                 state_.pending.quota_periods);
     cell.set(moved(cell.get()));
   }
 
-  void spill(const CounterRef& ref, Subject subject, double step, std::size_t index) {
-    const std::uint32_t place = compiled_.rules.by_edition(ref.rule->identity().edition)->place;
-    for (const CounterRule::Spill& reach : ref.rule->spill_from(market_)) {
+  /// It takes a copy, so that the trade can stay in registers.
+  [[gnu::noinline]] static void spill(Trade trade, const CounterRef& ref, Subject subject, double step,
+                                      std::size_t index) {
+    const std::uint32_t place = trade.compiled_.rules.by_edition(ref.rule->identity().edition)->place;
+    for (const CounterRule::Spill& reach : ref.rule->spill_from(trade.market_)) {
       subject.market = reach.market;
-      if (compiled_.acts_in(place, reach.market)) move(ref, subject, step * reach.share, index);
+      if (trade.compiled_.acts_in(place, reach.market)) trade.move(ref, subject, step * reach.share, index);
     }
   }
 
@@ -177,7 +201,7 @@ class Trade {
     Batch& batch = state_.pending;
     const bool has_terms = logged_ != nullptr || order_.terms != OrderTerms{};
     for (std::size_t i = 0; i < lines_.size(); ++i) {
-      const OrderLine& line = order_.lines[i];
+      const OrderLine& line = wanted_[i];
       std::int32_t details = -1;
       if (has_terms || line.quality != 1) {
         details = static_cast<std::int32_t>(batch.details.size());
@@ -185,7 +209,7 @@ class Trade {
       }
       batch.trades.push_back({event_, now_, previous, lines_[i].total, lines_[i].mark, order_.player,
                               line.item, market_, static_cast<std::int32_t>(line.quantity), details,
-                              static_cast<std::uint16_t>(i), order_.side});
+                              static_cast<std::uint16_t>(i), side_});
     }
     // The store's thread has had that memory since the last trade that was written there.
     constexpr std::size_t ahead = 4;
@@ -197,7 +221,7 @@ class Trade {
     constexpr std::size_t most_at_bound = 64;
     Activity& activity = state_.activity;
     Activity::Flow& flow = activity.flows[state_.flow_of_currency[lines_[0].plan->currency]];
-    (order_.side == Side::buy ? flow.taken : flow.paid) += static_cast<double>(total);
+    (side_ == Side::buy ? flow.taken : flow.paid) += static_cast<double>(total);
     ++activity.orders;
     std::vector<ItemId>& items = activity.at_bound;
     for (const PricedLine& line : lines_) {
@@ -221,9 +245,9 @@ class Trade {
     order.influence_per_coin = influence_per_coin;
     for (std::size_t i = 0; i < lines_.size(); ++i) {
       LoggedLine& line = order.lines[i];
-      line.item = order_.lines[i].item;
+      line.item = wanted_[i].item;
       line.family = lines_[i].listing->family;
-      line.quantity = order_.lines[i].quantity;
+      line.quantity = wanted_[i].quantity;
       line.total = lines_[i].total;
       line.billing = lines_[i].billing;
     }
@@ -234,6 +258,8 @@ class Trade {
   State& state_;
   CompiledConfig& compiled_;
   const Order& order_;
+  Side side_;
+  std::span<const OrderLine> wanted_;
   MarketId market_;
   Time now_;
   EventNumber event_;
@@ -241,12 +267,8 @@ class Trade {
   std::span<PricedLine> lines_;
 };
 
-}  // namespace
-
-Result<Receipt> Engine::trade(const Order& order) {
-  State& state = *state_;
-  if (Result<void> checked = check_arguments(order); !checked) return checked.error();
-  Trade trade(state, order);
+Result<Receipt> carry_out(State& state, const Order& order, Side side, std::span<const OrderLine> lines) {
+  Trade trade(state, order, side, lines);
   const Result<Quote> quote = trade.price(order.terms.paid.has_value());
   if (const std::string_view record = trade.earlier(); !record.empty())
     return answer_again(state, order, record);
@@ -258,9 +280,24 @@ Result<Receipt> Engine::trade(const Order& order) {
   return trade.commit();
 }
 
+/// With the side and the number of lines known to the compiler, most branches and calls go.
+template <Side side>
+[[gnu::flatten, gnu::noinline]] Result<Receipt> carry_out_line(State& state, const Order& order) {
+  return carry_out(state, order, side, order.lines.first(1));
+}
+
+}  // namespace
+
+Result<Receipt> Engine::trade(const Order& order) {
+  if (Result<void> checked = check_arguments(order); !checked) return checked.error();
+  if (order.lines.size() > 1) return carry_out(*state_, order, order.side, order.lines);
+  return order.side == Side::buy ? carry_out_line<Side::buy>(*state_, order)
+                                 : carry_out_line<Side::sell>(*state_, order);
+}
+
 Result<void> restore_order(State& state, const Order& order, StoredOrder& stored) {
   if (Result<void> checked = check_arguments(order); !checked) return checked;
-  Trade trade(state, order);
+  Trade trade(state, order, order.side, order.lines);
   if (Result<Quote> quote = trade.price(true); !quote) return quote.error();
   for (std::size_t i = 0; i < stored.rows.size(); ++i) {
     PricedLine& line = trade.lines()[i];

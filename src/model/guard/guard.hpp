@@ -41,10 +41,9 @@ class Guard {
 
     /// The least that a buyer may pay, or the most that a seller may get.
     double limit(Side side, ItemId item, double par, Span window, Time now) const {
-      const Mark* const mark = marks.find(column_of(opposite(side)), item);
-      if (mark == nullptr) return par;
-      return side == Side::buy ? math::at_least(mark->price(now, window, 0), par)
-                               : math::at_most(mark->price(now, window, infinity), par);
+      const Mark& mark = marks.get(column_of(opposite(side)), item);
+      return side == Side::buy ? math::at_least(mark.price(now, window, 0), par)
+                               : math::at_most(mark.price(now, window, infinity), par);
     }
     void prefetch(Side side, ItemId item) const { marks.prefetch(column_of(side), item); }
   };

@@ -49,8 +49,8 @@ struct Walk {
 };
 
 /// Also lists the line's runs, if asked.
-Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
-          std::vector<Run>* runs = nullptr);
+[[gnu::noinline]] Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
+                            std::vector<Run>* runs = nullptr);
 
 /// A flat line charges `first_price` for every unit, as long as walking is not much worse for the player.
 struct FlatPrice {
@@ -64,6 +64,7 @@ struct FlatPrice {
   }
 };
 /// The most units, up to `quantity`, that a flat line may have.
-std::int64_t most_flat(const PriceClamp& clamp, const LinePath& path, FlatPrice flat, std::int64_t quantity);
+[[gnu::noinline]] std::int64_t most_flat(const PriceClamp& clamp, const LinePath& path, FlatPrice flat,
+                                         std::int64_t quantity);
 
 }  // namespace ducat::model

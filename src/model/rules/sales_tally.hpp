@@ -39,7 +39,8 @@ class SalesTally final : public PeriodCount {
     std::deque<CounterAddress> addresses;
   };
 
-  void first_in_period(CounterAddress address, Cell cell, std::vector<QuotaPeriodRow>& rows);
+  [[gnu::noinline]] void first_in_period(CounterAddress address, Cell cell,
+                                         std::vector<QuotaPeriodRow>& rows);
   Ended* find_ended(std::int64_t period);
   QuotaPeriodRow row(const Ended& ended, CounterAddress address, double sold) const;
 

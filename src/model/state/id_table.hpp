@@ -41,7 +41,11 @@ class alignas(8) IdTable {
   }
   std::size_t size() const { return size_; }
   bool is_full() const { return 4 * (size() + 1) > 3 * slots().size(); }
-  void prefetch(Id id) const { __builtin_prefetch(&slots()[id & mask_], 1); }
+  void prefetch(Id id) const {
+    const Slot* const slot = &slots()[id & mask_];
+    __builtin_prefetch(slot);
+    __builtin_prefetch(reinterpret_cast<const char*>(slot + 1) - 1);
+  }
 
   Slot* find(Id id) const {
     Slot& first = slots()[id & mask_];

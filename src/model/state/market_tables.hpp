@@ -17,6 +17,7 @@ template <class Value>
 class MarketTables {
  public:
   using Table = IdTable<Value>;
+  using Column = const Shared<Table*>*;
   struct Place {
     MarketId market = 0;
     std::uint32_t column = 0;
@@ -33,6 +34,10 @@ class MarketTables {
     const Value* find(std::uint32_t column, Id id) const {
       const auto* const slot = tables[column].get()->find(id);
       return slot != nullptr ? &slot->value : nullptr;
+    }
+    const Value& get(std::uint32_t column, Id id) const {
+      const Value* const found = find(column, id);
+      return found != nullptr ? *found : untouched;
     }
     void prefetch(std::uint32_t column, Id id) const { tables[column].get()->prefetch(id); }
   };
@@ -109,6 +114,8 @@ class MarketTables {
   }
 
  private:
+  static constexpr Value untouched{};
+
   struct Owned {
     MarketId market;
     std::uint32_t column;

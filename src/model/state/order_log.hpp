@@ -35,10 +35,10 @@ class OrderLog {
   /// Starts to fetch what `find` will read.
   void prefetch(OrderKey key) const;
   /// Empty once it is forgotten, whether or not it has been dropped. Valid until the log changes.
-  std::string_view find(OrderKey key, Time now) const;
+  [[gnu::noinline]] std::string_view find(OrderKey key, Time now) const;
   LoggedOrder read(std::string_view record) const { return codec_.read(record); }
   /// It takes the key over from any earlier record.
-  void add(const LoggedOrder& order);
+  [[gnu::noinline]] void add(const LoggedOrder& order);
   void drop_expired(Time now, std::size_t budget, Position keep_from);
   void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
   std::size_t size() const { return size_ + passed_over_; }

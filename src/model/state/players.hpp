@@ -219,7 +219,7 @@ class Players {
   void set_stats(PlayerRecord& player, std::span<const StatValue> values);
   /// Leaves the player with just these stats, which are sorted and not 0, and with no counters.
   void restore(PlayerRecord& player, std::span<const StatValue> stats);
-  void set_counter(PlayerId id, std::uint64_t key, Cell cell);
+  [[gnu::noinline]] void set_counter(PlayerId id, std::uint64_t key, Cell cell);
   /// Leaves the record as a stranger's.
   void clear(PlayerRecord& player);
 
@@ -256,7 +256,7 @@ class Players {
   /// Takes the keys that are gone out of the player's sieve.
   void resieve(PlayerId id);
 
-  PlayerRecord& create(PlayerId id);
+  [[gnu::noinline]] PlayerRecord& create(PlayerId id);
   void make_room_for_stats(PlayerRecord& player, std::size_t needed);
   void replace_counters(PlayerRecord& player, std::unique_ptr<CounterTable> table);
 

@@ -44,27 +44,24 @@ inline model::Asker asker_of(Player player, const Terms& terms) {
   return {id_of(player), id_of(terms.market), terms.modifier, terms.quality, terms.bound};
 }
 
-inline void copy_terms(const Terms& terms, model::TermScope scope, model::Order& order) {
+/// A quote leaves out the terms that only trades take.
+[[gnu::flatten]] inline void copy_terms(const Terms& terms, bool is_trade, model::OrderTerms& to) {
   model::each_term([&](const auto& term) {
-    if (term.scope == scope) order.terms.*term.field = terms.*term.given;
+    if (term.given != nullptr && (is_trade || term.scope != model::TermScope::trades))
+      to.*term.field = terms.*term.given;
   });
 }
 
-/// An order as a quote has it: without `id` and the terms that only trades take.
+/// A trade refers to the id in `terms`.
 inline model::Order order_of(Side side, Player player, std::span<const model::OrderLine> lines,
-                             const Terms& terms) {
-  model::Order order{.side = side, .player = id_of(player), .market = id_of(terms.market), .lines = lines};
-  copy_terms(terms, model::TermScope::orders, order);
-  copy_terms(terms, model::TermScope::buys, order);
-  return order;
-}
-
-/// It refers to the id in `terms`.
-inline model::Order trade_of(Side side, Player player, std::span<const model::OrderLine> lines,
-                             const Terms& terms) {
-  model::Order order = order_of(side, player, lines, terms);
-  copy_terms(terms, model::TermScope::trades, order);
-  order.id = terms.id;
+                             const Terms& terms, bool is_trade = false) {
+  model::Order order;
+  order.side = side;
+  order.player = id_of(player);
+  order.market = id_of(terms.market);
+  order.lines = lines;
+  copy_terms(terms, is_trade, order.terms);
+  if (is_trade) order.id = terms.id;
   return order;
 }
 

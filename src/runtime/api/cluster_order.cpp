@@ -47,7 +47,7 @@ Result<Request> name_order(Core& core, const HostOrder& given, Reservation& rese
           check_party(core.handles(), engine, given.player, terms.market, Stranger::refused);
       if (!party) return party.error();
       if (!limit_suits(given.side, terms)) return limit_error(given.side);
-      return request_of(engine, trade_of(given.side, given.player, *lines, terms));
+      return request_of(engine, order_of(given.side, given.player, *lines, terms, true));
     }
     if (const Result<void> suits = check_limit_of_take(core.offers(), *given.offer, terms); !suits)
       return suits.error();

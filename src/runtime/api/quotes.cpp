@@ -73,9 +73,11 @@ Result<void> Economy::prices(Player player, ItemPrices* list, std::size_t count,
     }
     const model::Asker asker = runtime::asker_of(player, terms);
     if (Result<void> checked = runtime::check_asker(engine, asker); !checked) return checked;
-    for (ItemPrices& each : std::span(list, count)) {
+    for (std::size_t i = 0; i < count; ++i) {
+      ItemPrices& each = list[i];
       if (!handles.owns(each.item)) return bad_handle("item", each.item);
-      engine.price_both(id_of(each.item), asker, each.buy, each.sell);
+      engine.price_both(id_of(each.item), asker, each.buy, each.sell,
+                        id_of(list[std::min(i + 2, count - 1)].item));
     }
     return {};
   });

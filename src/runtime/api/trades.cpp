@@ -14,7 +14,7 @@ namespace {
   }
   if (!runtime::limit_suits(side, terms)) [[unlikely]]
     return runtime::limit_error(side);
-  return engine.trade(runtime::trade_of(side, player, lines, terms));
+  return engine.trade(runtime::order_of(side, player, lines, terms, true));
 }
 
 Result<Receipt> trade_line(runtime::Core& core, Side side, Player player, Item item, std::int64_t quantity,
