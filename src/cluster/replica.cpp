@@ -78,7 +78,7 @@ Replica::Effects Replica::apply(const Entry& entry) {
 /// A large state is hashed over many messages, so that no trade waits for all of it. The amount follows from
 /// what is the same on every node.
 void Replica::hash_some() {
-  constexpr std::int64_t records_per_message = 20'000;
+  constexpr std::int64_t records_per_message = 5'000;
   constexpr auto all = static_cast<std::int64_t>(model::Engine::digest_slices);
   const std::int64_t records = engine_.summary().players + std::ssize(engine_.items()) + engine_.last_event();
   const auto slices =

@@ -53,7 +53,7 @@ Result<void> follow_own_file(model::Engine& engine, const std::shared_ptr<const 
       engine.configure(file, engine.now(), {"ducat", "opened with a changed economy file"});
   if (!applied) return applied;
   for (const std::string& line : differences)
-    reporter.post(LogLevel::warning, name + " has changed: " + line);
+    reporter.post(LogLevel::warning, model::text(name, " has changed: ", line));
   alert_of_change(*in_force, *file, engine.now(), reporter);
   return {};
 }

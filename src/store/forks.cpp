@@ -84,7 +84,7 @@ OnFork::OnFork(std::function<void()> give_up) {
   std::list<Entry> fresh(1);
   fresh.front().give_up = std::move(give_up);
   entry_ = fresh.begin();
-  alignas(std::list<Entry>) static std::byte room[sizeof fresh];
+  alignas(std::list<Entry>) static std::byte room[sizeof(std::list<Entry>)];
   const std::lock_guard lock(fork_state.mutex);
   if (fork_state.entries == nullptr) fork_state.entries = new (room) std::list<Entry>;
   fork_state.entries->splice(fork_state.entries->end(), fresh);

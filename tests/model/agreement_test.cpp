@@ -100,7 +100,7 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
         for (const Side side : {Side::buy, Side::sell}) {
           INFO(std::string(shop.engine.name(Kind::item, item)), " on side ", index_of(side));
           const OrderLine line{item, 1, asker.quality};
-          const auto quote = shop.engine.quote({side, asker.player, market, {&line, 1}, asker.modifier});
+          const auto quote = shop.engine.quote({side, asker.player, market, {&line, 1}, {asker.modifier}});
           const Price listed = side == Side::buy ? bought : sold;
           REQUIRE(listed.code == quote.code());
           REQUIRE(shop.engine.price(side, item, asker) == listed);
@@ -111,7 +111,8 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           REQUIRE(shop.engine.default_price(side, item, asker.player) ==
                   as_price(shop.engine.quote({side, asker.player, 0, {&one, 1}})));
           const OrderLine several{item, 2 + dice.below(300), asker.quality};
-          const auto walked = shop.engine.quote({side, asker.player, market, {&several, 1}, asker.modifier});
+          const auto walked =
+              shop.engine.quote({side, asker.player, market, {&several, 1}, {asker.modifier}});
           REQUIRE(shop.engine.price(side, item, asker, several.quantity) == as_price(walked));
           const OfferPrice held = shop.engine.offer_price(side, item, asker);
           REQUIRE(held.price == listed);
@@ -123,7 +124,7 @@ TEST_CASE("a shop list, an explanation, an offer and a quote give one unit the s
           for (const std::int64_t units : {held.quantity, 1 + dice.below(held.quantity)}) {
             const OrderLine many{item, units, asker.quality};
             const auto flat =
-                shop.engine.quote({side, asker.player, market, {&many, 1}, asker.modifier, true});
+                shop.engine.quote({side, asker.player, market, {&many, 1}, {asker.modifier, true}});
             REQUIRE(flat.code() == Code::ok);
             REQUIRE(flat->total == units * listed.total);
           }

@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(Place, "an order log of many chunks is reopened, and deleted o
     economy += model::text("items.i", line, " = { price = 1, family = 'f' }\n");
     cart.lines.push_back({model::text('i', line)});
   }
-  for (int rule = 0; rule < 32; ++rule)
+  for (std::size_t rule = 0; rule < model::limits::counters_per_item; ++rule)
     economy += model::text("rules.r", rule, " = { type = 'demand', families = ['f'], per_buy = 1.01 }\n");
   std::optional<Owner> owner(std::in_place, path, economy);
   const auto reopen = [&] {

@@ -35,7 +35,7 @@ Json add_cluster(StatusReport& report, const ClusterStatus& cluster) {
 
 std::string rough_span(model::Span span) {
   const bool in_days = span >= model::day;
-  return decimal(static_cast<double>(span) / (in_days ? model::day : model::minute)) +
+  return decimal(static_cast<double>(span) / static_cast<double>(in_days ? model::day : model::minute)) +
          (in_days ? " days" : " minutes");
 }
 

@@ -37,7 +37,8 @@ struct ListingRows {
 
   static constexpr std::uint32_t none = ~std::uint32_t{0};
   static std::uint32_t home(ItemId item, std::uint32_t size) {
-    return static_cast<std::uint32_t>(std::uint64_t{item * 0x9e3779b9U} * size >> 32);
+    const std::uint32_t mixed = item * 0x9e3779b9U;
+    return static_cast<std::uint32_t>(std::uint64_t{mixed} * size >> 32);
   }
   void prefetch(ItemId item) const {
     const std::uint32_t at = is_dense ? item : home(item, size);

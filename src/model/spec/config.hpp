@@ -293,8 +293,8 @@ class ItemIndex {
  public:
   ItemIndex() = default;
   ItemIndex(const ItemIndex& /*other*/) {}
-  ItemIndex& operator=(ItemIndex /*other*/) {
-    places_.reset();
+  ItemIndex& operator=(const ItemIndex& other) {
+    if (this != &other) places_.reset();
     return *this;
   }
   ~ItemIndex() = default;

@@ -40,24 +40,10 @@ struct TradeRow {
 /// What a row of a stats, import, pin or refund event does.
 enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
 
-/// One part of any other accepted event.
-///
-/// | type | rows |
-/// |---|---|
-/// | login, logout, forget | player |
-/// | mission | player, subject (a mission) |
-/// | stats | one a stat: player, subject (a stat), action (set or add), value. With no stats: player. |
-/// | import | player, action `seen` with amount (the time) or `none`; then one a stat, as in stats |
-/// | population, quota | subject (a segment, a rule), value |
-/// | join | player, subject (a group, or 0) |
-/// | influence | subject (a group), market, value |
-/// | refund | one a line: player, market, item, action (the order's side), value (units), amount, order_id;
-/// |        | subject: how many of the order's units have now been refunded in all |
-/// | pin | one an item, market and side: item, market (0: all), action (the side), value (the price) |
-/// | unpin, freeze, thaw, reset_marks | item, family, market; each may be 0 |
-/// | reset_counters | the same, with subject (a rule) and player |
-/// | confirm_leap | amount (the leap in ms) |
-/// | config | amount (in the first, the economy's secret; later, the settled time); see ConfigRow |
+/// One part of any other accepted event. Its columns follow from its keys in `event_types.hpp`. Besides:
+/// - A refund has a row for each line, with the order's side as `action`, units as `value` and coins as
+///   `amount`. Its `subject` is how many of the order's units have now been refunded in all.
+/// - A config's `amount` is the economy's secret in the first, and later the settled time.
 struct EventRow {
   EventNumber event = 0;
   std::uint32_t part = 0;  ///< from 0

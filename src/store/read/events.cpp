@@ -175,9 +175,8 @@ class EarlierNames {
  public:
   void read(Source& source) {
     const Snapshot snapshot(source);
-    each_rename(source.db(), [&](EventNumber event, model::Rename rename) {
-      names_[{rename.kind, read_name(source.db(), rename.kind, rename.id)}].try_emplace(
-          event, std::move(rename.from));
+    each_rename(source.db(), [&](EventNumber event, const model::Rename& rename) {
+      names_[{rename.kind, read_name(source.db(), rename.kind, rename.id)}].try_emplace(event, rename.from);
     });
   }
 
