@@ -3,6 +3,10 @@ ALTER TABLE state ADD COLUMN settled INTEGER NOT NULL DEFAULT 0;
 UPDATE state SET settled = iif(last_event = 0, -62135596800000, clock);  -- or the year 1
 ALTER TABLE state ADD COLUMN clock_state BLOB NOT NULL DEFAULT x'';  -- how it stands to the host's
 
+-- The guard's marks of these events are restored as they were. Later trades leave lots.
+ALTER TABLE state ADD COLUMN last_of_format_1 INTEGER NOT NULL DEFAULT 0;
+UPDATE state SET last_of_format_1 = last_event;
+
 -- Event 0 is now the server's own file, as it was last opened or applied.
 ALTER TABLE configs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;  -- by whose rules the text is read
 ALTER TABLE configs ADD COLUMN at INTEGER;                         -- NULL in events of format 1

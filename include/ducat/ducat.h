@@ -238,12 +238,13 @@ typedef struct ducat_explanation {
   double after_bounds;
   double modifier;
   const char* guard;   /* "none", "resale_window", "par" or "pin" */
-  int64_t guard_event; /* with "resale_window": the trade that left the mark */
+  int64_t guard_event; /* with "resale_window": the trade that left the lot */
   double after_guard;
   double quality;
   int64_t total;
   ducat_side side;
   ducat_code refusal; /* why an order for this unit would be refused, if it would */
+  double guard_units; /* with "resale_window": what the lot has left, in units of quality 1 */
 } ducat_explanation;
 
 /* Takes no lock, allocates nothing and waits for neither the disk nor a tick. */
@@ -478,7 +479,7 @@ DUCAT_C_API ducat_code ducat_thaw(ducat_economy economy, const ducat_target* tar
 DUCAT_C_API ducat_code ducat_reset_counters(ducat_economy economy, const ducat_target* target,
                                             const char* rule, ducat_player player,
                                             const ducat_reason* reason);
-/* Clears the resale guard's marks. */
+/* Clears the resale guard's lots. */
 DUCAT_C_API ducat_code ducat_reset_marks(ducat_economy economy, const ducat_target* target,
                                          const ducat_reason* reason);
 /* Lets the clock make the leap that it is held back from. */

@@ -176,7 +176,7 @@ class DUCAT_API Economy {
   /// Starts the target's counters afresh: of one rule or all, and of one player or everyone.
   Result<void> reset_counters(const Target& target, std::string_view rule = {}, Player player = {},
                               const Reason& reason = {});
-  /// Clears the resale guard's marks.
+  /// Clears the resale guard's lots.
   Result<void> reset_marks(const Target& target, const Reason& reason = {});
   /// Lets the clock make the leap that it is held back from.
   Result<void> confirm_leap(const Reason& reason = {});

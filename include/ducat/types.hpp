@@ -152,11 +152,13 @@ struct Explanation {
   double after_bounds = 0;
   double modifier = 1;
   Hold guard = Hold::none;      ///< none, resale_window, par or pin
-  EventNumber guard_event = 0;  ///< with resale_window: the trade that left the mark
+  EventNumber guard_event = 0;  ///< with resale_window: the trade that left the lot
   double after_guard = 0;
   double quality = 1;
   Money total = 0;
   Code refusal = Code::ok;  ///< why an order for this unit would be refused, if it would
+  /// With resale_window: what the lot has left, in units of quality 1. Infinite for a mark that 0.1.0 left.
+  double guard_units = 0;
 };
 
 }  // namespace ducat

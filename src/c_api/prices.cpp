@@ -52,7 +52,8 @@ ducat_explanation flatten_explanation(KeptExplanation& kept) {
           .quality = source.quality,
           .total = source.total,
           .side = static_cast<ducat_side>(source.side),
-          .refusal = to_code(source.refusal)};
+          .refusal = to_code(source.refusal),
+          .guard_units = source.guard_units};
 }
 
 }  // namespace

@@ -26,5 +26,7 @@ ParsedEconomy parse_economy(model::ConfigSource source);
 
 /// Warnings about rules that can run away.
 std::vector<Diagnostic> find_hazards(const model::Config& config);
+/// One of those: the items that `fixed` rules would make worth hauling, and that state no `resale_scope`.
+std::optional<Diagnostic> find_held_hauls(const model::Config& config);
 
 }  // namespace ducat::format

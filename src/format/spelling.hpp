@@ -14,6 +14,8 @@ constexpr std::array<std::string_view, sizeof...(Words)> words(Words... each) {
 constexpr auto side = words("buy", "sell");
 constexpr auto sides = words("buy", "sell", "both");
 constexpr auto scope = words("item", "family", "all");
+constexpr auto resale_scope = words("world", "market");
+constexpr std::string_view forever = "forever";
 constexpr auto shape = words("", "factor", "slope", "elasticity", "add");
 
 template <std::size_t Size, class Enum>

@@ -105,6 +105,7 @@ static int build_explanation(lua_State* lua) {
   set_number(lua, "modifier", explanation->modifier);
   set_hold(lua, "guard", explanation->guard);
   if (explanation->guard_event != 0) set_whole(lua, "guard_event", explanation->guard_event);
+  if (explanation->guard_units > 0) set_number(lua, "guard_units", explanation->guard_units);
   set_number(lua, "after_guard", explanation->after_guard);
   set_number(lua, "quality", explanation->quality);
   set_whole(lua, "total", explanation->total);

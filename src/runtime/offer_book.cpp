@@ -18,7 +18,7 @@ OfferBook::HeldLine* OfferBook::Open::find(model::ItemId item) {
   return found != lines.end() && found->item == item ? &*found : nullptr;
 }
 
-// After a correction, a price from before could be looped with the other side, or leave a mark that undoes
+// After a correction, a price from before could be looped with the other side, or leave a lot that undoes
 // it.
 bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& held) const {
   if (engine.last_correction() <= made_after || asker.bound) return false;

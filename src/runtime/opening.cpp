@@ -50,6 +50,8 @@ Result<void> Core::start() {
     if (!parsed.config) return parsed.result().error();
     for (const auto& warning : parsed.diagnostics)
       reporter_.post(LogLevel::warning, format::to_string(warning));
+    if (const auto hauls = format::find_held_hauls(*parsed.config))
+      reporter_.post(LogLevel::warning, format::to_string(*hauls));
     file = parsed.config;
   }
   const Result<model::Time> now = read_clock();

@@ -8,7 +8,7 @@ Head read_head(Connection& db) {
   Query row = db.query(model::text(
       "SELECT commits, last_event, clock, config_event, base_checkpoint, base_event, rolled_event,"
       " rolling_event, names_checksum, ",
-      is_migrated(db) ? "settled, clock_state" : "clock, x''", " FROM state"));
+      is_migrated(db) ? "settled, clock_state, last_of_format_1" : "clock, x'', last_event", " FROM state"));
   if (!row.next()) fail(Code::bad_database, "the table `state` is empty");
   Head head{row.integer(0),
             row.integer(1),
@@ -20,7 +20,8 @@ Head read_head(Connection& db) {
             row.integer(7),
             row.integer(8),
             row.integer(9),
-            std::string(row.bytes(10))};
+            std::string(row.bytes(10)),
+            row.integer(11)};
   const bool in_order = 0 <= head.base_event && head.base_event <= head.rolled_event &&
                         head.rolled_event <= head.rolling_event && head.rolling_event <= head.last_event &&
                         head.last_event < EventNumber{1} << 51;

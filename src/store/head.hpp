@@ -18,6 +18,7 @@ struct Head {
   std::int64_t names_checksum = 0;
   model::Time settled = model::long_ago;  ///< see Engine::settle
   std::string clock_state;
+  EventNumber last_of_format_1 = 0;
 };
 
 Head read_head(Connection& db);

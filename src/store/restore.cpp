@@ -84,6 +84,7 @@ std::vector<model::OrderKey> refunded_after(Connection& db, const Head& head, Ev
 
 void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::Engine& engine,
                    bool player_names, bool with_log) {
+  engine.restore_format_1_until(read_head(db).last_of_format_1);
   restore_names(db, engine, chain.empty() ? 0 : chain.front().event, player_names);
   if (chain.empty()) return;
   const auto config_of = [&db](EventNumber event) { return read_config(db, event); };

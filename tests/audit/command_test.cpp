@@ -14,7 +14,8 @@ using nlohmann::json;
 namespace {
 
 /// Without a `start`, so the witness has to set the clock before it waits.
-const std::string inflation = R"([items.rope]; price = 100
+const std::string inflation = R"([economy]; resale_window = '1h'
+[items.rope]; price = 100
 [items."\u001b[2J"]; sell_price = 3
 [rules.drift]; type = 'time'; factor = 1.5; max = 3
 [rules.sale]; type = 'fixed'; factor = 0.1; from = 2400-01-01T00:00:00Z; until = 2400-01-02T00:00:00Z
@@ -40,7 +41,8 @@ TEST_CASE_FIXTURE(AuditCommand, "replay confirms the witness") {
   CHECK(report["items"]["rope"]["verdict"] == "exploitable");
   CHECK(report["items"]["\x1b[2J"]["verdict"] == "proven_safe");
   CHECK(report["exploits"][0]["fix"] ==
-        json::parse(R"({"changes":[{"table":"items.rope","key":"par_ratio","value":0.75}],"proven":true})"));
+        json::parse(
+            R"({"changes":[{"table":"items.rope","key":"resale_window","value":"forever"}],"proven":true})"));
 
   std::istringstream events(scratch.read("loop.jsonl"));
   std::istringstream results(
@@ -60,15 +62,30 @@ TEST_CASE_FIXTURE(AuditCommand, "replay confirms the witness") {
   CHECK(ropes == 0);
 }
 
-TEST_CASE_FIXTURE(AuditCommand, "audit tells the story, the fix and the pin") {
-  const std::string text = run(inflation, {"--pin-witness", "pin.jsonl"}).out;
+TEST_CASE_FIXTURE(AuditCommand,
+                  "audit tells the story and the fix, and names prices that only the guard holds") {
+  const std::string text =
+      run(inflation + "[items.mount]; price = 15; sell_price = 60; resale_window = 'forever'\n").out;
   for (const char* part :
-       {"Exploit 1: rope makes", "trader buys", "wait", "    [items.rope]\n    par_ratio = 0.75\n",
-        "Cheapest pin", "2 items: 1 exploitable, 0 with no loop found, 1 proven safe."}) {
+       {"Exploit 1: rope makes", "trader buys", "wait", "  [items.rope]\n  resale_window = \"forever\"\n",
+        "the guard holds them:\n  mount: a shop pays more",
+        "3 items: 1 exploitable, 0 with no loop found, 2 proven safe."}) {
     CHECK_MESSAGE(contains(text, part), text);
   }
   CHECK_FALSE(contains(text, "\x1b"));
-  CHECK(contains(scratch.read("pin.jsonl"), "trader"));
+}
+
+TEST_CASE_FIXTURE(AuditCommand, "--out writes the file with its loops closed, and all else as it was") {
+  scratch.write("items.csv", "name,price\nore,100\ncut gem,1000\n");
+  const std::string tables =
+      "# mine\n[economy]\ncatalog = 'items.csv'\nmodifier_range = [1, 1]\n\n"
+      "[recipes.cut]\ninputs = { ore = 4 }\noutputs = { 'cut gem' = 1 }\n";
+  CHECK(run(tables, {"--out", "fixed.toml"}).exit_code == 1);
+  CHECK(scratch.read("fixed.toml") == tables + "\n[items.\"cut gem\"]\nsell_price = 400\n");
+  CHECK(contains(run(tables, {"--out", "fixed.toml"}).err, "already exists"));
+  const auto again = run(scratch.read("fixed.toml"), {"--out", "again.toml"});
+  CHECK(again.exit_code == 0);
+  CHECK(contains(again.err, "was not written"));
 }
 
 TEST_CASE_FIXTURE(AuditCommand, "every starter economy passes, and hauls fail only on request") {
@@ -97,10 +114,9 @@ TEST_CASE_FIXTURE(AuditCommand, "audit refuses what it cannot do") {
 
 TEST_CASE_FIXTURE(AuditCommand, "a witness replaces an earlier one, and another file only by force") {
   scratch.write("loop.jsonl", "");
-  for (int round = 0; round < 2; ++round)
-    CHECK(run(inflation, {"--witness", "loop.jsonl", "--pin-witness", "pin.jsonl"}).err == "");
+  for (int round = 0; round < 2; ++round) CHECK(run(inflation, {"--witness", "loop.jsonl"}).err == "");
   CHECK(contains(scratch.read("loop.jsonl"), "rope"));
-  CHECK(run(inflation, {"--witness", "new.jsonl", "--pin-witness", "./new.jsonl"}).exit_code == 2);
+  CHECK(run(inflation, {"--witness", "new.jsonl", "--out", "./new.jsonl"}).exit_code == 2);
   for (const char* mine : {"notes", R"({"type":"buy","player":"ann","item":"rope","limit":5})"}) {
     scratch.write("mine", mine);
     CHECK(contains(run(inflation, {"--witness", "mine"}).err, "already exists"));
@@ -111,19 +127,21 @@ TEST_CASE_FIXTURE(AuditCommand, "a witness replaces an earlier one, and another 
 }
 
 TEST_CASE_FIXTURE(AuditCommand, "the JSON says which modifiers counted, and --top cuts its lists") {
-  const std::string two = "[items.a]; price = 1; sell_price = 2\n[items.b]; price = 10; sell_price = 20\n";
-  const json all = json::parse(run(two, {"--json"}).out);
-  CHECK(all.at("modifier_range").is_null());
-  CHECK(all["exploits"].size() == 2);
-  const json cut =
-      json::parse(run("[economy]; modifier_range = [0.5, 2]\n" + two, {"--json", "--top", "1"}).out);
-  CHECK(cut["modifier_range"] == json::parse("[0.5, 2]"));
+  const std::string two = "\n[items.a]; price = 1; sell_price = 2\n[items.b]; price = 10; sell_price = 20\n";
+  const json guarded = json::parse(run(two, {"--json"}).out);
+  CHECK(guarded["modifier_range"] == json::parse("[0.5, 2]"));
+  CHECK(guarded["items"]["a"]["guarded"] == "prices");
+  const std::string unguarded = "[economy]; resale_window = '0s'; modifier_range = [1, 1.5]" + two;
+  CHECK(json::parse(run(unguarded, {"--json"}).out)["exploits"].size() == 2);
+  const json cut = json::parse(run(unguarded, {"--json", "--top", "1"}).out);
+  CHECK(cut["modifier_range"] == json::parse("[1, 1.5]"));
+  CHECK(cut["fix"]["changes"].size() == 2);
   CHECK(cut["exploits"].size() == 1);
   CHECK(cut["exploits"][0]["items"][0] == "b");
 }
 
 TEST_CASE("an audit reports its progress, and can be stopped") {
-  std::string tables = "[rules.r]; type = 'demand'; per_buy = 1.01\n";
+  std::string tables = ducat::test::forgetful + "[rules.r]; type = 'demand'; per_buy = 1.01\n";
   for (int item = 1; item <= 10; ++item)
     tables += ducat::model::text("[items.i", item, "]; price = ", item, "\n");
   double last = 0;

@@ -12,38 +12,42 @@
 namespace ducat::test {
 namespace {
 
-/// Reads "craft NAME N times" from a step's note.
-Money craft_as_noted(const model::Config& config, const std::string& note, model::Yield& goods) {
-  Money fees = 0;
-  std::istringstream words(note);
-  for (std::string word, name; words >> word;) {
+/// Reads "craft NAME N times for COINS [CURRENCY]" from a step's note.
+void craft_as_noted(const model::Config& config, const std::string& note, const std::string& currency,
+                    model::Yield& goods, lab::audit::Purse& coins) {
+  std::istringstream crafts(note);
+  for (std::string craft; std::getline(crafts, craft, ';');) {
+    std::istringstream words(craft);
+    std::string word;
+    std::string name;
     std::int64_t times = 0;
-    if (word != "craft" || !(words >> name >> times)) continue;
+    if (!(words >> word >> name >> times) || word != "craft") continue;
     const model::RecipeDef& recipe = *model::find_named(config.recipes, name);
     for (const auto& [good, units] : recipe.inputs) goods[good] -= units * times;
     for (const auto& [good, units] : recipe.outputs) goods[good] += units * times;
-    fees += recipe.cost * times;
+    std::string paid_in;
+    if (recipe.cost > 0)
+      coins[words >> word >> word >> word >> paid_in ? paid_in : currency] -= recipe.cost * times;
   }
-  return fees;
 }
 
 /// The coins gained, or none if an event is refused. Nothing may be sold that is not held.
-std::optional<Money> coins_gained(const std::string& tables, const lab::audit::Loop& loop) {
+lab::audit::Purse coins_gained(const std::string& tables, const lab::audit::Loop& loop) {
   const auto config = parsed(tables);
   model::Engine engine;
   engine.configure(config, loop.witness.at(0).command.at.value_or(0)).value();
   model::Yield goods = loop.needs;
-  Money coins = 0;
+  lab::audit::Purse coins;
   for (const lab::audit::Step& step : loop.witness) {
-    coins -= craft_as_noted(*config, step.note, goods);
+    craft_as_noted(*config, step.note, loop.currency, goods, coins);
     model::Command command = format::parse_event(format::write_event(step.command)).value();
     command.terms.limit.reset();
     const Result<Receipt> receipt = engine.run(command);
     if (command.type == model::EventType::quote) continue;
-    if (!receipt) return std::nullopt;
+    if (!receipt) return {};
     if (command.lines.empty()) continue;
     const int sign = command.type == model::EventType::buy ? 1 : -1;
-    coins -= sign * receipt->total;
+    coins[model::find_named(config->items, command.lines[0].item)->currency] -= sign * receipt->total;
     CHECK((goods[command.lines[0].item] += sign * static_cast<std::int64_t>(command.lines[0].quantity)) >= 0);
   }
   for (const auto& [good, units] : goods)
@@ -52,6 +56,9 @@ std::optional<Money> coins_gained(const std::string& tables, const lab::audit::L
 }
 
 }  // namespace
+
+const std::string forgetful =
+    "[economy]; resale_window = '1h'; resale_scope = 'market'; modifier_range = [1, 1]\n";
 
 std::string as_toml(const std::string& tables) {
   std::string toml = tables;
@@ -91,21 +98,27 @@ lab::audit::Findings audited(const std::string& tables, lab::audit::Options opti
   for (const auto* exploits : {&findings->exploits, &findings->hauls}) {
     for (const lab::audit::Exploit& exploit : *exploits) {
       CHECK(exploit.loop.profit > 0);
-      CHECK(coins_gained(tables, exploit.loop).value_or(0) == exploit.loop.profit);
-      CHECK(coins_gained(with_changes(tables, exploit.fix.changes), exploit.loop).value_or(0) <
-            exploit.loop.profit);
+      lab::audit::Purse profits = exploit.loop.other_profits;
+      for (const auto& [currency, profit] : profits) CHECK(profit >= 0);
+      profits[exploit.loop.currency] = exploit.loop.profit;
+      CHECK(coins_gained(tables, exploit.loop) == profits);
+      // A loop that sells first may still pay once, as goods from the world do.
+      if (exploits == &findings->exploits && exploit.methods[0] == "round_trip" &&
+          exploit.loop.needs.contains(exploit.items[0])) {
+        CHECK(std::ranges::count(exploit.fix.changes, R"("forever")", &lab::audit::Change::value) ==
+              std::ssize(exploit.items));
+        continue;
+      }
+      lab::audit::Purse after = coins_gained(with_changes(tables, exploit.fix.changes), exploit.loop);
+      CHECK(std::ranges::any_of(profits, [&](const auto& each) { return after[each.first] < each.second; }));
     }
   }
-  for (const lab::audit::GuardPin& pin : findings->pins)
-    CHECK(coins_gained(tables, pin.loop).value_or(1) == pin.loop.profit);
   return *findings;
 }
 
 void check_fixes_close_all(const std::string& tables, const lab::audit::Findings& findings) {
-  std::string fixed = tables;
-  for (const auto* exploits : {&findings.exploits, &findings.hauls}) {
-    for (const lab::audit::Exploit& exploit : *exploits) fixed = with_changes(fixed, exploit.fix.changes);
-  }
+  CHECK(findings.fix_with_hauls.proven);
+  const std::string fixed = with_changes(tables, findings.fix_with_hauls.changes);
   INFO(fixed);
   const lab::audit::Findings after = audited(fixed);
   CHECK(after.exploits.empty());

@@ -17,9 +17,13 @@ std::shared_ptr<const model::Config> parsed(const std::string& tables);
 model::Engine started(const std::string& tables);
 std::string with_changes(std::string tables, const std::vector<lab::audit::Change>& changes);
 
+/// An [economy] in which the guard forgets after an hour, each market on its own, and orders carry no
+/// modifier.
+extern const std::string forgetful;
+
 /// Checks each loop that is found: its witness, read back from JSON, and that its fix stops it.
 lab::audit::Findings audited(const std::string& tables, lab::audit::Options options = {});
-/// Applies every fix, and expects a clean audit.
+/// Applies the set of fixes, and expects a clean audit.
 void check_fixes_close_all(const std::string& tables, const lab::audit::Findings& findings);
 
 const lab::audit::ItemVerdict& verdict_on(const lab::audit::Findings& findings, const std::string& item);

@@ -7,7 +7,6 @@
 using namespace ducat;
 using lab::audit::Findings;
 using lab::audit::Verdict;
-using test::audited;
 using test::verdict_on;
 
 namespace {
@@ -17,6 +16,15 @@ const std::string dust = "[items.dust]; price = 1; family = 'f'; par_ratio = 0.7
 const std::string rule = gem + "[rules.r]; type = ";
 const std::string towns = "[markets.east]\n[markets.west]\n";
 
+/// The default guard leaves no resale to search for, so these economies loosen it.
+std::string loosened(const std::string& tables) {
+  return tables.starts_with("[economy]") ? tables : tables + test::forgetful;
+}
+
+Findings audited(const std::string& tables, const lab::audit::Options& options = {}) {
+  return test::audited(loosened(tables), options);
+}
+
 /// The gem has a loop by that method, and the fixes leave none.
 lab::audit::Exploit loop_by(const std::string& method, const std::string& tables) {
   INFO(tables);
@@ -24,7 +32,7 @@ lab::audit::Exploit loop_by(const std::string& method, const std::string& tables
   REQUIRE(verdict_on(findings, "gem").verdict == Verdict::exploitable);
   const lab::audit::Exploit& best = findings.exploits.at(0);
   CHECK(std::count(best.methods.begin(), best.methods.end(), method) == 1);
-  test::check_fixes_close_all(tables, findings);
+  test::check_fixes_close_all(loosened(tables), findings);
   return best;
 }
 
@@ -35,7 +43,7 @@ double gain_a_unit(const lab::audit::Exploit& exploit) {
 
 }  // namespace
 
-TEST_CASE("a shop that pays more than it charges is only slowed by the window") {
+TEST_CASE("a shop that pays more than it charges is only slowed by a window") {
   const auto slowed = loop_by("wait", "[items.gem]; price = 100; sell_price = 101\n");
   CHECK(gain_a_unit(slowed) == 1);
   CHECK(slowed.loop.duration == 2 * model::hour);
@@ -63,8 +71,9 @@ TEST_CASE("every kind of shared counter can be pumped") {
   const auto valued = loop_by(
       "pump",
       dust + rule + "'demand'; scope = 'family'; per_buy = 1.002; per_sell = 0.998; min = 0.9; max = 3\n");
-  CHECK(valued.fix.changes.at(0) == lab::audit::Change{"rules.r", "per_value", "1000"});
-  CHECK_FALSE(valued.fix.proven);
+  CHECK(valued.fix.changes ==
+        std::vector<lab::audit::Change>{{"items.gem", "resale_window", R"("forever")"}});
+  CHECK(valued.fix.proven);
   loop_by("pump", dust + rule +
                       "'quota'; scope = 'all'; quota = 50; factor = 1.01; mode = 'reset'; period = '1h'; max "
                       "= 3; min = 1\n");
@@ -175,19 +184,20 @@ TEST_CASE("changes in the world") {
                               "'population'; measure = 'count'; segment = 'on'; slope = 0.001\n");
 }
 
-TEST_CASE("modifiers count only where the file states their range") {
-  CHECK(verdict_on(audited(gem), "gem").verdict == Verdict::proven_safe);
-  CHECK(gain_a_unit(loop_by("modifier", "[economy]; modifier_range = [0.7, 1.5]\n" + gem)) == 50);
-  CHECK(verdict_on(audited("[economy]; modifier_range = [0.75, 1.5]\n" + gem), "gem").verdict ==
+TEST_CASE("every modifier that orders may carry counts") {
+  const std::string economy = "[economy]; resale_window = '1h'";
+  CHECK(gain_a_unit(loop_by("modifier", economy + "\n" + gem)) == 2 * 500 - 1000 / 2);
+  CHECK(gain_a_unit(loop_by("modifier", economy + "; modifier_range = [0.7, 1.5]\n" + gem)) == 50);
+  CHECK(verdict_on(audited(economy + "; modifier_range = [0.75, 1.5]\n" + gem), "gem").verdict ==
         Verdict::proven_safe);
 }
 
 TEST_CASE("flat orders") {
   const std::string demand = rule + "'demand'; per_buy = 1.01; per_sell = 0.9901\n";
+  const std::string economy = "[economy]; resale_window = '1h'; modifier_range = [1, 1]";
   CHECK(verdict_on(audited(demand), "gem").verdict == Verdict::no_loop_found);
-  const auto exploit = loop_by("flat", "[economy]; flat_slippage = inf\n" + demand);
-  CHECK(exploit.fix.changes.at(0) == lab::audit::Change{"economy", "flat_slippage", "0.1"});
-  loop_by("flat", "[economy]; sell_ratio = 0.95\n" + demand);
+  loop_by("flat", economy + "; flat_slippage = inf\n" + demand);
+  loop_by("flat", economy + "; sell_ratio = 0.95\n" + demand);
 }
 
 TEST_CASE("a budget rules out what players cannot afford") {
@@ -196,60 +206,6 @@ TEST_CASE("a budget rules out what players cannot afford") {
   const auto loop = audited(dear, {.budget = 7500}).exploits.at(0).loop;
   CHECK(loop.stake == 7000);
   CHECK(loop.profit == 700);
-}
-
-TEST_CASE("recipes") {
-  const std::string ore = gem + "[items.ore]; price = 100\n";
-  const auto cut =
-      loop_by("recipe", ore + "[recipes.cut]; inputs = { ore = 4 }; outputs = { gem = 1 }; cost = 30\n");
-  CHECK(gain_a_unit(cut) == 70);
-  CHECK(cut.fix.changes.at(0) == lab::audit::Change{"recipes.cut", "cost", "100"});
-  CHECK(cut.fix.proven);
-  // Nine ore make six gems by way of a good that no shop trades.
-  loop_by("recipe", ore + R"([items.bar]
-[recipes.cut]; inputs = { bar = 1 }; outputs = { gem = 3 }; cost = 1300
-[recipes.smelt]; inputs = { ore = 3 }; outputs = { bar = 2 }
-)");
-  const auto doubled = loop_by("recipe", R"([items.gem]; sell_price = 10
-[items.shard]
-[recipes.split]; inputs = { gem = 1 }; outputs = { shard = 3 }
-[recipes.fuse]; inputs = { shard = 2 }; outputs = { gem = 1 }
-)");
-  CHECK_FALSE(doubled.loop.needs.empty());
-  const auto tooled = loop_by(
-      "recipe",
-      ore + "[items.saw]\n[recipes.cut]; inputs = { ore = 1, saw = 1 }; outputs = { gem = 1, saw = 1 }\n");
-  CHECK(tooled.loop.needs == model::Yield{{"saw", 1}});
-}
-
-TEST_CASE("paying in one currency to be paid in another is no loop") {
-  const Findings findings = audited(gem +
-                                    "[items.ore]; price = 1; currency = 'marks'\n[recipes.cut]; inputs = { "
-                                    "ore = 1 }; outputs = { gem = 1 }\n");
-  CHECK(findings.exploits.empty());
-}
-
-TEST_CASE("nothing is proven from a rate between currencies") {
-  // 100 gold make 50 gems, which make 5000 gold.
-  const Findings findings = audited(R"([items.ore]; price = 100; sell_price = false
-[items.bar]
-[items.ingot]; sell_price = 50; currency = 'gems'
-[items.dust]; price = 10; sell_price = false; currency = 'gems'
-[items.ring]; sell_price = 1000
-[items.nail]; sell_price = 100
-[items.charm]; sell_price = 10; currency = 'gems'
-[recipes.a]; inputs = { ore = 1 }; outputs = { bar = 1 }; cost = 70
-[recipes.b]; inputs = { bar = 1 }; outputs = { ingot = 1 }
-[recipes.c]; inputs = { dust = 1 }; outputs = { ring = 1 }
-[recipes.d]; inputs = { ore = 1 }; outputs = { nail = 1 }
-[recipes.e]; inputs = { dust = 1 }; outputs = { charm = 1 }
-)");
-  for (const char* item : {"ingot", "ring"}) {
-    CHECK(verdict_on(findings, item).verdict == Verdict::no_loop_found);
-    CHECK(verdict_on(findings, item).reason.find("cross currencies") != std::string::npos);
-  }
-  for (const char* item : {"nail", "charm"})
-    CHECK(verdict_on(findings, item).verdict == Verdict::proven_safe);
 }
 
 TEST_CASE("hauls are set apart") {
@@ -264,8 +220,24 @@ TEST_CASE("hauls are set apart") {
     CHECK(findings.hauls[0].loop.witness.front().command.market == "east");
     CHECK(findings.hauls[0].loop.witness.back().command.market == "west");
     CHECK(findings.hauls[0].loop.duration == 0);
-    test::check_fixes_close_all(tables, findings);
+    test::check_fixes_close_all(loosened(tables), findings);
   }
+}
+
+TEST_CASE("a shop that is shut hides no haul") {
+  const std::string tables = R"([items.ink]; price = 10; sell_price = 8
+[markets.closed]
+[markets.cheap]
+[markets.dear]
+[rules.dear]; type = 'fixed'; markets = ['dear']; side = 'both'; factor = 2
+[rules.shut]; type = 'limit'; markets = ['closed']; units = 0
+)";
+  const lab::audit::Exploit haul = audited(tables).hauls.at(0);
+  CHECK(haul.loop.witness.front().command.market == "cheap");
+  CHECK(gain_a_unit(haul) == 16 - 10);
+  const Findings by_default = test::audited(tables);
+  CHECK(by_default.hauls.empty());
+  CHECK(verdict_on(by_default, "ink").guarded == lab::audit::Guarded::prices);
 }
 
 TEST_CASE("a pump in another market reaches this one by spill-over") {
@@ -283,30 +255,7 @@ TEST_CASE("alike items share a search and a fix") {
   const Findings findings = audited(tables);
   REQUIRE(findings.exploits.size() == 1);
   CHECK(findings.exploits[0].items == std::vector<std::string>{"a", "b", "c d"});
-  test::check_fixes_close_all(tables, findings);
-}
-
-TEST_CASE("the cheapest pin") {
-  // One unit bought at 30% and sold back at the mark costs nothing, and everyone gets 300 instead of 500.
-  const Findings findings = audited("[economy]; modifier_range = [0.3, 1]\n" + gem);
-  const lab::audit::GuardPin& pin = findings.pins.at(0);
-  CHECK(pin.loop.profit == 0);
-  CHECK(pin.loop.stake == 300);
-  CHECK(pin.side == Side::sell);
-  CHECK(pin.free_price == 500);
-  CHECK(pin.held_price == 300);
-  CHECK(pin.lasts == 2 * model::hour);
-  CHECK(audited("[economy]; modifier_range = [0.3, 1]; resale_window = '0s'\n" + gem).pins.empty());
-
-  const std::string pumped =
-      dust + rule + "'demand'; scope = 'family'; per_buy = 1.01; per_sell = 0.99; min = 0.9; max = 4\n";
-  const lab::audit::GuardPin lifted = audited(pumped).pins.at(0);
-  model::Engine engine = test::started(pumped);
-  for (const auto& step : lifted.loop.witness) {
-    CHECK(step.command.player == "trader");
-    CHECK(engine.run(step.command));
-  }
-  CHECK(engine.run({.lines = {{"gem"}}}).value().total >= 1100);
+  test::check_fixes_close_all(loosened(tables), findings);
 }
 
 TEST_CASE("a search that is cut short says so") {

@@ -7,13 +7,14 @@ using namespace ducat;
 namespace {
 
 void check_proof(const std::string& tables, const std::string& reason) {
-  const lab::audit::ItemVerdict verdict = test::verdict_on(test::audited(tables), "x");
+  const lab::audit::ItemVerdict verdict = test::verdict_on(test::audited(test::forgetful + tables), "x");
   CHECK_MESSAGE(verdict.verdict == lab::audit::Verdict::proven_safe, tables);
   CHECK(verdict.reason == reason);
 }
 
 void check_no_proof(const std::string& tables) {
-  CHECK_MESSAGE(test::verdict_on(test::audited(tables), "x").verdict != lab::audit::Verdict::proven_safe,
+  CHECK_MESSAGE(test::verdict_on(test::audited(test::forgetful + tables), "x").verdict !=
+                    lab::audit::Verdict::proven_safe,
                 tables);
 }
 
@@ -53,4 +54,20 @@ TEST_CASE("nothing is proven just past the line") {
       "[items.x]; price = 100; par_ratio = 0.7\n[items.y]; price = 49\n"
       "[recipes.r]; inputs = { y = 1 }; outputs = { x = 1 }");
   check_no_proof("[items.x]; sell_price = 1\n[recipes.r]; inputs = { x = 1000 }; outputs = { x = 1001 }");
+}
+
+TEST_CASE("the default guard is a proof, and the audit says what it stands against") {
+  using lab::audit::Guarded;
+  const auto guarded = [](const std::string& tables) {
+    const lab::audit::ItemVerdict verdict = test::verdict_on(test::audited(tables), "x");
+    CHECK_MESSAGE(verdict.verdict == lab::audit::Verdict::proven_safe, tables);
+    CHECK((verdict.guarded != Guarded::no) == verdict.reason.starts_with("the guard"));
+    return verdict.guarded;
+  };
+  CHECK(guarded("[items.x]; price = 100; sell_price = 25") == Guarded::no);
+  CHECK(guarded(priced) == Guarded::modifiers);
+  CHECK(guarded(priced + wild) == Guarded::rules);
+  // Goods that players have can be sold dear and bought back cheap, but only once.
+  CHECK(guarded(priced + "[rules.r]; type = 'time'; factor = 0.99") == Guarded::rules);
+  CHECK(guarded("[items.x]; price = 15; sell_price = 60") == Guarded::prices);
 }

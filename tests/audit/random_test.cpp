@@ -1,6 +1,7 @@
 // Seeded economies, with planted loops and against players who trade at random.
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <random>
@@ -73,7 +74,7 @@ std::string random_rule(Dice& dice) {
 constexpr int item_count = 4;
 
 std::string random_economy(Dice& dice, const std::string& item_keys) {
-  std::string tables;
+  std::string tables = test::forgetful;
   for (int item = 0; item < item_count; ++item) {
     const std::int64_t price = dice.size(5000);
     tables += Line{"[items.i",
@@ -201,6 +202,118 @@ bool gains_over_visits(const model::Engine& fresh, const std::string& item, Dice
   return trade(!buy_first, visits * each + last, 2 * model::hour) && gain > 0;
 }
 
+/// Five markets with their own prices and goods, some of them shut, rationed or out of stock.
+std::string random_markets(Dice& dice) {
+  std::string tables =
+      Line{"[economy]; resale_scope = 'market'; modifier_range = ", dice.one_of({"[1, 1]", "[0.9, 1.1]"}),
+           "\n"}
+          .words;
+  for (int item = 0; item < 2; ++item) {
+    const std::int64_t price = 10 * dice.size(100);
+    tables += Line{"[items.i",
+                   item,
+                   "]; price = ",
+                   price,
+                   "; sell_price = ",
+                   static_cast<double>(price) * dice.between(0.3, 0.8),
+                   "\n"}
+                  .words;
+  }
+  for (int market = 0; market < 5; ++market) {
+    const std::string in_market = text("]; markets = ['m", market, "']; type = ");
+    tables += Line{"[markets.m", market, dice.one_of({"]", "]", "]", "]; items = ['i0']"}), "\n"}.words;
+    tables += Line{"[rules.price",
+                   market,
+                   in_market,
+                   "'fixed'; factor = ",
+                   dice.between(0.6, 1.6),
+                   "; side = 'both'",
+                   dice.one_of({"", "", "", "; from = 2026-01-07T00:00:00Z; until = 2026-01-09T00:00:00Z"}),
+                   "\n"}
+                  .words;
+    tables +=
+        Line{"[rules.more", market, in_market,
+             dice.one_of(
+                 {"'limit'; units = 0", "'limit'; units = 0; side = 'sell'",
+                  "'limit'; units = 3; side = 'both'", "'limit'; units = 0; until = 2026-01-08T00:00:00Z",
+                  "'stock'; target = 20; initial = 0; restock = 5", "'stock'; target = 20; capacity = 20",
+                  "'demand'; per_buy = 1.01; per_sell = 0.99; min = 0.8; max = 1.2", "'fixed'; factor = 1"}),
+             "\n"}
+            .words;
+  }
+  return tables;
+}
+
+/// Tries every pair of markets, on every pair of the first days, with a few quantities.
+bool some_haul_pays(const model::Engine& fresh, const std::string& item) {
+  const model::Config& config = *fresh.config();
+  for (const model::MarketDef& from : config.markets) {
+    for (int first_day = 0; first_day < 5; ++first_day) {
+      for (const double units : {1.0, 3.0, 20.0}) {
+        model::Engine engine = fresh.clone();
+        model::Command order{.type = model::EventType::buy,
+                             .at = fresh.now() + first_day * model::day,
+                             .player = "one",
+                             .market = from.name,
+                             .lines = {{item, units}},
+                             .terms = {config.settings.min_modifier}};
+        const Result<Receipt> bought = engine.run(order);
+        order.type = model::EventType::quote;
+        order.side = Side::sell;
+        order.terms.modifier = config.settings.max_modifier;
+        for (int day = first_day; bought && day < 5; ++day) {
+          order.at = fresh.now() + day * model::day;
+          for (const model::MarketDef& to : config.markets) {
+            order.market = to.name;
+            if (const Result<Receipt> sold = engine.run(order); sold && sold->total > bought->total)
+              return true;
+          }
+        }
+      }
+    }
+  }
+  return false;
+}
+
+/// For each ordered pair of currencies, perhaps a recipe from a good of one to a good of the other.
+struct Exchanges {
+  static constexpr std::size_t count = 4;
+
+  explicit Exchanges(Dice& dice) {
+    std::array<double, count> worth{};
+    for (double& each : worth) each = static_cast<double>(dice.size(30));
+    for (std::size_t from = 0; from < count; ++from) {
+      for (std::size_t to = 0; to < count; ++to) {
+        if (from == to || dice.below(2) == 0) continue;
+        const double price = 50.0 + dice.below(200);
+        const double pays = std::round(price * worth[from] / worth[to] * dice.between(0.6, 1.3));
+        rates[from][to] = pays / price;
+        tables +=
+            text("[items.in", from, to, "]; price = ", price, "; sell_price = false; currency = 'c", from,
+                 "'\n[items.out", from, to, "]; sell_price = ", pays, "; currency = 'c", to, "'\n[recipes.r",
+                 from, to, "]; inputs = { in", from, to, " = 1 }; outputs = { out", from, to, " = 1 }\n");
+      }
+    }
+  }
+
+  /// What a coin becomes on the best way round.
+  double best_round() const {
+    std::array<std::size_t, count> order{0, 1, 2, 3};
+    double best = 0;
+    do {
+      double coins = 1;
+      for (std::size_t last = 1; last < count; ++last) {
+        coins *= rates[order[last - 1]][order[last]];
+        best = std::max(best, coins * rates[order[last]][order[0]]);
+      }
+    } while (std::next_permutation(order.begin(), order.end()));
+    return best;
+  }
+
+  std::string tables = "[economy]; modifier_range = [1, 1]\n";
+  std::array<std::array<double, count>, count> rates{};
+};
+
 std::uint64_t seed_count(std::uint64_t usual) {
   const char* asked = std::getenv("DUCAT_AUDIT_SEEDS");
   return asked == nullptr ? usual : std::stoull(asked);
@@ -247,4 +360,49 @@ TEST_CASE("whatever random trading gains on, the audit calls exploitable" * doct
           " proven");
   CHECK(lucky >= 5);
   CHECK(verdicts.size() == 3);
+}
+
+TEST_CASE("whatever haul a brute-force search gains on, the audit lists" * doctest::test_suite("searches") *
+          doctest::skip()) {
+  int paying = 0;
+  int items = 0;
+  for (std::uint64_t seed = 0; seed < seed_count(40); ++seed) {
+    Dice dice(seed);
+    const std::string tables = random_markets(dice);
+    INFO(tables);
+    const lab::audit::Findings findings = test::audited(tables);
+    CHECK(findings.exploits.empty());
+    for (const lab::audit::ItemVerdict& item : findings.items) {
+      ++items;
+      if (!some_haul_pays(test::started(tables), item.item)) continue;
+      ++paying;
+      const auto sells_it = [&](const lab::audit::Exploit& haul) {
+        return std::ranges::count(haul.items, item.item) > 0;
+      };
+      CHECK_MESSAGE(std::ranges::any_of(findings.hauls, sells_it), item.item);
+    }
+  }
+  MESSAGE("a haul paid for ", paying, " of ", items, " items");
+  CHECK(paying >= 10);
+}
+
+TEST_CASE("the audit finds a loop through currencies if one gains, and else proves that none does" *
+          doctest::test_suite("searches") * doctest::skip()) {
+  std::map<bool, int> economies;
+  for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
+    Dice dice(seed);
+    const Exchanges exchanges(dice);
+    const double best = exchanges.best_round();
+    if (best > 1 && best < 1.005) continue;  // such a gain may need more crafts than the audit tries
+    INFO(exchanges.tables, "the best round makes ", best);
+    const lab::audit::Findings findings = test::audited(exchanges.tables);
+    ++economies[best > 1];
+    CHECK(findings.exploits.empty() == (best <= 1));
+    if (best > 1) test::check_fixes_close_all(exchanges.tables, findings);
+    for (const lab::audit::ItemVerdict& item : findings.items)
+      CHECK((best > 1 || item.verdict == Verdict::proven_safe));
+  }
+  MESSAGE(economies[true], " economies had a loop, and ", economies[false], " none");
+  CHECK(economies[true] >= 10);
+  CHECK(economies[false] >= 10);
 }

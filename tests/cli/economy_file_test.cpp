@@ -20,7 +20,7 @@ TEST_CASE("every starter is free of warnings, and pays less than it charges") {
     const std::string name = starter["name"];
     CAPTURE(name);
     desk.text({"init", name, "--template", name});
-    CHECK(contains(desk.read(name), "\npar_ratio = "));
+    CHECK(!contains(desk.read(name), "\nresale_window = "));
     CHECK(contains(desk.read(name), "\nmax_ratio = "));
     CHECK(desk.json({"check", name})["warnings"] == Json::array());
     const Json prices = desk.json({"prices", name, "--all-markets"})["prices"];

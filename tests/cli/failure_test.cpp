@@ -34,6 +34,7 @@ class FullDisk {
 TEST_CASE("while the disk is full, status says so and changes are refused") {
   const Desk desk;
   ducat::Economy server = open_server(desk);
+  REQUIRE(server.flush());  // or the opening's own commit could meet the full disk before the trade
   ducat::EventNumber waiting = 0;
   {
     const FullDisk full(4'096);  // Too small for a page of the log, yet enough for the command's output.

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/desk.hpp"
+#include "model/base/text.hpp"
 
 using namespace ducat::test;
 
@@ -34,14 +35,35 @@ TEST_CASE("prices, quotes and explanations come from the database") {
   CHECK(desk.error(Desk::on_db({"prices", "shop.toml"}), 2) == "usage");
 }
 
-TEST_CASE("explain names the trade behind a mark that binds") {
+TEST_CASE("explain names the trade behind a lot that holds a price") {
   const TwoDays desk;
   const Json sell = desk.ask({"explain", "sword", "--side", "sell"})["sell"];
   CHECK(sell["guard"] == "resale_window");
   CHECK(sell["total"] == 250);
   CHECK(sell["guard_event"] == 8);
+  CHECK(sell["guard_units"] == 1);
   CHECK(sell["guard_trade"]["player"] == "cat");
   CHECK(contains(desk.text(Desk::on_db({"explain", "sword"})), "cat bought 1 × sword"));
+}
+
+TEST_CASE("guard ranks items by the coins that lots have kept from players") {
+  const Desk desk;
+  desk.write("e.toml",
+             "items = { ink = { price = 10, sell_price = 12 }, mount = { price = 15, sell_price = 60 }, "
+             "oar.price = 8 }");
+  std::string events;
+  for (const char* type : {"buy", "sell", "sell"}) {
+    events += ducat::model::text(
+        R"({"player":"ann","type":")", type,
+        R"(","lines":[{"item":"ink","quantity":5},{"item":"mount","quantity":2},{"item":"oar"}]})", '\n');
+  }
+  desk.write("e.jsonl", events);
+  desk.text({"replay", "e.toml", "e.jsonl", "--db", "e.db"});
+  CHECK(desk.json({"guard", "--db", "e.db"})["items"] == Json::parse(R"([
+      {"item":"mount","side":"sell","lines":1,"coins":90,"currency":"gold"},
+      {"item":"ink","side":"sell","lines":1,"coins":10,"currency":"gold"}])"));
+  desk.text({"reset", "--all", "--marks", "--db", "e.db"});
+  CHECK(desk.text({"guard", "--db", "e.db"}) == "No lot has held a trade.\n");
 }
 
 TEST_CASE("history has a candle for each interval with trades") {

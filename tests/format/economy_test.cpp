@@ -11,16 +11,19 @@ TEST_CASE("an item's defaults follow from its price") {
     [items]
     potion = { price = 200, id = 501, tags = ["red"] }
     axe = { price = 100, sell_price = 10, max_price = 1000, min_sell_price = 1, par_ratio = false }
-    scrap = { sell_price = 3, resale_window = "0s" }
+    scrap = { sell_price = 3, resale_window = "0s", resale_scope = "market" }
     egg = { price = 10, sell_price = false, for_sale = false })");
   REQUIRE(config.items.size() == 4);
-  CHECK(config.items[0] ==
-        model::ItemDef{
-            "potion", "501", "", {"red"}, 200, true, 50, 100, 800, 25, 200, "pence", 3'600'000, 0.75});
+  CHECK(
+      config.items[0] ==
+      model::ItemDef{
+          "potion", "501", "", {"red"}, 200, true, 50, 100, 800, 25, 200, "pence", model::forever, {}, 0.75});
   CHECK(config.items[1] == model::ItemDef{"axe", "", "", {}, 100, true, 10, 50, 1000, 1, 100, "pence"});
   constexpr double none = model::infinity;
-  CHECK(config.items[2] ==
-        model::ItemDef{"scrap", "", "", {}, {}, true, 3, 0, none, 0, none, "pence", 0, 0.75});
+  CHECK(
+      config.items[2] ==
+      model::ItemDef{
+          "scrap", "", "", {}, {}, true, 3, 0, none, 0, none, "pence", 0, model::ResaleScope::market, 0.75});
   CHECK(!config.items[3].base(Side::buy));
   CHECK(!config.items[3].base(Side::sell));
   CHECK(config.items[1].origin.line == 5);
@@ -40,7 +43,7 @@ TEST_CASE("settings") {
     max_leap = "1h"
     retention = "1w"
     payout_alert = 3)");
-  CHECK(config.settings == model::Settings{86'400'000, 10'800'250, model::infinity, 0.75, 1.24, true, 0, 1000,
+  CHECK(config.settings == model::Settings{86'400'000, 10'800'250, model::infinity, 0.75, 1.24, 0, 1000,
                                            2'000'000'000, 86'400'000, 5000, 3'600'000, 604'800'000, 3});
 }
 

@@ -28,20 +28,33 @@ TEST_CASE("each hazard is named, and its remedy silences it") {
            {"type = 'player', stat = 'gold', add = 1, max = 2", "raising", "", "max_ratio = 2"},
            {"type = 'demand', scope = 'family', per_buy = 2, max = 2", "a unit of 'a' at 5", "per_value = 5",
             ""},
-           {"type = 'fixed', factor = 0.4, for_segment = 'new'", "guard for everyone", "min = 0.6",
-            "par_ratio = 0.6"},
-           {"type = 'fixed', factor = 0.4", "above the buy price", "side = 'both'", "par_ratio = 0.6"},
-           {"type = 'standing', awards = [9], slope = 0.2, side = 'sell'", "guard for everyone", "max = 1.5",
-            "resale_window = '0s'"}}) {
+           {"type = 'fixed', factor = 0.4", "above the buy price", "side = 'both'", "par_ratio = 0.6"}}) {
     check_says(hazards("", each.rule), each.warning);
     if (!each.rule_remedy.empty()) CHECK(hazards("", each.rule + ", " + each.rule_remedy).empty());
     if (!each.economy_remedy.empty()) CHECK(hazards(each.economy_remedy, each.rule).empty());
   }
-  check_says(hazards("modifier_range = [0.3, 1]", "type = 'demand'"), "modifier_range can take");
-  CHECK(hazards("modifier_range = [0.75, 1.24]", "type = 'demand'").empty());
   check_says(hazards("", "type = 'demand', items = []"), "covers no item");
   check_says(all_of(format::find_hazards(loaded("items = { a.family = 'ore', b.family = 'Ore' }"))),
              "'b': the family differs");
+}
+
+TEST_CASE("items whose stated prices would make a haul pay are named, until the file says what is meant") {
+  const auto hazards = [](const std::string& economy, const std::string& rule) {
+    return all_of(
+        format::find_hazards(loaded(model::text("economy = { ", economy,
+                                                " }\nitems = { ink = { price = 10, sell_price = 8 }, "
+                                                "oar.price = 10, pen = { price = 10, sell_price = 9 } }\n"
+                                                "markets = { cheap.except = ['pen'], dear = {} }\nrules.r = "
+                                                "{ type = 'fixed', markets = ['dear'], side = 'both', ",
+                                                rule, " }"))));
+  };
+  check_says(
+      hazards("", "factor = 2"),
+      R"(a haul of 'ink' between markets pay, but the resale guard stops that; set resale_scope = "market")");
+  CHECK(hazards("", "factor = 1.25").empty());
+  for (const char* economy :
+       {"resale_scope = 'market'", "resale_scope = 'world'", "resale_window = '0s'", "par_ratio = 0.9"})
+    CHECK(hazards(economy, "factor = 2").empty());
 }
 
 TEST_CASE("a hazard of a whole catalog is one line") {

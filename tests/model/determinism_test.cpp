@@ -34,7 +34,7 @@ TEST_CASE("totals and unrounded prices are pinned to the last bit") {
       if (why) mix(std::bit_cast<std::uint64_t>(why->after_guard));
     }
   }
-  CHECK(hash == 3670132647410734503U);
+  CHECK(hash == 17128266508738564515U);
 }
 
 }  // namespace ducat::model::test

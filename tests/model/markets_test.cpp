@@ -45,8 +45,9 @@ TEST_CASE("each market has its own counters and goods, and the first is the defa
   CHECK(shop.run(influence("red", 1, "main")) == Code::unknown_market);
 }
 
-TEST_CASE("each market has its own guard") {
-  Shop shop("[items.potion]\nprice=100\nsell_price=90\n[markets.port]\n[markets.keep]");
+TEST_CASE("each market may have its own guard") {
+  Shop shop(
+      "[items.potion]\nprice=100\nsell_price=90\nresale_scope='market'\n[markets.port]\n[markets.keep]");
   shop.given({buy("ann", "potion").modifier(0.5)});
   CHECK(shop.payout("potion", "", "port") == 50);
   CHECK(shop.payout("potion", "", "keep") == 90);

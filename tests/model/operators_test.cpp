@@ -39,7 +39,7 @@ TEST_CASE("a pin never has the shop pay more than it charges") {
   CHECK(Shop(plain("")).run(control(EventType::pin, {}, {.buy = 1, .sell = 2})) == Code::bad_argument);
 }
 
-TEST_CASE("a pin clears the guard's marks and leaves none") {
+TEST_CASE("a pin clears the guard's lots and leaves none") {
   Shop shop(potion_with_guard + "100");
   shop.given({buy("ann", "potion").modifier(0.5), control(EventType::pin, {.item = "potion"}, {.buy = 1}),
               buy("ann", "potion"), control(EventType::unpin)});
@@ -85,7 +85,7 @@ TEST_CASE("counters are reset by item, rule or player") {
   CHECK(shop.price("rope", "ann") == 500);
 }
 
-TEST_CASE("marks go with a reset or a changed base price, and with no other change") {
+TEST_CASE("lots go with a reset or a changed base price, and with no other change") {
   Shop shop(potion_with_guard + "100");
   shop.given({buy("ann", "potion").modifier(0.5)});
   shop.reconfigure(potion_with_guard + "100\nmax_price=500");

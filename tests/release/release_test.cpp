@@ -100,6 +100,18 @@ TEST_CASE_FIXTURE(OldDatabase, "the release's database opens, answers and trades
   check_answers(path);
 }
 
+TEST_CASE_FIXTURE(OldDatabase, "the release's marks hold any amount, until their window ends") {
+  const auto explained = [&](const std::string& at) {
+    std::vector<std::string> words{"explain", "potion", "--side", "sell", "--modifier",
+                                   "1.5",     "--json", "--db",   path};
+    if (!at.empty()) words.insert(words.end(), {"--at", at});
+    return nlohmann::json::parse(run_ducat(words).out)["sell"];
+  };
+  CHECK(explained("")["guard"] == "resale_window");
+  CHECK(explained("")["guard_units"].is_null());
+  CHECK(explained(name == "pruned" ? "2026-01-14" : "2026-01-08")["guard"] == "none");
+}
+
 TEST_CASE_FIXTURE(OldDatabase, "a player of the release's database is forgotten with their order ids") {
   const auto journal = [&] { return run_ducat({"events", "--db", path, "--json", "--limit", "1000"}).out; };
   REQUIRE(contains(journal(), R"("id":"a3")"));

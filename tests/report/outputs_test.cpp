@@ -19,7 +19,7 @@ TEST_CASE("no design tool writes over an input, a catalog or a database, even by
     CHECK((studio.has(file) ? studio.read(file) : "") == before);
   };
   for (const char* command :
-       {"audit in/e.toml --witness ", "audit in/e.toml --pin-witness ", "simulate in/e.toml s.toml --events ",
+       {"audit in/e.toml --witness ", "audit in/e.toml --out ", "simulate in/e.toml s.toml --events ",
         "tune in/e.toml s.toml g.toml --out ", "tune in/e.toml --db game.db --out ",
         "report in/e.toml --scenario s.toml --out ", "report in/e.toml --db game.db --out "}) {
     for (const char* file : {"in/e.toml", "in/items.csv", "link.csv", "game.db", "game.db-wal"})

@@ -80,7 +80,7 @@ TEST_CASE("a database is shown beside itself re-priced, with wallets, marks and 
   check_says(page.text("hours"), {"potions|0.25|0.5"});
   check_says(page.text("events"), {"2026-01-05 01:00 UTC|game.db|mission|mine is first completed",
                                    "admin|freeze potion", ": dupe"});
-  check_says(page.text("audit"), {"gem: ", "gem|exploitable", "states no modifier_range"});
+  check_says(page.text("audit"), {"gem: ", "gem|exploitable", "Modifiers from 0.5 to 2"});
 }
 
 TEST_CASE("charts show true counts, what was really paid, and an operator's change before a mission") {

@@ -15,6 +15,7 @@ const std::string world = R"(
 routes = [{ from = "port", to = "ford", cost = 1 }, { from = "ford", to = "keep", cost = 3 },
           { from = "port", to = "keep", cost = 9 }, { from = "keep", to = "mine", cost = 2, one_way = true }]
 economy.start = 2026-01-05T00:00:00Z
+economy.resale_scope = "market"
 items.rope = { price = 100, family = "tools", id = 7 }
 rules.demand = { type = "demand", per_buy = 1.1 }
 rules.duty = { type = "fixed", side = "both", factor = 3, markets = ["keep", "isle"] }

@@ -48,7 +48,7 @@ Hauls hauls_of(const model::Engine& engine, const HaulQuery& query = {}) {
 /// Rope costs 100 in the port, and the keep pays 150.
 const std::string two_towns = R"(
 routes = [{ from = "port", to = "keep", cost = 4 }]
-items.rope.price = 100
+items.rope = { price = 100, resale_scope = "market" }
 [markets.port]
 [markets.keep]
 [rules.duty]
@@ -65,7 +65,8 @@ std::string random_economy(std::mt19937& random) {
   std::string toml =
       text("routes = [{ from = 'a', to = 'b', cost = ", below(random, 5), " }, ",
            "{ from = 'b', to = 'c', cost = 2, one_way = ", below(random, 3) == 0 ? "true" : "false",
-           " }]\neconomy.sell_ratio = 0.8\nmarkets = { a = {}, b = {}, c = {} }\n");
+           " }]\neconomy.sell_ratio = 0.8\neconomy.resale_scope = 'market'\nmarkets = { a = {}, b = {}, c = "
+           "{} }\n");
   for (const char* item : {"ale", "bread"}) {
     toml += text("items.", item, " = { family = 'food', price = ", between(20, 300), " }\n");
   }
@@ -87,6 +88,13 @@ std::string random_economy(std::mt19937& random) {
 }
 
 }  // namespace
+
+TEST_CASE("an item whose hauls the guard stops is only counted") {
+  const Hauls hauls = hauls_of(engine_of("items.gem.price = 100\n" + two_towns));
+  CHECK(hauls.guarded == 1);
+  CHECK(std::ranges::count(hauls.best, 0, &Haul::item) == 0);
+  CHECK(hauls.best.size() == 1);
+}
 
 TEST_CASE("hauls match real trades of every quantity, in random economies with a history") {
   std::mt19937 random(6);
@@ -161,7 +169,7 @@ TEST_CASE("every haul of the towns template stops paying") {
 TEST_CASE("a haul that loses on its first unit is found if buying lifts the far price") {
   const model::Engine engine = engine_of(R"(
 routes = [{ from = "port", to = "keep", cost = 1, one_way = true }]
-items.rope.price = 100
+items.rope = { price = 100, resale_scope = "market" }
 markets = { port = {}, keep = {} }
 rules.realm = { type = "demand", global = true, per_buy = 1.05, max = 20 }
 )");
@@ -185,7 +193,7 @@ TEST_CASE("the higher of two humps is found, whichever comes first") {
 }
 
 TEST_CASE("a short shortlist still tries every item, so a cheap one in bulk wins") {
-  std::string toml = "routes = [";
+  std::string toml = "economy.resale_scope = 'market'\nroutes = [";
   for (int town = 1; town < 8; ++town)
     toml += text("{ from = 't0', to = 't", town, "', cost = ", town, " },");
   toml += "]\nitems.sand.price = 2\nrules.scarce = { type = 'stock', target = 3, except = ['sand'] }\n";

@@ -61,7 +61,7 @@ TEST_CASE("the log level decides which lines the host gets") {
 TEST_CASE("metrics count orders, refusals, the guard and money") {
   Game game(shop_file(R"(currency = 'say "hi" \')"));
   REQUIRE(game->buy(game.ann, game.sword, 1, Terms{}.with_modifier(0.5)));
-  REQUIRE(game->sell(game.ann, game.sword, 2, Terms{}.with_modifier(2)));  // held to 500 each
+  REQUIRE(game->sell(game.ann, game.sword, 2, Terms{}.with_modifier(2)));  // the first is held to 500
   REQUIRE(game->buy(game.ann, game.potion, 1, Terms{}.already_paid(123'456'789'000)));
   CHECK(!game->buy(game.ann, game.pelt));
   game.pass(1s);
@@ -69,7 +69,7 @@ TEST_CASE("metrics count orders, refusals, the guard and money") {
   for (const std::string line :
        {"# TYPE ducat_orders_total counter", "ducat_orders_total 3", "ducat_guard_interventions_total 1",
         R"(ducat_gold_in_total{currency="say \"hi\" \\"} 123456789500)",
-        R"(ducat_gold_out_total{currency="say \"hi\" \\"} 1000)",
+        R"(ducat_gold_out_total{currency="say \"hi\" \\"} 1500)",
         R"(ducat_refusals_total{code="not_traded"} 1)", "ducat_queue_depth 0", "ducat_commit_lag_seconds 0",
         "ducat_tick_seconds_count 1", "ducat_available 1"}) {
     CHECK_MESSAGE(has(text, '\n' + line + '\n'), line);

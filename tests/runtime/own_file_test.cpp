@@ -19,6 +19,14 @@ void check_sound(const Game& game) {
   CHECK(verification.repriced.empty());
 }
 
+TEST_CASE("opening names the items whose hauls the guard stops") {
+  const std::string towns =
+      "[markets.port]\n[markets.keep]\n[rules.duty]\ntype = 'fixed'\nitems = ['sword']\n"
+      "markets = ['keep']\nside = 'both'\nfactor = 3\n";
+  Game game(shop_file() + towns);
+  CHECK(eventually([&] { return has(game.log(), "a haul of 'sword' between markets pay"); }));
+}
+
 TEST_CASE("a file without items is refused, and applying it loses nothing") {
   Game game(shop_file(), Storage::database);
   REQUIRE(game->buy(game.ann, game.potion, 10));

@@ -75,8 +75,9 @@ TEST_CASE_FIXTURE(Place, "an order log of many chunks is reopened, and deleted o
     economy += model::text("items.i", line, " = { price = 1, family = 'f' }\n");
     cart.lines.push_back({model::text('i', line)});
   }
-  for (std::size_t rule = 0; rule < model::limits::counters_per_item; ++rule)
-    economy += model::text("rules.r", rule, " = { type = 'demand', families = ['f'], per_buy = 1.01 }\n");
+  for (int rule = 0; rule < 16; ++rule)  // a move that meets a bound takes nine bytes
+    economy += model::text("rules.r", rule,
+                           " = { type = 'demand', families = ['f'], per_buy = 1.01, max = 1.001 }\n");
   std::optional<Owner> owner(std::in_place, path, economy);
   const auto reopen = [&] {
     const std::uint64_t digest = owner->engine.digest();

@@ -20,7 +20,7 @@ local causes = {
 local holds = {
   min_price = "It is as low as the shop lets it go.",
   max_price = "It is as high as the shop lets it go.",
-  resale_window = "It is held there by a recent trade, so that nobody profits by trading it straight back.",
+  resale_window = "It is held there by an earlier trade, so that nobody profits by trading it back.",
   par = "It is held there so that nobody profits by buying and selling it back.",
   pin = "An admin has fixed this price for now.",
 }

@@ -8,7 +8,9 @@
 #include "cli/output/output_check.hpp"
 #include "cli/output/print.hpp"
 #include "cli/views/audit_output.hpp"
+#include "cli/views/economy_copy.hpp"
 #include "cli/views/witness_file.hpp"
+#include "lab/tune/tune.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -35,42 +37,57 @@ lab::audit::Findings audit_with_progress(const std::shared_ptr<const model::Conf
   return findings;
 }
 
-void write_witness(const Arguments& arguments, const char* option_name, const lab::audit::Loop* loop) {
-  if (!arguments.has(option_name)) return;
-  const std::string path = arguments.text(option_name);
-  if (loop == nullptr)
-    return print_note("Nothing was found for ", option_name, ", so ", path, " was not written.");
-  write_witness_file(path, *loop);
+void check_outputs(const Arguments& arguments, const std::shared_ptr<const model::Config>& config) {
+  const std::string witness = arguments.text("--witness");
+  const std::string out = arguments.text("--out");
+  if (arguments.has("--witness"))
+    check_output(arguments, witness, {config},
+                 holds_more_than_a_witness(witness) ? Replace::with_force : Replace::freely);
+  if (arguments.has("--out")) check_output(arguments, out, {config});
+  const auto resolved = [](const std::string& path) {
+    return std::filesystem::absolute(path).lexically_normal();
+  };
+  if (arguments.has("--witness") && arguments.has("--out") && resolved(witness) == resolved(out))
+    fail_usage("--witness and --out name one file");
 }
 
-void check_witness_paths(const Arguments& arguments, const std::shared_ptr<const model::Config>& config) {
-  std::vector<std::filesystem::path> resolved;
-  for (const char* option_name : {"--witness", "--pin-witness"}) {
-    if (!arguments.has(option_name)) continue;
-    const std::string path = arguments.text(option_name);
-    check_output(arguments, path, {config},
-                 holds_more_than_a_witness(path) ? Replace::with_force : Replace::freely);
-    resolved.push_back(std::filesystem::absolute(path).lexically_normal());
-  }
-  if (resolved.size() == 2 && resolved[0] == resolved[1])
-    fail_usage("--witness and --pin-witness name one file");
+std::string fixed_text(const model::Config& config, const lab::audit::Fix& fix) {
+  std::vector<std::pair<lab::tune::KeyPath, std::string>> values;
+  values.reserve(fix.changes.size());
+  for (const lab::audit::Change& change : fix.changes)
+    values.emplace_back(
+        lab::tune::parse_key_path(change.table + '.' + change.key).value_or(lab::tune::KeyPath{change.key}),
+        change.value);
+  return must(lab::tune::with_values(config, values))->source.toml;
 }
 
 Exit run_audit(const Arguments& arguments) {
   const lab::audit::Options options = audit_options(arguments);
   const std::size_t top = rows_asked(arguments, 5, 0);
   const auto config = load_economy(arguments.text("ECONOMY"));
-  check_witness_paths(arguments, config);
+  check_outputs(arguments, config);
   const lab::audit::Findings findings = audit_with_progress(config, options);
 
   const bool hauls_count = arguments.has("--fail-on-hauls") && findings.exploits.empty();
   const std::vector<lab::audit::Exploit>& faults = hauls_count ? findings.hauls : findings.exploits;
-  write_witness(arguments, "--witness", faults.empty() ? nullptr : &faults[0].loop);
-  write_witness(arguments, "--pin-witness", findings.pins.empty() ? nullptr : &findings.pins[0].loop);
+  const lab::audit::Fix& fix = arguments.has("--fail-on-hauls") ? findings.fix_with_hauls : findings.fix;
+  for (const char* option_name : {"--witness", "--out"}) {
+    if (arguments.has(option_name) && faults.empty())
+      print_note("Nothing was found for ", option_name, ", so ", arguments.text(option_name),
+                 " was not written.");
+  }
+  if (arguments.has("--witness") && !faults.empty())
+    write_witness_file(arguments.text("--witness"), faults[0].loop);
+  const bool writes = arguments.has("--out") && !faults.empty();
+  if (writes) write_economy_copy(arguments, fixed_text(*config, fix));
   if (arguments.json()) {
-    print_json(Json::object().set("ok", faults.empty()).merge(findings_json(findings, top)));
+    print_json(Json::object()
+                   .set("ok", faults.empty())
+                   .merge(findings_json(findings, fix, top))
+                   .set("file", writes ? Json(arguments.text("--out")) : Json()));
   } else {
-    print_findings(findings, top, arguments.has("--all"));
+    print_findings(findings, fix, top, arguments.has("--all"));
+    if (writes) print_line("Wrote ", arguments.text("--out"), '.');
   }
   return faults.empty() ? Exit::fine : Exit::failed;
 }
@@ -82,12 +99,13 @@ CommandSpec audit_command() {
           .section = Section::design,
           .order = 10,
           .details = "Exits with 1 if it finds an exploit. Hauls between markets are listed apart.",
-          .examples = {"ducat audit economy.toml", "ducat audit economy.toml --witness loop.jsonl",
+          .examples = {"ducat audit economy.toml",
+                       "ducat audit economy.toml --witness loop.jsonl --out fixed.toml",
                        "ducat audit economy.toml --budget 1000000 --horizon 30d --fail-on-hauls"},
           .parameters =
               {positional("ECONOMY", "The economy file").required(),
                option("--witness", "FILE", "Write the best exploit as events for `ducat replay`"),
-               option("--pin-witness", "FILE", "The same for the cheapest pin"),
+               option("--out", "FILE", "Write the economy with the changes that close its loops here"),
                flag("--force", "Let those replace a file that is not an earlier witness"),
                option("--budget", "COINS", "The most that players can stake (default: any amount)"),
                option("--horizon", "DURATION", "How long they wait for prices to drift (default: 365d)"),

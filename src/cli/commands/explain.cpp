@@ -9,8 +9,12 @@ namespace {
 
 struct Explained {
   Explanation steps;
-  std::optional<store::Event> mark;  ///< the trade behind a guard's mark that binds
+  std::optional<store::Event> trade;  ///< behind the lot that holds the price
 };
+
+bool has_units(const Explanation& steps) {
+  return steps.guard_units > 0 && steps.guard_units < model::infinity;
+}
 
 Json rule_json(const RuleEffect& rule) {
   Json json = Json::object().set("rule", rule.rule).set("type", rule.type).set("acts", rule.acts);
@@ -27,7 +31,8 @@ Json explained_json(const Explained& explained) {
   json.set("bound", to_string(steps.bound)).set("after_bounds", steps.after_bounds);
   json.set("modifier", steps.modifier).set("guard", to_string(steps.guard));
   json.set("guard_event", steps.guard_event == 0 ? Json() : Json(steps.guard_event));
-  json.set("guard_trade", explained.mark ? event_json(*explained.mark) : Json());
+  json.set("guard_units", has_units(steps) ? Json(steps.guard_units) : Json());
+  json.set("guard_trade", explained.trade ? event_json(*explained.trade) : Json());
   json.set("after_guard", steps.after_guard).set("quality", steps.quality).set("total", steps.total);
   return json.set("refusal", steps.refusal == Code::ok ? Json() : Json(to_string(steps.refusal)));
 }
@@ -45,20 +50,22 @@ std::string guard_reason(const Explanation& steps) {
   if (steps.guard == Hold::pin) return "pinned by an operator";
   if (steps.guard == Hold::par)
     return buying ? "the shop never charges less than par" : "the shop never pays more than par";
-  return buying ? "the shop recently paid this much" : "the shop recently charged this little";
+  return model::text(
+      buying ? "shops recently paid this much" : "shops charged this little",
+      has_units(steps) ? model::text(", for a lot with ", decimal(steps.guard_units), " left") : "");
 }
 
-void print_mark(const Explained& explained) {
-  if (!explained.mark) {
-    return print_line("  The mark was left by event ", explained.steps.guard_event,
+void print_lot(const Explained& explained) {
+  if (!explained.trade) {
+    return print_line("  The lot was left by event ", explained.steps.guard_event,
                       ", which is no longer stored.");
   }
-  const model::Command& trade = explained.mark->command;
+  const model::Command& trade = explained.trade->command;
   const std::string modifier =
       trade.terms.modifier == 1 ? "" : model::text(", with a modifier of ", trade.terms.modifier);
-  print_line("  The mark was left by event ", explained.mark->number, " at ",
+  print_line("  The lot was left by event ", explained.trade->number, " at ",
              shown_time(trade.at.value_or(0)), ": ", trade.player,
-             trade.type == model::EventType::buy ? " bought " : " sold ", event_details(*explained.mark),
+             trade.type == model::EventType::buy ? " bought " : " sold ", event_details(*explained.trade),
              modifier, '.');
 }
 
@@ -89,7 +96,7 @@ void print_explained(const Explained& explained) {
              : rounding > 0             ? "rounded up"
                                         : "rounded down"});
   table.print("  ");
-  if (steps.guard == Hold::resale_window) print_mark(explained);
+  if (steps.guard == Hold::resale_window) print_lot(explained);
   if (steps.refusal != Code::ok) print_line("  An order would be refused as ", to_string(steps.refusal), '.');
 }
 
@@ -102,7 +109,7 @@ std::vector<Explained> explain_sides(Shop& shop, model::ItemId item, std::option
     const bool last_chance = only || (side == Side::sell && sides.empty());
     if (steps.code() == Code::not_traded && !last_chance) continue;
     Explained& added = sides.emplace_back(Explained{must(std::move(steps))});
-    if (added.steps.guard == Hold::resale_window) added.mark = shop.event(added.steps.guard_event);
+    if (added.steps.guard == Hold::resale_window) added.trade = shop.event(added.steps.guard_event);
   }
   return sides;
 }

@@ -6,9 +6,9 @@ namespace {
 Exit run_reset(const Arguments& arguments) {
   const bool narrowed = arguments.has("--rule") || arguments.has("--player");
   if (arguments.has("--marks")) {
-    if (narrowed) fail_usage("the guard's marks belong to no --rule or --player");
+    if (narrowed) fail_usage("the guard's lots belong to no --rule or --player");
     const model::Command command = targeted_command(model::EventType::reset_marks, arguments);
-    return steer(arguments, command, "Cleared the guard's marks on " + target_text(command));
+    return steer(arguments, command, "Cleared the guard's lots on " + target_text(command));
   }
   model::Command command = targeted_command(model::EventType::reset_counters, arguments, narrowed);
   command.rule = arguments.text("--rule");
@@ -21,7 +21,7 @@ Exit run_reset(const Arguments& arguments) {
 }  // namespace
 
 CommandSpec reset_command() {
-  return {.summary = "Start counters afresh, or clear the resale guard's marks",
+  return {.summary = "Start counters afresh, or clear the resale guard's lots",
           .section = Section::steer,
           .order = 6,
           .examples = {"ducat reset elixir --db game.db --why 'pumped by bots'",
@@ -29,7 +29,7 @@ CommandSpec reset_command() {
                        "ducat reset elixir --marks --db game.db"},
           .parameters = targeted_parameters({option("--rule", "NAME", "Only this rule's counters"),
                                              option("--player", "NAME", "Only this player's own counters"),
-                                             flag("--marks", "Clear the guard's marks instead of counters")}),
+                                             flag("--marks", "Clear the guard's lots instead of counters")}),
           .run = run_reset};
 }
 

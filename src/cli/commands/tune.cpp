@@ -1,11 +1,9 @@
-#include <filesystem>
-
 #include "cli/inputs/database_input.hpp"
 #include "cli/inputs/economy_input.hpp"
 #include "cli/inputs/study_input.hpp"
-#include "cli/output/files.hpp"
 #include "cli/output/output_check.hpp"
 #include "cli/output/print.hpp"
+#include "cli/views/economy_copy.hpp"
 #include "cli/views/tune_output.hpp"
 
 namespace ducat::cli {
@@ -13,24 +11,10 @@ namespace {
 
 constexpr int tuning_seeds = 3;
 
-/// In another folder, the file must still find its catalog.
-void write_tuned(const Arguments& arguments, std::string toml) {
-  namespace fs = std::filesystem;
-  const fs::path from = fs::absolute(arguments.text("ECONOMY")).parent_path();
-  const fs::path to = fs::absolute(arguments.text("--out")).parent_path();
-  const lab::tune::KeyPath key{"economy", "catalog"};
-  const auto catalog = lab::tune::written_value(toml, key);
-  if (catalog && catalog->text && fs::path(*catalog->text).is_relative() && !fs::equivalent(from, to)) {
-    toml = must(lab::tune::with_value(toml, key,
-                                      lab::tune::quoted(fs::relative(from / *catalog->text, to).string())));
-  }
-  write_file(arguments.text("--out"), toml);
-}
-
 /// Writes `toml` if there is one and a place for it, and ends the output.
 void finish_tune(const Arguments& arguments, const std::optional<std::string>& toml, Json json) {
   const bool writes = toml && arguments.has("--out");
-  if (writes) write_tuned(arguments, *toml);
+  if (writes) write_economy_copy(arguments, *toml);
   const std::string out = arguments.text("--out");
   if (arguments.json()) {
     print_json(json.set("file", writes ? Json(out) : Json()));

@@ -9,34 +9,41 @@ namespace {
 Json loop_json(const lab::audit::Loop& loop) {
   Json needs = Json::object();
   for (const auto& [name, units] : loop.needs) needs.set(name, units);
+  Json others = Json::object();
+  for (const auto& [currency, profit] : loop.other_profits)
+    others.set(currency, Json::object().set("profit", profit).set("stake", loop.other_stakes.at(currency)));
   Json witness = Json::array();
   for (const lab::audit::Step& step : loop.witness) witness.push(witness_event(step));
   return Json::object()
       .set("profit", loop.profit)
       .set("currency", loop.currency)
       .set("stake", loop.stake)
+      .set("other_currencies", others)
       .set("duration_ms", loop.duration)
       .set("needs", needs)
       .set("story", loop.story)
       .set("witness", witness);
 }
 
+Json fix_json(const lab::audit::Fix& fix) {
+  Json changes = Json::array();
+  for (const lab::audit::Change& change : fix.changes)
+    changes.push(Json::object()
+                     .set("table", change.table)
+                     .set("key", change.key)
+                     .set("value", Json::raw(change.value)));
+  return Json::object().set("changes", changes).set("proven", fix.proven);
+}
+
 Json exploits_json(const std::vector<lab::audit::Exploit>& exploits, std::size_t top) {
   Json list = Json::array();
   for (const lab::audit::Exploit& exploit : std::span(exploits).first(std::min(top, exploits.size()))) {
-    Json changes = Json::array();
-    for (const lab::audit::Change& change : exploit.fix.changes) {
-      changes.push(Json::object()
-                       .set("table", change.table)
-                       .set("key", change.key)
-                       .set("value", Json::raw(change.value)));
-    }
     list.push(Json::object()
                   .set("items", exploit.items)
                   .set("methods", exploit.methods)
                   .merge(loop_json(exploit.loop))
                   .set("needs_fortune", exploit.needs_fortune)
-                  .set("fix", Json::object().set("changes", changes).set("proven", exploit.fix.proven)));
+                  .set("fix", fix_json(exploit.fix)));
   }
   return list;
 }
@@ -48,30 +55,22 @@ Json witness_event(const lab::audit::Step& step) {
   return step.note.empty() ? event : event.set("note", step.note);
 }
 
-Json findings_json(const lab::audit::Findings& findings, std::size_t top) {
+Json findings_json(const lab::audit::Findings& findings, const lab::audit::Fix& fix, std::size_t top) {
   Json items = Json::object();
   for (const lab::audit::ItemVerdict& item : findings.items) {
-    items.set(item.item, Json::object().set("verdict", name_of(item.verdict)).set("reason", item.reason));
+    const Json guarded = item.guarded == lab::audit::Guarded::no ? Json() : Json(name_of(item.guarded));
+    items.set(item.item, Json::object()
+                             .set("verdict", name_of(item.verdict))
+                             .set("reason", item.reason)
+                             .set("guarded", guarded));
   }
-  Json pins = Json::array();
-  for (const lab::audit::GuardPin& pin : findings.pins) {
-    pins.push(Json::object()
-                  .set("item", pin.item)
-                  .set("market", pin.market)
-                  .set("side", model::name_of(pin.side))
-                  .set("free_price", pin.free_price)
-                  .set("held_price", pin.held_price)
-                  .set("lasts_ms", pin.lasts)
-                  .merge(loop_json(pin.loop)));
-  }
-  const auto& modifiers = findings.modifier_range;
   return Json::object()
       .set("modifier_range",
-           modifiers ? Json::array().push(modifiers->first).push(modifiers->second) : Json())
+           Json::array().push(findings.modifier_range.first).push(findings.modifier_range.second))
       .set("items", items)
       .set("exploits", exploits_json(findings.exploits, top))
       .set("hauls", exploits_json(findings.hauls, top))
-      .set("pins", pins);
+      .set("fix", fix_json(fix));
 }
 
 }  // namespace ducat::cli

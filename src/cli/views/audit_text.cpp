@@ -11,7 +11,8 @@ using lab::audit::describe_span;
 using lab::audit::Verdict;
 
 constexpr std::size_t verdicts_listed = 40;
-constexpr std::size_t changes_listed = 3;
+constexpr std::size_t changes_listed = 12;
+constexpr std::size_t guarded_listed = 10;
 
 std::int64_t count_of(const lab::audit::Findings& findings, Verdict verdict) {
   return std::count_if(findings.items.begin(), findings.items.end(),
@@ -41,21 +42,24 @@ void print_verdicts(const lab::audit::Findings& findings, bool all_items) {
 
 void print_story(const lab::audit::Loop& loop) {
   for (const auto& [name, units] : loop.needs) print_line("  start with ", units, ' ', name);
+  for (const auto& [currency, stake] : loop.other_stakes)
+    print_line("  start with ", grouped(stake), ' ', currency, ", and end with ",
+               grouped(stake + loop.other_profits.at(currency)));
   for (const std::string& line : loop.story) print_line("  ", line);
 }
 
 void print_fix(const lab::audit::Fix& fix) {
-  print_line(fix.proven ? "  This change is proven to close it:"
-                        : "  With this change it stops paying, and a new search finds no other way:");
+  if (fix.changes.empty()) return;
+  write_out("\n");
+  print_line("These changes ", fix.proven ? "are proven to" : "should",
+             " close them all, and --out FILE writes them:");
   for (std::size_t index = 0; index < std::min(fix.changes.size(), changes_listed); ++index) {
     const lab::audit::Change& change = fix.changes[index];
-    print_line("    [", change.table, ']');
-    print_line("    ", change.key, " = ", change.value);
+    if (index == 0 || change.table != fix.changes[index - 1].table) print_line("  [", change.table, ']');
+    print_line("  ", change.key, " = ", change.value);
   }
-  if (fix.changes.size() > changes_listed) {
-    print_line("    # and the same in ", fix.changes.size() - changes_listed,
-               " more tables, which --json lists");
-  }
+  if (fix.changes.size() > changes_listed)
+    print_line("  # and ", fix.changes.size() - changes_listed, " more, which --json lists");
 }
 
 void print_exploits(const char* kind, const std::vector<lab::audit::Exploit>& exploits, std::size_t top) {
@@ -69,39 +73,55 @@ void print_exploits(const char* kind, const std::vector<lab::audit::Exploit>& ex
                grouped(loop.profit), ' ', loop.currency, " in ", describe_span(loop.duration),
                ", from a stake of ", grouped(loop.stake));
     print_story(loop);
-    print_fix(exploit.fix);
   }
   if (exploits.size() <= top) return;
   write_out("\n");
   print_line(kind, "s not shown: ", exploits.size() - top, ". --top shows more.");
 }
 
-void print_cheapest_pin(const std::vector<lab::audit::GuardPin>& pins) {
-  write_out("\n");
-  if (pins.empty()) return print_line("No way was found for one player to pin a price through the guard.");
-  const lab::audit::GuardPin& pin = pins[0];
-  print_line(
-      "Cheapest pin: ",
-      pin.loop.profit < 0 ? "for " + grouped(-pin.loop.profit) + ' ' + pin.loop.currency : "at no cost",
-      ", one player holds everyone's ", model::name_of(pin.side), " price of ", pin.item,
-      pin.market == "main" ? "" : " in " + pin.market, " at ", decimal(pin.held_price), " instead of ",
-      decimal(pin.free_price), " for ", describe_span(pin.lasts));
-  print_story(pin.loop);
-  print_line(
-      "  The guard binds only where a shop could pay more than it charged, so par_ratio prevents this.");
+void print_guarded(const lab::audit::Findings& findings, bool all_items) {
+  using lab::audit::Guarded;
+  bool is_first = true;
+  for (const auto& [kind, words] :
+       {std::pair(Guarded::prices,
+                  "a shop pays more than one charges from the start, so look for a mistyped price"),
+        {Guarded::rules, "rules could take the sell price past the buy price"},
+        {Guarded::modifiers, "modifiers could take the sell price past the buy price"}}) {
+    std::string names;
+    std::size_t count = 0;
+    for (const lab::audit::ItemVerdict& item : findings.items) {
+      if (item.guarded == kind && (++count <= guarded_listed || all_items))
+        names += (count == 1 ? "" : ", ") + item.item;
+    }
+    if (count == 0) continue;
+    if (std::exchange(is_first, false)) write_out("\nSafe only because the guard holds them:\n");
+    print_line(
+        "  ", names,
+        count > guarded_listed && !all_items ? model::text(" and ", count - guarded_listed, " more") : "",
+        ": ", words);
+  }
+}
+
+bool needs_modifiers(const lab::audit::Exploit& exploit) {
+  return std::ranges::count(exploit.methods, "modifier") > 0;
 }
 
 }  // namespace
 
-void print_findings(const lab::audit::Findings& findings, std::size_t top, bool all_items) {
+void print_findings(const lab::audit::Findings& findings, const lab::audit::Fix& fix, std::size_t top,
+                    bool all_items) {
   print_verdicts(findings, all_items);
+  print_guarded(findings, all_items);
   print_exploits("Exploit", findings.exploits, top);
   if (!findings.hauls.empty()) write_out("\nHauls between markets may be intended, and change no verdict.\n");
   print_exploits("Haul", findings.hauls, top);
-  print_cheapest_pin(findings.pins);
+  print_fix(fix);
   write_out("\n");
-  if (!findings.modifier_range)
-    print_line("The file states no modifier_range, so only modifier 1 was considered.");
+  if (std::ranges::any_of(findings.exploits, needs_modifiers)) {
+    print_line("Orders may carry modifiers from ", findings.modifier_range.first, " to ",
+               findings.modifier_range.second,
+               ". If your server's are narrower, state them as modifier_range.");
+  }
   print_line(counted(static_cast<std::int64_t>(findings.items.size()), "item"), ": ",
              grouped(count_of(findings, Verdict::exploitable)), " exploitable, ",
              grouped(count_of(findings, Verdict::no_loop_found)), " with no loop found, ",

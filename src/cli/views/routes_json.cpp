@@ -21,7 +21,8 @@ class SurveyJson {
         .set("no_return", routes_at(survey_.no_return))
         .set("hauls", of(survey_.hauls.best))
         .set("hauls_possible", survey_.hauls.possible)
-        .set("hauls_tried", survey_.hauls.tried);
+        .set("hauls_tried", survey_.hauls.tried)
+        .set("items_guarded", survey_.hauls.guarded);
     if (survey_.coverage) json.set("coverage", of(*survey_.coverage));
     if (!survey_.shortcuts.empty()) json.set("shortcuts", of(survey_.shortcuts));
     if (const auto& hubs = survey_.hubs) {

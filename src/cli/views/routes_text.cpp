@@ -101,6 +101,9 @@ class SurveyText {
     Table table = haul_table();
     for (const routes::Haul& haul : hauls.best) add_haul(table, haul);
     table.empty() ? print_line("  None makes a profit.") : table.print("  ");
+    if (hauls.guarded == 0) return;
+    print_line("  The resale guard lets no haul of ", count(hauls.guarded, "item"),
+               R"( pay; resale_scope = "market" would.)");
   }
 
   void print_backbone() const {

@@ -68,7 +68,7 @@ struct CatalogKey {
   CellReader* read;
 };
 
-constexpr std::array<CatalogKey, 14> catalog_keys{{{"price", number_cell},
+constexpr std::array<CatalogKey, 15> catalog_keys{{{"price", number_cell},
                                                    {"for_sale", flag_cell},
                                                    {"sell_price", number_or_false_cell},
                                                    {"min_price", number_cell},
@@ -81,6 +81,7 @@ constexpr std::array<CatalogKey, 14> catalog_keys{{{"price", number_cell},
                                                    {"renamed_from", text_cell},
                                                    {"currency", text_cell},
                                                    {"resale_window", text_cell},
+                                                   {"resale_scope", text_cell},
                                                    {"par_ratio", number_or_false_cell}}};
 
 void warn_of_other_columns(const CsvReader& sheet, Report& report) {

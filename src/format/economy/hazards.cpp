@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "format/csv.hpp"
 #include "format/economy_file.hpp"
@@ -33,7 +34,7 @@ std::string some_of(const ItemList& items) {
 class Covered {
  public:
   /// A word for what is asked, and all that the answer depends on.
-  using Question = std::pair<std::string_view, std::array<double, 5>>;
+  using Question = std::pair<std::string_view, std::array<double, 2>>;
 
   Covered(const model::Config& config, const model::Selector& selector) {
     for (const std::size_t place : config.items_in(selector)) items_.push_back(&config.items[place]);
@@ -71,7 +72,8 @@ bool has_open_spread(const model::ItemDef& item) {
          *item.sell_price < *item.price;
 }
 
-bool marks_can_bind(const model::ItemDef& item) { return item.resale_window > 0 && has_open_spread(item); }
+/// Of a `fixed` rule.
+double factor_of(const model::RuleDef& rule) { return std::clamp(rule.factor, rule.min, rule.max); }
 
 void warn_of_runaway(const model::RuleDef& rule, Covered& covered, Report& report) {
   const model::RuleRange range = model::usual_range(rule);
@@ -134,46 +136,18 @@ void warn_of_pumping(const model::RuleDef& rule, Covered& covered, Report& repor
               priced_stock ? "; give each item its own stock" : "; set per_value");
 }
 
-constexpr std::string_view guard_advice =
-    ", and one such trade moves the resale guard for everyone; set par_ratio, or narrow it";
-
-/// The least that a rule can leave between one side's price and the other side's base.
-double narrowest_spread(const model::ItemDef& item, model::Sides sides, const model::RuleRange& range) {
-  const double cheapest = std::max(*item.price * range.low + range.least_added, item.min_price);
-  const double dearest = std::min(*item.sell_price * range.high + range.most_added, item.max_sell_price);
-  if (sides == model::Sides::buy) return cheapest - *item.sell_price;
-  if (sides == model::Sides::sell) return *item.price - dearest;
-  return std::min(cheapest - *item.sell_price, *item.price - dearest);
-}
-
-Covered::Question about_spread(std::string_view word, model::Sides sides, const model::RuleRange& range) {
-  return {word, {static_cast<double>(sides), range.low, range.high, range.least_added, range.most_added}};
-}
-
 void warn_of_one_sided_sale(const model::RuleDef& rule, Covered& covered, Report& report) {
   if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
-  const model::RuleRange range = model::usual_range(rule);
-  const std::string& crossed =
-      covered.some(about_spread("sale", rule.side, range), [&](const model::ItemDef& item) {
-        return has_open_spread(item) && narrowest_spread(item, rule.side, range) < 0;
+  const std::string& crossed = covered.some(
+      {"sale", {static_cast<double>(rule.side), factor_of(rule)}}, [&](const model::ItemDef& item) {
+        if (!has_open_spread(item)) return false;
+        return rule.side == model::Sides::buy
+                   ? std::max(*item.price * factor_of(rule), item.min_price) < *item.sell_price
+                   : std::min(*item.sell_price * factor_of(rule), item.max_sell_price) > *item.price;
       });
   if (crossed.empty()) return;
   report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " leaves the sell price of ", crossed,
               R"( above the buy price; set side = "both", or par_ratio)");
-}
-
-void warn_of_personal_price(const model::RuleDef& rule, Covered& covered, Report& report) {
-  const bool personal = rule.per_player || model::traits_of(rule).personal ||
-                        (!rule.for_segment.empty() && rule.for_segment != "all");
-  if (!personal) return;
-  const model::RuleRange range = model::usual_range(rule);
-  const std::string& crossed =
-      covered.some(about_spread("personal", rule.side, range), [&](const model::ItemDef& item) {
-        return marks_can_bind(item) && narrowest_spread(item, rule.side, range) <= 0;
-      });
-  if (crossed.empty()) return;
-  report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " can give one player a price of ",
-              crossed, " that reaches the other side's price", guard_advice);
 }
 
 void warn_of_items(const model::Config& config, const ItemList& all, Report& report) {
@@ -196,17 +170,70 @@ void warn_of_items(const model::Config& config, const ItemList& all, Report& rep
   };
   warn(those(all, respells_family), "the family differs from an earlier one only in case or spacing");
   if (all.empty() && config.loot.empty() && config.routes.empty()) report.warn(0, "the economy has no items");
+}
 
-  const model::Settings& settings = config.settings;
-  if (!settings.modifier_range_stated) return;
-  const auto crossed = [&](const model::ItemDef& item) {
-    return marks_can_bind(item) && (*item.price * settings.min_modifier < *item.sell_price ||
-                                    *item.sell_price * settings.max_modifier > *item.price);
-  };
-  warn(those(all, crossed), "modifier_range can take one player's price past the other side's", guard_advice);
+/// The least that any market charges for an item, and the most that any pays, by the rules that never change.
+struct StatedPrices {
+  double charged = model::infinity;
+  double paid = 0;
+  bool crosses_at_home = false;
+};
+
+void add_market(const model::Config& config, const model::Selector& trades,
+                const std::vector<const model::RuleDef*>& rules, std::vector<StatedPrices>& stated) {
+  std::vector<std::array<double, 2>> factors(stated.size(), {1, 1});
+  for (const model::RuleDef* rule : rules) {
+    for (const std::size_t place : config.items_in(rule->covers)) {
+      for (const Side side : {Side::buy, Side::sell})
+        factors[place][model::index_of(side)] *= model::includes(rule->side, side) ? factor_of(*rule) : 1;
+    }
+  }
+  for (const std::size_t place : config.items_in(trades)) {
+    const model::ItemDef& item = config.items[place];
+    if (!item.base(Side::buy) || !item.sell_price) continue;
+    const double charged = std::clamp(*item.price * factors[place][0], item.min_price, item.max_price);
+    const double paid =
+        std::clamp(*item.sell_price * factors[place][1], item.min_sell_price, item.max_sell_price);
+    StatedPrices& prices = stated[place];
+    prices = {std::min(prices.charged, charged), std::max(prices.paid, paid),
+              prices.crosses_at_home || paid > charged};
+  }
 }
 
 }  // namespace
+
+std::optional<Diagnostic> find_held_hauls(const model::Config& config) {
+  std::vector<const model::RuleDef*> lasting;
+  for (const model::RuleDef& rule : config.rules) {
+    const bool is_for_all = rule.for_segment.empty() || rule.for_segment == "all";
+    if (rule.type == model::RuleType::fixed && !rule.until && is_for_all) lasting.push_back(&rule);
+  }
+  if (std::all_of(lasting.begin(), lasting.end(), [](const auto* rule) { return rule->markets.empty(); }))
+    return {};
+  std::vector<StatedPrices> stated(config.items.size());
+  std::set<std::pair<model::Selector, std::vector<const model::RuleDef*>>> seen;
+  for (const model::MarketDef& market : config.markets) {
+    std::vector<const model::RuleDef*> rules = lasting;
+    std::erase_if(rules, [&](const model::RuleDef* rule) {
+      return !rule->markets.empty() && std::ranges::find(rule->markets, market.name) == rule->markets.end();
+    });
+    if (seen.emplace(market.trades, rules).second) add_market(config, market.trades, rules, stated);
+  }
+  ItemList held;
+  for (std::size_t place = 0; place < stated.size(); ++place) {
+    const model::ItemDef& item = config.items[place];
+    const bool pays = stated[place].paid > stated[place].charged && !stated[place].crosses_at_home;
+    if (pays && !item.resale_scope && item.resale_window > 0 && !has_par(item)) held.push_back(&item);
+  }
+  if (held.empty()) return {};
+  return Diagnostic{
+      Diagnostic::Severity::warning, config.source.file_name,
+      held[0]->origin.in_catalog ? 0 : held[0]->origin.line,
+      model::text(
+          "the stated prices would make a haul of ", some_of(held),
+          " between markets pay, but the resale guard stops that; ",
+          R"(set resale_scope = "market" on them or in [economy] to allow it, or "world" if it is meant not to pay)")};
+}
 
 std::vector<Diagnostic> find_hazards(const model::Config& config) {
   Report report(config.source.file_name);
@@ -222,9 +249,10 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
     warn_of_runaway(rule, covered, report);
     warn_of_pumping(rule, covered, report);
     warn_of_one_sided_sale(rule, covered, report);
-    warn_of_personal_price(rule, covered, report);
   }
-  return report.diagnostics();
+  std::vector<Diagnostic> hazards = report.diagnostics();
+  if (std::optional<Diagnostic> hauls = find_held_hauls(config)) hazards.push_back(std::move(*hauls));
+  return hazards;
 }
 
 }  // namespace ducat::format

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "format/spelling.hpp"
+
 namespace ducat::format {
 namespace {
 
@@ -86,7 +88,12 @@ void check_item(const ItemDraft& draft, Table& table) {
 
 void read_shared_item_keys(Table& table, model::ItemDef& item) {
   assign(item.currency, table["currency"].name());
-  assign(item.resale_window, table["resale_window"].duration(0));
+  if (const Field window = table["resale_window"])
+    assign(item.resale_window, window.is(Value::Type::text) && window.text() == spelling::forever
+                                   ? model::forever
+                                   : window.duration(0));
+  if (const Field scope = table["resale_scope"])
+    item.resale_scope = scope.choice(spelling::resale_scope, model::ResaleScope::world);
   if (const Field par = table["par_ratio"])
     item.par_ratio = par.is_false() ? std::nullopt : par.number(zero_or_more);
 }

@@ -4,20 +4,16 @@ namespace ducat::format {
 namespace {
 
 /// Returns whether it is stated.
-bool read_range(const Field& range, const char* example, double& min, double& max) {
+void read_range(const Field& range, const char* example, double& min, double& max) {
   const std::vector<Field> ends = range.list();
-  if (!range.is(Value::Type::list)) return false;
-  if (ends.size() != 2) {
-    range.error("must be two numbers, such as ", example);
-    return false;
-  }
+  if (!range.is(Value::Type::list)) return;
+  if (ends.size() != 2) return range.error("must be two numbers, such as ", example);
   const std::optional<double> low = ends[0].number(zero_or_more);
   const std::optional<double> high = ends[1].number(zero_or_more);
-  if (!low || !high) return false;
+  if (!low || !high) return;
   if (*low > *high) range.error("has its minimum ", *low, " above its maximum ", *high);
   min = *low;
   max = *high;
-  return true;
 }
 
 }  // namespace
@@ -27,8 +23,7 @@ model::Settings read_settings(Table& economy) {
   settings.start = economy["start"].instant();
   assign(settings.period_anchor, economy["period_anchor"].instant());
   assign(settings.flat_slippage, economy["flat_slippage"].number({0, model::infinity}));
-  settings.modifier_range_stated =
-      read_range(economy["modifier_range"], "[0.5, 2]", settings.min_modifier, settings.max_modifier);
+  read_range(economy["modifier_range"], "[0.5, 2]", settings.min_modifier, settings.max_modifier);
   read_range(economy["quality_range"], "[0, 1000]", settings.min_quality, settings.max_quality);
   if (settings.min_quality > 1 || settings.max_quality < 1)
     economy["quality_range"].error("must enclose 1, the quality of a line that states none");

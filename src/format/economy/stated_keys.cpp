@@ -115,7 +115,10 @@ StatedKeys stated_keys(const model::ItemDef& item) {
           {"tags", said_names(item.tags)},
           {"id", said(item.id)},
           {"currency", said(item.currency)},
-          {"resale_window", said_span(item.resale_window)},
+          {"resale_window",
+           item.resale_window == model::forever ? said(spelling::forever) : said_span(item.resale_window)},
+          {"resale_scope",
+           said(spelling::of(spelling::resale_scope, item.resale_scope.value_or(model::ResaleScope::world)))},
           {"par_ratio", said(item.par_ratio)}};
 }
 

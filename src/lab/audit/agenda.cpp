@@ -14,6 +14,9 @@ constexpr double least_work = 2000;
 constexpr double most_work = 1e6;
 /// Beyond one for each kind.
 constexpr std::size_t most_leaders = 60;
+/// Pairs of markets are shared out among the items in the same way. Twenty are all that five markets have.
+constexpr double all_hauls = 4000;
+constexpr double most_hauls = 20;
 
 std::vector<Job> resales(const Catalog& catalog, const Proofs& proofs, const std::vector<Indexes>& sets) {
   std::vector<Job> jobs;
@@ -26,7 +29,8 @@ std::vector<Job> resales(const Catalog& catalog, const Proofs& proofs, const std
       const bool shares = std::any_of(rules.begin(), rules.end(), [&](std::size_t rule) {
         return catalog.config().rules[rule].scope != model::Scope::item;
       });
-      if (rule_sets.insert(rules).second || shares) jobs.push_back({resale(alike[0], market, market), alike});
+      if (rule_sets.insert(rules).second || shares)
+        jobs.push_back({resale(catalog, alike[0], market, market), alike});
     }
   }
   return jobs;
@@ -104,9 +108,12 @@ std::vector<Job> list_jobs(const Catalog& catalog, const Proofs& proofs, const m
   add_crafts(std::move(crafts), jobs);
   if (catalog.config().markets.size() > 1) {
     std::vector<Job> hauls;
+    const auto most = static_cast<std::size_t>(
+        std::max(options.effort * std::min(all_hauls / static_cast<double>(sets.size()), most_hauls), 4.0));
     for (const Indexes& alike : sets) {
       options.on_progress(0);
-      for (Deal& deal : hauls_of(alike[0], catalog, proofs, fresh)) hauls.push_back({std::move(deal), alike});
+      for (Deal& deal : hauls_of(alike[0], most, catalog, proofs, fresh))
+        hauls.push_back({std::move(deal), alike});
     }
     choose_leaders(catalog, hauls, jobs.size());
     jobs.insert(jobs.end(), hauls.begin(), hauls.end());

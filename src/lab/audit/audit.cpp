@@ -5,22 +5,15 @@
 
 #include "lab/audit/agenda.hpp"
 #include "lab/audit/fixes.hpp"
+#include "lab/audit/replay.hpp"
+#include "lab/audit/search.hpp"
 #include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
 namespace {
 
-/// A fix that cannot be proven costs another search, so only this many resales are offered one.
-constexpr std::size_t searched_fixes = 20;
-constexpr std::int64_t least_pin_work = 50'000;
-constexpr std::size_t pins_kept = 10;
-
 auto gravity(const Exploit& exploit) {
   return std::tuple(!exploit.needs_fortune, exploit.loop.needs.empty(), exploit.loop.profit);
-}
-
-auto expense(const GuardPin& pin) {
-  return std::tuple(std::max<Money>(-pin.loop.profit, 0), !pin.loop.needs.empty(), pin.loop.stake);
 }
 
 class Auditor {
@@ -44,16 +37,10 @@ class Auditor {
       if (const Result<void> done = work_on(job); !done) return done.error();
       work_done = work_of(work_done, job);
     }
-    for (const GuardPin& pin : findings_.pins) {
-      model::Engine engine = fresh_.clone();
-      if (replay(engine, pin.loop.witness, {}) != pin.loop.profit || !shows_pin(engine, pin)) {
-        return unconfirmed("pin", pin.item);
-      }
-    }
     give_verdicts();
-    const model::Settings& settings = catalog_.config().settings;
-    if (settings.modifier_range_stated)
-      findings_.modifier_range = {settings.min_modifier, settings.max_modifier};
+    give_fixes();
+    findings_.modifier_range = {catalog_.config().settings.min_modifier,
+                                catalog_.config().settings.max_modifier};
     rank();
     return std::move(findings_);
   }
@@ -64,7 +51,7 @@ class Auditor {
     if (!job.alike.empty()) return job.alike;
     Indexes items;
     for (const Parcel& parcel : job.deal.on(Side::sell)) {
-      if (!proofs_.is_safe(parcel.item, job.deal.is_haul() ? Where() : parcel.market))
+      if (!proofs_.crafting_is_safe(parcel.item, job.deal.is_haul() ? Where() : parcel.market))
         items.push_back(parcel.item);
     }
     return items;
@@ -78,10 +65,6 @@ class Auditor {
     if (items.empty() || breached_.contains(subject)) return {};
     const Excerpt excerpt = excerpts_.of(job.deal);
     const Scene scene(excerpt, options_);
-    const bool has_window = catalog_.item(items[0]).resale_window > 0;
-    if (!haul && !crafts && has_window && (job.leads || job.allowance >= least_pin_work))
-      look_for_pin(scene, job);
-
     const std::array hint_keys{std::pair(job.kind, catalog_.item(items[0]).family),
                                std::pair(job.kind, std::string())};
     std::vector<Plan> hints;
@@ -95,10 +78,10 @@ class Auditor {
     }
     for (const auto& key : hint_keys) hints_[key] = *search.plan;
     breached_.insert(subject);
-    return report(job, excerpt, scene, *search.plan);
+    return report(job, scene, *search.plan);
   }
 
-  Result<void> report(const Job& job, const Excerpt& excerpt, const Scene& scene, const Plan& plan) {
+  Result<void> report(const Job& job, const Scene& scene, const Plan& plan) {
     const bool haul = job.deal.is_haul();
     const bool crafts = !job.deal.crafts.empty();
     const Indexes items = suspects(job);
@@ -107,42 +90,27 @@ class Auditor {
                     .loop = trial.loop,
                     .needs_fortune = trial.exposure > modest_stake(scene)};
     start_the_clock(exploit.loop);
-    Breach breach{excerpt,
-                  plan,
-                  exploit.loop,
-                  trial.takings - trial.outlay,
-                  {job.deal.crafted, job.deal.fee * plan.batches}};
-    for (auto& [name, units] : breach.crafting.net) units *= plan.batches;
-    for (const std::size_t item : items) breach.items.push_back(catalog_.item(item).name);
+    Crafting crafting{job.deal.crafted, job.deal.fees};
+    for (auto& [name, units] : crafting.net) units *= plan.batches;
+    for (auto& [currency, fee] : crafting.fees) fee *= plan.batches;
+    for (const std::size_t item : items) exploit.items.push_back(catalog_.item(item).name);
+    Purse profits = exploit.loop.other_profits;
+    profits[exploit.loop.currency] = exploit.loop.profit;
     // A copy of the whole engine for every alike item would take time by the square of the catalog.
     for (const std::size_t twin : std::set<std::size_t>{0, crafts ? 0 : items.size() - 1}) {
       model::Engine engine = fresh_.clone();
-      const std::vector<Step> witness = exchanged(exploit.loop.witness, breach.items[0], breach.items[twin]);
-      if (replay(engine, witness, breach.crafting) != exploit.loop.profit)
-        return unconfirmed("loop", breach.items[twin]);
+      if (replay(engine, exchanged(exploit.loop.witness, exploit.items[0], exploit.items[twin]), crafting) !=
+          profits) {
+        return model::failure(Code::internal, "a loop for '", exploit.items[twin],
+                              "' did not hold when it was checked; this is a bug in ducat");
+      }
     }
-    const bool may_search = crafts || findings_.exploits.size() + findings_.hauls.size() < searched_fixes;
-    std::optional<Fix> fix = find_fix(breach, catalog_, options_, may_search ? job.allowance : 0);
-    if (!fix) return unconfirmed("fix", breach.items[0]);
-    exploit.fix = std::move(*fix);
-    exploit.items = breach.items;
+    (haul ? hauled_ : exploited_).insert(items.begin(), items.end());
     for (const std::size_t item : items) {
       if (!haul && exploit_of_[item].empty()) exploit_of_[item] = summary(exploit.loop);
     }
     (haul ? findings_.hauls : findings_.exploits).push_back(std::move(exploit));
     return {};
-  }
-
-  void look_for_pin(const Scene& scene, const Job& job) {
-    std::vector<GuardPin>& pins = findings_.pins;
-    if (pins.size() == pins_kept && pins.back().loop.profit >= 0) return;  // none can be cheaper
-    std::optional<GuardPin> pin = find_pin(scene, job.allowance / 4, options_.budget);
-    if (!pin) return;
-    start_the_clock(pin->loop);
-    const auto dearer = std::find_if(pins.begin(), pins.end(),
-                                     [&](const GuardPin& kept) { return expense(*pin) < expense(kept); });
-    pins.insert(dearer, std::move(*pin));
-    pins.resize(std::min(pins.size(), pins_kept));
   }
 
   /// Without a `start` in the file, a replay starts at its first event.
@@ -159,11 +127,6 @@ class Auditor {
     loop.witness.insert(loop.witness.begin(), {command, 0, "starts the clock"});
   }
 
-  static Error unconfirmed(const char* what, const std::string& item) {
-    return model::failure(Code::internal, "a ", what, " for '", item,
-                          "' did not hold when it was checked; this is a bug in ducat");
-  }
-
   static std::string summary(const Loop& loop) {
     return model::text("a loop makes ", loop.profit, ' ', loop.currency, " in ",
                        describe_span(loop.duration));
@@ -178,12 +141,52 @@ class Auditor {
       } else if (std::optional<std::string> reason = proofs_.reason(item)) {
         verdict.verdict = Verdict::proven_safe;
         verdict.reason = std::move(*reason);
-      } else if (proofs_.crosses_currencies(item)) {
-        verdict.reason = "its recipes cross currencies, and loops through more than one were not searched";
+        verdict.guarded = why_guarded(item);
       } else if (cut_short_[item]) {
         verdict.reason = "its bounds allow a loop, and the search was cut short; more effort would finish it";
       } else {
         verdict.reason = "its bounds allow a loop, but no way to get both prices was found";
+      }
+    }
+  }
+
+  /// Whether some shop pays a stranger more for it at once than one charges.
+  bool opens_crossed(std::size_t item, Where where) const {
+    Spread prices;
+    for (const std::size_t market : where ? Indexes{*where} : catalog_.distinct_markets()) {
+      const std::optional<double> charged = unit_price(fresh_, Side::buy, item, market);
+      prices = {std::min(prices.least_charged, charged.value_or(model::infinity)),
+                std::max(prices.most_paid, unit_price(fresh_, Side::sell, item, market).value_or(0))};
+    }
+    return !prices.closed();
+  }
+
+  Guarded why_guarded(std::size_t item) const {
+    Guarded gravest = Guarded::no;
+    for (const Where where : proofs_.places_guarded(item)) {
+      if (!proofs_.resale_is_safe(item, where) || proofs_.spread(item, where).closed()) continue;
+      gravest = std::max(gravest, opens_crossed(item, where)                    ? Guarded::prices
+                                  : proofs_.spread(item, where, false).closed() ? Guarded::modifiers
+                                                                                : Guarded::rules);
+    }
+    return gravest;
+  }
+
+  void give_fixes() {
+    const Fixes at_home = find_fixes(catalog_, exploited_, {});
+    // No haul was looked for where there is a loop at home.
+    hauled_.insert(exploited_.begin(), exploited_.end());
+    const Fixes everywhere =
+        catalog_.config().markets.size() == 1 ? at_home : find_fixes(catalog_, exploited_, hauled_);
+    findings_.fix = at_home.all(catalog_);
+    findings_.fix_with_hauls = everywhere.all(catalog_);
+    for (const auto& [exploits, fixes] :
+         {std::pair(&findings_.exploits, &at_home), {&findings_.hauls, &everywhere}}) {
+      for (Exploit& exploit : *exploits) {
+        Indexes items;
+        items.reserve(exploit.items.size());
+        for (const std::string& name : exploit.items) items.push_back(catalog_.find_item(name).value_or(0));
+        exploit.fix = fixes->for_items(catalog_, items);
       }
     }
   }
@@ -206,6 +209,8 @@ class Auditor {
   std::vector<bool> cut_short_;
   /// Recipes (true) and resold items (false) that have a loop. One for each is enough.
   std::set<std::pair<bool, std::size_t>> breached_;
+  std::set<std::size_t> exploited_;
+  std::set<std::size_t> hauled_;
   Findings findings_;
 };
 

@@ -1,7 +1,9 @@
 // Looks for sequences of trades that end with the same goods and more money.
 #pragma once
 
+#include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,10 +21,18 @@ constexpr const char* name_of(Verdict verdict) {
   return verdict == Verdict::exploitable ? "exploitable" : "no_loop_found";
 }
 
+/// What would open a loop in an item, but for the guard.
+enum class Guarded : std::uint8_t { no, modifiers, rules, prices };
+
+constexpr const char* name_of(Guarded guarded) {
+  return std::array{"no", "modifiers", "rules", "prices"}[static_cast<std::size_t>(guarded)];
+}
+
 struct ItemVerdict {
   std::string item;
   Verdict verdict = Verdict::no_loop_found;
   std::string reason;  ///< in plain English
+  Guarded guarded = Guarded::no;
 };
 
 /// One event of a witness.
@@ -32,11 +42,16 @@ struct Step {
   std::string note;  ///< what happens before it that is no event, such as crafting
 };
 
+/// By currency.
+using Purse = std::map<std::string, Money>;
+
 /// What some players do, from the start of an economy in which nothing has happened.
 struct Loop {
   std::string currency;
-  Money profit = 0;  ///< after recipes' costs
-  Money stake = 0;   ///< the most that the players are ever out of pocket
+  Money profit = 0;     ///< after recipes' costs
+  Money stake = 0;      ///< the most that the players are ever out of pocket
+  Purse other_profits;  ///< in the other currencies that it passes through; never below 0
+  Purse other_stakes;
   model::Span duration = 0;
   model::Yield needs;              ///< goods that they must hold at the start, and hold again at the end
   std::vector<std::string> story;  ///< the witness in plain English, one line a move
@@ -54,38 +69,27 @@ struct Change {
 
 struct Fix {
   std::vector<Change> changes;
-  bool proven = false;  ///< otherwise the witness stops paying, and a new search finds nothing
+  bool proven = false;  ///< that no loop can sell the items afterwards
 };
 
 struct Exploit {
   /// Those whose sale makes the money. Of items that are alike, the witness uses the first.
   std::vector<std::string> items;
   /// What it relies on: "round_trip", "recipe", "haul", "wait", "pump", "collusion", "personal_price",
-  /// "world_change", "flat", "modifier".
+  /// "world_change", "flat", "modifier", "exchange".
   std::vector<std::string> methods;
   Loop loop;
   bool needs_fortune = false;  ///< it pays only with a stake of over 1,000 times the goods' price
-  Fix fix;
-};
-
-/// One player's trades that leave a mark on the resale guard, which then sets everyone's price.
-struct GuardPin {
-  std::string item;
-  std::string market;
-  Side side = Side::sell;  ///< of the price that is held
-  double free_price = 0;   ///< a stranger's unit price without the mark
-  double held_price = 0;
-  model::Span lasts = 0;
-  Loop loop;  ///< its profit is minus the cost
+  Fix fix;                     ///< its part of the findings' own
 };
 
 struct Findings {
   std::vector<ItemVerdict> items;  ///< in the file's order
   std::vector<Exploit> exploits;   ///< best first
   std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
-  std::vector<GuardPin> pins;      ///< the cheapest few, cheapest first
-  /// The modifiers that were considered. None: the file states no range, so they were left out.
-  std::optional<std::pair<double, double>> modifier_range;
+  Fix fix;                         ///< one set of changes that closes every exploit
+  Fix fix_with_hauls;
+  std::pair<double, double> modifier_range;
 };
 
 struct Options {

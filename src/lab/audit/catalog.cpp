@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
+#include <map>
 #include <tuple>
 
 #include "model/base/text.hpp"
@@ -27,7 +27,7 @@ Catalog::Catalog(const model::Config& config) : config_(config), rules_of_item_(
       if (covers(rule, item)) rules_of_item_[item].push_back(rule);
     }
   }
-  std::set<std::tuple<std::vector<bool>, std::vector<bool>, double>> seen;
+  std::map<std::tuple<std::vector<bool>, std::vector<bool>, double>, int> seen;
   for (const model::MarketDef& market : config.markets) {
     std::vector<bool>& applies = applies_.emplace_back();
     for (const model::RuleDef& rule : config.rules) {
@@ -35,15 +35,25 @@ Catalog::Catalog(const model::Config& config) : config_(config), rules_of_item_(
                         std::count(rule.markets.begin(), rule.markets.end(), market.name) > 0);
     }
     stocks_.push_back(model::select_items(config, market.trades));
-    if (seen.emplace(applies, stocks_.back(), market.influence_per_coin).second) {
-      distinct_markets_.push_back(stocks_.size() - 1);
-    }
+    const int alike = ++seen[{applies, stocks_.back(), market.influence_per_coin}];
+    if (alike == 1) distinct_markets_.push_back(stocks_.size() - 1);
+    if (alike <= 2) haul_markets_.push_back(stocks_.size() - 1);
   }
 }
 
 std::optional<std::size_t> Catalog::find_item(const std::string& name) const {
   const auto found = item_named_.find(name);
   return found == item_named_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const std::string& Catalog::fee_currency(const model::RecipeDef& recipe) const {
+  for (const model::Yield* goods : {&recipe.outputs, &recipe.inputs}) {
+    for (const auto& [name, units] : *goods) {
+      const std::optional<std::size_t> index = find_item(name);
+      if (index && (item(*index).price || item(*index).sell_price)) return item(*index).currency;
+    }
+  }
+  return config_.item_defaults.item.currency;
 }
 
 Indexes Catalog::rules_on(std::size_t item, std::size_t market) const {
@@ -54,7 +64,8 @@ Indexes Catalog::rules_on(std::size_t item, std::size_t market) const {
 
 std::string Catalog::likeness(std::size_t index) const {
   const model::ItemDef& def = item(index);
-  std::string key = model::text(def.currency, '\0', def.resale_window, def.for_sale ? 'y' : 'n');
+  std::string key = model::text(def.currency, '\0', def.resale_window, def.for_sale ? 'y' : 'n',
+                                def.allows_hauls() ? 'y' : 'n');
   for (const double number :
        {def.price.value_or(-1), def.sell_price.value_or(-1), def.min_price, def.max_price, def.min_sell_price,
         def.max_sell_price, def.par_ratio.value_or(-1)}) {
@@ -84,15 +95,13 @@ std::vector<Indexes> Catalog::alike_items() const {
 bool answers_trades(const model::RuleDef& rule) { return rule.is_counter() && model::traits_of(rule).prices; }
 
 double modifier_for(const model::Settings& settings, Side side, bool haggling) {
-  if (!haggling || !settings.modifier_range_stated) {
-    return std::clamp(1.0, settings.min_modifier, settings.max_modifier);
-  }
+  if (!haggling) return std::clamp(1.0, settings.min_modifier, settings.max_modifier);
   return side == Side::buy ? settings.min_modifier : settings.max_modifier;
 }
 
 std::optional<double> unit_price(const model::Engine& engine, Side side, std::size_t item, std::size_t market,
-                                 model::PlayerId player) {
-  const double modifier = modifier_for(engine.config()->settings, side, false);
+                                 model::PlayerId player, bool haggling) {
+  const double modifier = modifier_for(engine.config()->settings, side, haggling);
   return engine.exact_price(side, engine.items()[item], {player, engine.markets()[market], modifier});
 }
 

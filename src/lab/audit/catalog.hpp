@@ -34,6 +34,10 @@ class Catalog {
 
   /// One of each set of markets that have the same goods and rules.
   const Indexes& distinct_markets() const { return distinct_markets_; }
+  /// Two of each such set, since goods can be carried between those as well.
+  const Indexes& haul_markets() const { return haul_markets_; }
+  /// Of a recipe's `cost`: that of the first output with a price, or else of the first such input.
+  const std::string& fee_currency(const model::RecipeDef& recipe) const;
   /// Sets of items that the engine cannot tell apart.
   std::vector<Indexes> alike_items() const;
 
@@ -47,18 +51,18 @@ class Catalog {
   std::vector<std::vector<bool>> stocks_;
   std::vector<Indexes> rules_of_item_;
   Indexes distinct_markets_;
+  Indexes haul_markets_;
 };
 
 /// Whether trades move the rule's multiplier.
 bool answers_trades(const model::RuleDef& rule);
 
-/// The modifier that favours the player most, if `haggling` and the file states a range; else the nearest
-/// to 1.
+/// The modifier that favours the player most if `haggling`, and else the nearest to 1.
 double modifier_for(const model::Settings& settings, Side side, bool haggling);
 
 /// The next unit's price, all but unrounded. None if it would be refused.
 std::optional<double> unit_price(const model::Engine& engine, Side side, std::size_t item, std::size_t market,
-                                 model::PlayerId player = 0);
+                                 model::PlayerId player = 0, bool haggling = false);
 
 /// The start of the period that comes `count` after the one that holds `time`.
 model::Time period_after(const model::Settings& settings, model::Span length, model::Time time,

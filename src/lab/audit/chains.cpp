@@ -3,6 +3,7 @@
 #include <set>
 
 #include "lab/audit/deals.hpp"
+#include "lab/audit/exchanges.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -16,8 +17,8 @@ constexpr std::int64_t most_crafts = 10'000;
 struct Chain {
   std::map<std::size_t, std::int64_t> crafts;
   model::Yield net;
-  double fee = 0;
-  int missing = 0;   ///< ingredients that no shop sells
+  Flows flows;
+  int missing = 0;   ///< ingredients that no shop sells, and fees in a currency that is left out
   double ratio = 0;  ///< takings over outlay, at opening prices
 
   bool operator<(const Chain& other) const {
@@ -28,7 +29,7 @@ struct Chain {
 struct Outlet {
   std::size_t item = 0;
   std::size_t market = 0;
-  double price = 0;
+  Opening opening;
 };
 
 class ChainFinder {
@@ -47,28 +48,56 @@ class ChainFinder {
   std::vector<Deal> deals() {
     std::vector<Deal> found;
     std::set<std::map<std::size_t, std::int64_t>> seen;
+    bool may_cross = false;
     for (std::size_t recipe = 0; recipe < nets_.size(); ++recipe) {
       for (const auto& [name, units] : nets_[recipe]) {
         const auto item = catalog_.find_item(name);
-        if (units < 0 || !item || proofs_.is_safe(*item, where_)) continue;
+        if (units < 0 || !item || proofs_.crafting_is_safe(*item, where_)) continue;
+        may_cross = may_cross || proofs_.floors(where_).crosses_currencies(*item);
         currency_ = catalog_.item(*item).currency;
-        for (const Chain& chain : best_chains_from(recipe)) {
-          if (seen.insert(chain.crafts).second) found.push_back(deal_of(chain));
+        for (const Chain& chain : best_chains_from(recipe, chains_kept)) {
+          if (seen.insert(chain.crafts).second) found.push_back(deal_of(chain, currency_));
         }
       }
     }
+    if (may_cross) add_currency_loops(found);
     return found;
   }
 
  private:
+  void add_currency_loops(std::vector<Deal>& found) {
+    currency_.clear();
+    std::vector<Chain> chains;
+    std::vector<Flows> flows;
+    std::set<std::map<std::size_t, std::int64_t>> seen;
+    for (std::size_t recipe = 0; recipe < nets_.size(); ++recipe) {
+      for (Chain& chain : best_chains_from(recipe, longest_chain)) {
+        if (!seen.insert(chain.crafts).second) continue;
+        flows.push_back(chain.flows);
+        chains.push_back(std::move(chain));
+      }
+    }
+    for (const CurrencyLoop& loop : currency_loops(flows, proofs_.floors(where_).rates(), most_crafts)) {
+      std::optional<Chain> joined = Chain{};
+      for (const auto& [chain, times] : loop.times) {
+        for (const auto& [recipe, count] : chains[chain].crafts) {
+          if (joined && times > 0) joined = extended(std::move(*joined), 1, recipe, count * times);
+        }
+      }
+      if (!joined) continue;
+      joined->ratio = loop.ratio;
+      found.push_back(deal_of(*joined, loop.currency));
+    }
+  }
+
   void find_outlets(std::size_t item, const model::Engine& fresh) {
     for (const Side side : both_sides) {
       for (const std::size_t market : where_ ? Indexes{*where_} : catalog_.distinct_markets()) {
-        const std::optional<double> price = opening_price(catalog_, fresh, side, item, market);
-        if (!price) continue;
-        const Outlet here{item, market, *price};
+        const std::optional<Opening> opening = opening_price(catalog_, fresh, side, item, market);
+        if (!opening) continue;
+        const Outlet here{item, market, *opening};
         Outlet& best = outlets_[model::index_of(side)].emplace(catalog_.item(item).name, here).first->second;
-        if (side == Side::buy ? here.price < best.price : here.price > best.price) best = here;
+        if (here.opening.rank(side) < best.opening.rank(side)) best = here;
       }
     }
   }
@@ -77,8 +106,41 @@ class ChainFinder {
   const Outlet* outlet_for(const std::string& name, std::int64_t units) const {
     const auto& outlets = outlets_[model::index_of(units < 0 ? Side::buy : Side::sell)];
     const auto found = outlets.find(name);
-    return found != outlets.end() && catalog_.item(found->second.item).currency == currency_ ? &found->second
-                                                                                             : nullptr;
+    return found != outlets.end() && allows(catalog_.item(found->second.item).currency) ? &found->second
+                                                                                        : nullptr;
+  }
+
+  bool allows(const std::string& currency) const { return currency_.empty() || currency == currency_; }
+
+  std::optional<Chain> priced(Chain chain) const {
+    const Rates& rates = proofs_.floors(where_).rates();
+    double outlay = 0;
+    double takings = 0;
+    chain.missing = 0;
+    chain.flows.clear();
+    const auto gain = [&](const std::string& currency, double coins) {
+      (coins < 0 ? outlay : takings) +=
+          std::abs(coins) * (currency_.empty() && rates.contains(currency) ? rates.at(currency) : 1);
+      if (coins != 0) chain.flows[currency] += coins;
+    };
+    for (const auto& [used, count] : chain.crafts) {
+      const model::RecipeDef& recipe = catalog_.config().recipes[used];
+      const double fee = static_cast<double>(recipe.cost) * static_cast<double>(count);
+      if (count > most_crafts || fee > 1e15) return std::nullopt;
+      if (fee == 0) continue;
+      gain(catalog_.fee_currency(recipe), -fee);
+      if (!allows(catalog_.fee_currency(recipe))) ++chain.missing;
+    }
+    for (const auto& [name, units] : chain.net) {
+      if (std::abs(units) > model::limits::quantity) return std::nullopt;
+      if (const Outlet* outlet = outlet_for(name, units)) {
+        gain(catalog_.item(outlet->item).currency, outlet->opening.price * static_cast<double>(units));
+      } else if (units < 0) {
+        ++chain.missing;
+      }
+    }
+    chain.ratio = takings / std::max(outlay, 1e-9);
+    return chain;
   }
 
   /// `scale` of the chain and `times` of the recipe. None if its numbers get out of hand.
@@ -93,24 +155,7 @@ class ChainFinder {
       chain.net[name] += units * times;
     }
     std::erase_if(chain.net, [](const auto& entry) { return entry.second == 0; });
-    chain.fee = chain.fee * static_cast<double>(scale) +
-                static_cast<double>(catalog_.config().recipes[recipe].cost) * static_cast<double>(times);
-    for (const auto& [used, count] : chain.crafts) {
-      if (count > most_crafts) return std::nullopt;
-    }
-    double outlay = chain.fee;
-    double takings = 0;
-    chain.missing = 0;
-    for (const auto& [name, units] : chain.net) {
-      if (std::abs(units) > model::limits::quantity) return std::nullopt;
-      if (const Outlet* outlet = outlet_for(name, units)) {
-        (units < 0 ? outlay : takings) += outlet->price * static_cast<double>(std::abs(units));
-      } else if (units < 0) {
-        ++chain.missing;
-      }
-    }
-    chain.ratio = takings / std::max(outlay, 1e-9);
-    return chain.fee < 1e15 ? std::optional(std::move(chain)) : std::nullopt;
+    return priced(std::move(chain));
   }
 
   void add_extensions(const Chain& chain, std::set<Chain>& next) const {
@@ -128,7 +173,7 @@ class ChainFinder {
   }
 
   /// A longer chain is kept only if it returns more, so that detours do not crowd out the plain way.
-  std::vector<Chain> best_chains_from(std::size_t recipe) const {
+  std::vector<Chain> best_chains_from(std::size_t recipe, std::size_t most) const {
     std::vector<Chain> best;
     std::set<Chain> chains;
     if (auto first = extended({}, 1, recipe, 1)) chains.insert(std::move(*first));
@@ -148,7 +193,7 @@ class ChainFinder {
       }
       chains = std::move(next);
     }
-    best.resize(std::min(best.size(), chains_kept));
+    best.resize(std::min(best.size(), most));
     return best;
   }
 
@@ -177,8 +222,13 @@ class ChainFinder {
     }
   }
 
-  Deal deal_of(const Chain& chain) const {
-    Deal deal{.crafted = chain.net, .fee = static_cast<Money>(chain.fee), .promise = chain.ratio};
+  Deal deal_of(const Chain& chain, const std::string& currency) const {
+    Deal deal{.crafted = chain.net, .currency = currency, .promise = chain.ratio};
+    for (const auto& [used, count] : chain.crafts) {
+      const model::RecipeDef& recipe = catalog_.config().recipes[used];
+      if (recipe.cost > 0)
+        deal.fees[deal.fee_currencies[recipe.name] = catalog_.fee_currency(recipe)] += recipe.cost * count;
+    }
     model::Yield bought;
     for (const auto& [name, units] : chain.net) {
       const Outlet* outlet = outlet_for(name, units);
@@ -197,7 +247,7 @@ class ChainFinder {
   std::vector<model::Yield> nets_;
   std::map<std::string, Indexes> recipes_with_;
   std::array<std::map<std::string, Outlet>, 2> outlets_;  ///< by side
-  std::string currency_;
+  std::string currency_;  ///< of the chains that are being looked for, or empty for any
 };
 
 }  // namespace

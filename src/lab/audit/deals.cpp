@@ -1,18 +1,28 @@
 #include "lab/audit/deals.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 namespace ducat::lab::audit {
 namespace {
 
-/// The two markets with the lowest values.
-Indexes lowest_two(const std::vector<double>& values) {
-  Indexes markets(values.size());
-  std::iota(markets.begin(), markets.end(), 0);
-  std::partial_sort(markets.begin(), markets.begin() + 2, markets.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(values[a], a) < std::pair(values[b], b);
+/// What one market offers on one side.
+struct MarketSide {
+  std::size_t market = 0;
+  Opening opening;
+  double at_best = 0;
+};
+
+/// The few that are best at first, and the few that can become best.
+std::vector<MarketSide> best_markets(std::vector<MarketSide> markets, Side side, std::size_t few) {
+  if (markets.size() <= 2 * few) return markets;
+  std::stable_sort(markets.begin(), markets.end(), [&](const MarketSide& a, const MarketSide& b) {
+    return a.opening.rank(side) < b.opening.rank(side);
   });
-  markets.resize(2);
+  std::stable_sort(markets.begin() + static_cast<std::ptrdiff_t>(few), markets.end(),
+                   [&](const MarketSide& a, const MarketSide& b) {
+                     return side == Side::buy ? a.at_best < b.at_best : a.at_best > b.at_best;
+                   });
+  markets.resize(2 * few);
   return markets;
 }
 
@@ -30,52 +40,59 @@ bool Deal::is_haul() const {
                      [&](const Parcel& parcel) { return parcel.market != joined[0].market; });
 }
 
-Deal resale(std::size_t item, std::size_t from, std::size_t to) {
-  Deal deal;
+Deal resale(const Catalog& catalog, std::size_t item, std::size_t from, std::size_t to) {
+  Deal deal{.currency = catalog.item(item).currency};
   deal.parcels[model::index_of(Side::buy)].push_back({item, from});
   deal.parcels[model::index_of(Side::sell)].push_back({item, to});
   return deal;
 }
 
-std::optional<double> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                    std::size_t item, std::size_t market) {
+std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
+                                     std::size_t item, std::size_t market, bool haggling) {
   if (!catalog.trades(market, item, side)) return std::nullopt;
-  const std::optional<double> price = unit_price(fresh, side, item, market);
-  return price ? price : catalog.item(item).base(side);
+  const std::optional<double> price = unit_price(fresh, side, item, market, 0, haggling);
+  const double base =
+      catalog.item(item).base(side).value_or(0) * modifier_for(catalog.config().settings, side, haggling);
+  return Opening{price.value_or(base), !price};
 }
 
-std::vector<Deal> hauls_of(std::size_t item, const Catalog& catalog, const Proofs& proofs,
+std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& catalog, const Proofs& proofs,
                            const model::Engine& fresh) {
-  const std::size_t markets = catalog.config().markets.size();
-  std::vector<Deal> deals;
-  if (markets < 2 || proofs.resale_is_safe(item, std::nullopt)) return deals;
-  std::vector<Spread> at_opening;
-  std::vector<Spread> at_best;
-  for (std::size_t market = 0; market < markets; ++market) {
-    at_opening.push_back({opening_price(catalog, fresh, Side::buy, item, market).value_or(model::infinity),
-                          opening_price(catalog, fresh, Side::sell, item, market).value_or(0)});
-    at_best.push_back(proofs.spread(item, market));
+  if (proofs.resale_is_safe(item, std::nullopt)) return {};
+  std::array<std::vector<MarketSide>, 2> markets;
+  for (const std::size_t market : catalog.haul_markets()) {
+    const Spread spread = proofs.spread(item, market);
+    for (const Side side : both_sides) {
+      if (const std::optional<Opening> opening = opening_price(catalog, fresh, side, item, market))
+        markets[model::index_of(side)].push_back(
+            {market, *opening, side == Side::buy ? spread.least_charged : spread.most_paid});
+    }
   }
-  for (const std::vector<Spread>* prices : {&at_opening, &at_best}) {
-    std::vector<double> charged;
-    std::vector<double> minus_paid;
-    for (const Spread& spread : *prices) {
-      charged.push_back(spread.least_charged);
-      minus_paid.push_back(-spread.most_paid);
+  struct Way {
+    std::pair<bool, double> at_first;  ///< lower is better in both
+    double at_best;
+    std::size_t from;
+    std::size_t to;
+  };
+  std::vector<Way> ways;
+  const std::vector<MarketSide> buyers = best_markets(markets[model::index_of(Side::sell)], Side::sell, most);
+  for (const MarketSide& from : best_markets(markets[model::index_of(Side::buy)], Side::buy, most)) {
+    for (const MarketSide& to : buyers) {
+      if (from.market == to.market || Spread{from.at_best, to.at_best}.closed()) continue;
+      ways.push_back(
+          {{from.opening.is_refused || to.opening.is_refused, from.opening.price - to.opening.price},
+           from.at_best - to.at_best,
+           from.market,
+           to.market});
     }
-    std::optional<Deal> best;
-    double best_margin = -model::infinity;
-    for (const std::size_t from : lowest_two(charged)) {
-      for (const std::size_t to : lowest_two(minus_paid)) {
-        const double margin = -minus_paid[to] - charged[from];
-        if (from == to || Spread{at_best[from].least_charged, at_best[to].most_paid}.closed()) continue;
-        if (margin > best_margin) {
-          best = resale(item, from, to);
-          best_margin = margin;
-        }
-      }
-    }
-    if (best && (deals.empty() || deals[0].parcels != best->parcels)) deals.push_back(*best);
+  }
+  std::vector<Deal> deals;
+  // The two orders take turns.
+  while (!ways.empty() && deals.size() < most) {
+    const auto best = deals.size() % 2 == 0 ? std::ranges::min_element(ways, {}, &Way::at_first)
+                                            : std::ranges::min_element(ways, {}, &Way::at_best);
+    deals.push_back(resale(catalog, item, best->from, best->to));
+    ways.erase(best);
   }
   return deals;
 }

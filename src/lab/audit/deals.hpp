@@ -1,6 +1,7 @@
 // What to buy, craft and sell so as to end with the same goods. How and when is a Plan.
 #pragma once
 
+#include "lab/audit/audit.hpp"
 #include "lab/audit/proofs.hpp"
 
 namespace ducat::lab::audit {
@@ -19,8 +20,10 @@ struct Deal {
   std::vector<std::pair<std::size_t, std::int64_t>> crafts;  ///< recipes, and how often each is used
   model::Yield crafted;                                      ///< what they make less what they use
   model::Yield needs;  ///< tools and seed goods, which serve every batch
-  Money fee = 0;
-  double promise = 0;  ///< with crafts: takings over outlay, at opening prices
+  Purse fees;
+  std::map<std::string, std::string> fee_currencies;  ///< by recipe
+  std::string currency;                               ///< in which it should gain
+  double promise = 0;                                 ///< with crafts: takings over outlay, at opening prices
 
   const std::vector<Parcel>& on(Side side) const { return parcels[model::index_of(side)]; }
   /// Bought, then sold.
@@ -28,18 +31,28 @@ struct Deal {
   bool is_haul() const;
 };
 
-Deal resale(std::size_t item, std::size_t from, std::size_t to);
+Deal resale(const Catalog& catalog, std::size_t item, std::size_t from, std::size_t to);
 
-/// The most promising ways to carry the item between two markets. `fresh` is an engine of the whole file.
-std::vector<Deal> hauls_of(std::size_t item, const Catalog& catalog, const Proofs& proofs,
+/// The ways to carry the item between two markets that no proof rules out, the most promising first. `fresh`
+/// is an engine of the whole file.
+std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& catalog, const Proofs& proofs,
                            const model::Engine& fresh);
 
 /// The most promising chains of recipes that end in something which is not proven safe there.
 std::vector<Deal> crafting_deals(Where where, const Catalog& catalog, const Proofs& proofs,
                                  const model::Engine& fresh);
 
-/// A stranger's price in `fresh`, or the base price if the shop has none in stock. None if it is not traded.
-std::optional<double> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                    std::size_t item, std::size_t market);
+/// A stranger's price before anything has happened.
+struct Opening {
+  double price = 0;  ///< the base price, if the order would be refused
+  bool is_refused = false;
+
+  /// Lower is better for the player. A shop that is shut comes after all that are open.
+  auto rank(Side side) const { return std::pair(is_refused, side == Side::buy ? price : -price); }
+};
+
+/// None if it is not traded there.
+std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
+                                     std::size_t item, std::size_t market, bool haggling = true);
 
 }  // namespace ducat::lab::audit

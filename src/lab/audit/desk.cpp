@@ -65,10 +65,15 @@ void Desk::run(const Commands& commands, const std::string& player) {
   }
 }
 
-void Desk::pay(Money fee) {
-  trial_.loop.profit -= fee;
-  trial_.loop.stake = std::max(trial_.loop.stake, -trial_.loop.profit);
-  trial_.turnover += static_cast<double>(std::abs(fee));
+void Desk::pay(const std::string& currency, Money coins) {
+  Account& account = accounts_[currency];
+  account.profit -= coins;
+  account.stake = std::max(account.stake, -account.profit);
+  if (currency == scene_.deal.currency) trial_.turnover += static_cast<double>(std::abs(coins));
+}
+
+void Desk::book(Side side, const std::string& currency, Money coins) {
+  (side == Side::sell ? accounts_[currency].takings : accounts_[currency].outlay) += coins;
 }
 
 void Desk::borrow(const std::string& name, std::int64_t units, double price) {
@@ -103,7 +108,7 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
     }
     units -= line.quantity;
     total += receipt->total;
-    pay(errand.side == Side::buy ? receipt->total : -receipt->total);
+    pay(currency_of(errand.parcel), errand.side == Side::buy ? receipt->total : -receipt->total);
     if (keep_ == Keep::numbers) continue;
     record({.type = errand.side == Side::buy ? model::EventType::buy : model::EventType::sell,
             .player = player,
@@ -136,7 +141,7 @@ void Desk::tell_of(const Errand& errand, const std::string& first_player, const 
   const double modifier = modifier_for(scene_.config->settings, errand.side, errand.haggles);
   tell(tally.crew == 1 ? first_player : model::text(tally.crew, " players"), ' ', model::name_of(errand.side),
        tally.crew == 1 ? "s " : " ", errand.parcel.units, ' ', scene_.config->items[errand.parcel.item].name,
-       " for ", tally.total, market == "main" ? "" : " in " + market,
+       " for ", coins(tally.total, currency_of(errand.parcel)), market == "main" ? "" : " in " + market,
        modifier == 1 ? "" : model::text(", with modifier ", modifier),
        errand.flat ? model::text(", in ", tally.orders, tally.orders == 1 ? " flat order" : " flat orders")
                    : "",
@@ -144,8 +149,8 @@ void Desk::tell_of(const Errand& errand, const std::string& first_player, const 
                         : "");
 }
 
-Money Desk::trade(std::span<const Errand> errands, std::span<const std::string> players, std::int64_t visits,
-                  model::Span rest) {
+std::vector<Money> Desk::trade(std::span<const Errand> errands, std::span<const std::string> players,
+                               std::int64_t visits, model::Span rest) {
   std::int64_t most_units = 0;
   for (const Errand& errand : errands) most_units = std::max(most_units, errand.parcel.units);
   visits = std::min(visits, most_units);
@@ -155,20 +160,32 @@ Money Desk::trade(std::span<const Errand> errands, std::span<const std::string> 
     for (std::size_t i = 0; i < errands.size(); ++i)
       visit(errands[i], players, (errands[i].parcel.units + visits - 1 - done) / visits, tallies[i]);
   }
-  Money gain = 0;
+  std::vector<Money> totals;
   for (std::size_t i = 0; i < errands.size(); ++i) {
     if (keep_ == Keep::witness) tell_of(errands[i], players[0], tallies[i], rest);
-    gain += errands[i].side == Side::buy ? -tallies[i].total : tallies[i].total;
+    totals.push_back(tallies[i].total);
   }
-  return gain;
+  return totals;
 }
 
-Trial Desk::finish(Money takings, Money outlay) {
-  trial_.takings = takings;
-  trial_.outlay = outlay;
+Trial Desk::finish() {
+  for (const auto& [currency, account] : accounts_) {
+    if (currency == scene_.deal.currency) {
+      trial_.takings = account.takings;
+      trial_.outlay = account.outlay;
+      trial_.loop.profit = account.profit;
+      trial_.loop.stake = account.stake;
+      continue;
+    }
+    if (account.outlay > 0)
+      trial_.other_ratio = std::min(
+          trial_.other_ratio, static_cast<double>(account.takings) / static_cast<double>(account.outlay));
+    trial_.loop.other_profits[currency] = account.profit;
+    trial_.loop.other_stakes[currency] = account.stake;
+  }
   trial_.exposure += static_cast<double>(trial_.loop.stake);
   trial_.loop.duration = now() - first_trade_.value_or(now());
-  trial_.loop.currency = scene_.config->items[scene_.deal.on(Side::sell)[0].item].currency;
+  trial_.loop.currency = scene_.deal.currency;
   return std::move(trial_);
 }
 

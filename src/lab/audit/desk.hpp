@@ -21,11 +21,19 @@ class Desk {
   model::Time now() const { return trial_.after.now(); }
   void wait_until(model::Time time);
   void run(const Commands& commands, const std::string& player = {});
-  /// Shares the units out among the visits and the players. Returns the coins that they gain, which are below
-  /// 0 for a buy.
-  Money trade(std::span<const Errand> errands, std::span<const std::string> players, std::int64_t visits = 1,
-              model::Span rest = 0);
-  void pay(Money fee);
+  /// Shares the units out among the visits and the players. Returns each errand's total.
+  std::vector<Money> trade(std::span<const Errand> errands, std::span<const std::string> players,
+                           std::int64_t visits = 1, model::Span rest = 0);
+  void pay(const std::string& currency, Money coins);
+  /// Counts coins that have changed hands as the deal's own takings or outlay.
+  void book(Side side, const std::string& currency, Money coins);
+  const std::string& currency_of(const Parcel& parcel) const {
+    return scene_.config->items[parcel.item].currency;
+  }
+  /// For the story, which names only the currencies other than the deal's.
+  std::string coins(Money count, const std::string& currency) const {
+    return model::text(count, currency == scene_.deal.currency ? "" : ' ' + currency);
+  }
   /// Goods that the players must have had from the start.
   void borrow(const std::string& name, std::int64_t units, double price);
   void refuse() { trial_.completed = false; }
@@ -38,9 +46,15 @@ class Desk {
   /// Puts the story's last line on the next event, since no event shows it.
   void note_last_line();
 
-  Trial finish(Money takings, Money outlay);
+  Trial finish();
 
  private:
+  struct Account {
+    Money takings = 0;
+    Money outlay = 0;
+    Money profit = 0;
+    Money stake = 0;
+  };
   /// What came of one errand.
   struct Tally {
     Money total = 0;
@@ -58,6 +72,7 @@ class Desk {
   const Scene& scene_;
   Keep keep_;
   Trial trial_;
+  std::map<std::string, Account> accounts_;  ///< by currency
   std::optional<model::Time> first_trade_;
   std::int64_t orders_ = 0;
   std::string note_;

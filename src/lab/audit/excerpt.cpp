@@ -90,7 +90,7 @@ std::vector<Parcel> Excerpts::pumps_for(const Deal& deal) {
       const model::RuleDef& def = catalog_.config().rules[rule];
       if (!answers_trades(def)) continue;
       Indexes markets{parcel.market};
-      // A trade in another market leaves no mark on this one's guard, so there the item can pump itself.
+      // Lots that are kept for each market let the item pump itself from another.
       const auto neighbour = def.global || def.spill > 0 ? neighbour_of(parcel) : std::nullopt;
       if (neighbour && !is_dealt(parcel.item, *neighbour)) {
         markets.push_back(*neighbour);

@@ -3,19 +3,14 @@
 #include <cmath>
 
 #include "model/base/text.hpp"
-#include "model/rules/description.hpp"
 
 namespace ducat::lab::audit {
 namespace {
 
 using model::text;
 
-/// The excerpt as it would be after the changes.
-struct Remedy {
-  Excerpt excerpt;
-  std::vector<Change> changes;
-  Money added_fees = 0;
-};
+/// Each lower price changes how recipes share their cost among their outputs, so it can take a few.
+constexpr int most_rounds = 12;
 
 std::string table_name(const char* kind, const std::string& name) {
   const auto is_bare = [](char letter) {
@@ -36,141 +31,146 @@ std::string table_name(const char* kind, const std::string& name) {
   return text(kind, ".\"", quoted, '"');
 }
 
-/// Rounded up to two digits, which a file states exactly as they are checked.
+/// Rounded down to three digits, which a file states exactly as they are checked.
 double tidy(double value) {
-  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
-  return std::stod(text(std::ceil(value / unit - 1e-9) * unit));
+  if (value < 1e-6) return 0;
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 2);
+  return std::stod(text(std::floor(value / unit * (1 + 1e-14)) * unit));
 }
 
-class Remedies {
- public:
-  Remedies(const Breach& breach, const Catalog& whole) : breach_(breach), whole_(whole) {
-    if (breach.plan.on(Side::buy).flat || breach.plan.on(Side::sell).flat) tighten_flat_orders();
-    if (breach.plan.on(Side::buy).push > 0 || breach.plan.on(Side::sell).push > 0) count_by_value();
-    if (breach.excerpt.deal.crafts.empty()) {
-      set_par();
-    } else {
-      raise_cost();
+/// The items, and all that they can be made from.
+std::set<std::size_t> with_ingredients(const Catalog& catalog, const Indexes& items) {
+  std::set<std::string> goods;
+  for (const std::size_t item : items) goods.insert(catalog.item(item).name);
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (const model::RecipeDef& recipe : catalog.config().recipes) {
+      if (std::ranges::none_of(recipe.outputs, [&](const auto& good) { return goods.contains(good.first); }))
+        continue;
+      for (const auto& [name, units] : recipe.inputs) grew = goods.insert(name).second || grew;
     }
-    stop_buying();
+  }
+  std::set<std::size_t> found;
+  for (const std::string& name : goods) {
+    if (const std::optional<std::size_t> item = catalog.find_item(name)) found.insert(*item);
+  }
+  return found;
+}
+
+class Fixer {
+ public:
+  Fixer(const Catalog& catalog, const std::set<std::size_t>& exploited, const std::set<std::size_t>& hauled)
+      : config_(catalog.config()) {
+    for (const std::size_t item : exploited)
+      places_[item].assign(catalog.distinct_markets().begin(), catalog.distinct_markets().end());
+    for (const std::size_t item : hauled) places_[item].emplace_back();
   }
 
-  std::vector<Remedy> mildest_first;
+  Fixes run() {
+    floor_ingredients();
+    for (int round = 0; round <= most_rounds + 1 && !fixes_.proven; ++round) {
+      const model::Config before = config_;
+      const Catalog catalog(before);
+      const Proofs proofs(catalog);
+      fixes_.proven = true;
+      for (const auto& [item, places] : places_) {
+        double floor = model::infinity;
+        for (const Where where : places) {
+          if (!proofs.resale_is_safe(item, where)) guard(item, where);
+          if (!proofs.crafting_is_safe(item, where)) floor = std::min(floor, proofs.floors(where).of(item));
+          fixes_.proven = fixes_.proven && proofs.is_safe(item, where);
+        }
+        if (floor < model::infinity)
+          lower_sell_price(item, round < most_rounds ? tidy(floor / config_.settings.max_modifier) : 0);
+      }
+    }
+    return std::move(fixes_);
+  }
 
  private:
-  Remedy& add() { return mildest_first.emplace_back(Remedy{breach_.excerpt}); }
-
-  void tighten_flat_orders() {
-    const double slippage = breach_.excerpt.config.settings.flat_slippage;
-    const double tighter = slippage > 0.1 ? 0.1 : 0.01;
-    if (tighter >= slippage) return;
-    Remedy& remedy = add();
-    remedy.excerpt.config.settings.flat_slippage = tighter;
-    remedy.changes.push_back({"economy", "flat_slippage", text(tighter)});
-  }
-
-  /// By the dearest item that the rule covers, so that no unit counts for more than it did.
-  void count_by_value() {
-    Remedy& remedy = add();
-    for (model::RuleDef& rule : remedy.excerpt.config.rules) {
-      if (!model::traits_of(rule).takes_per_value || rule.scope == model::Scope::item || rule.per_value)
-        continue;
-      const auto index = static_cast<std::size_t>(model::find_named(whole_.config().rules, rule.name) -
-                                                  whole_.config().rules.data());
-      double dearest = 1;
-      for (std::size_t item = 0; item < whole_.config().items.size(); ++item) {
-        if (whole_.covers(index, item)) dearest = std::max(dearest, whole_.item(item).worth());
-      }
-      rule.per_value = tidy(dearest);
-      remedy.changes.push_back({table_name("rules", rule.name), "per_value", text(*rule.per_value)});
-    }
-    if (remedy.changes.empty()) mildest_first.pop_back();
-  }
-
-  void change_items(Remedy& remedy, const char* key, const std::string& value) const {
-    for (const std::string& item : breach_.items)
-      remedy.changes.push_back({table_name("items", item), key, value});
-  }
-
-  /// Halfway between the base prices, so that it changes neither.
-  void set_par() {
-    Remedy& remedy = add();
-    model::ItemDef& item = remedy.excerpt.config.items[breach_.excerpt.deal.on(Side::sell)[0].item];
-    const double sell_ratio = item.worth() > 0 ? item.sell_price.value_or(0) / item.worth() : 1;
-    item.par_ratio = tidy((std::min(sell_ratio, 1.0) + 1) / 2);
-    change_items(remedy, "par_ratio", text(*item.par_ratio));
-  }
-
-  /// On the last recipe: by the most that a batch could gain if that is finite, and by more than this loop
-  /// did.
-  void raise_cost() {
-    const Deal& deal = breach_.excerpt.deal;
-    const Catalog catalog(breach_.excerpt.config);
+  /// Nothing could be paid for what is made from goods that can become all but free.
+  void floor_ingredients() {
+    const Catalog catalog(config_);
     const Proofs proofs(catalog);
-    auto most_gained = static_cast<double>(-deal.fee);
-    for (const Side side : both_sides) {
-      for (const Parcel& parcel : deal.on(side)) {
-        const Spread spread = proofs.spread(parcel.item, parcel.market);
-        most_gained += static_cast<double>(parcel.units) *
-                       (side == Side::buy ? -spread.least_charged : spread.most_paid);
-      }
+    Indexes crafted;
+    for (const auto& [item, places] : places_) {
+      if (std::ranges::any_of(
+              places, [&, index = item](Where where) { return !proofs.crafting_is_safe(index, where); }))
+        crafted.push_back(item);
     }
-    const double gained = static_cast<double>(breach_.gain) / static_cast<double>(breach_.plan.batches);
-    const auto [recipe, times] = deal.crafts.back();
-    for (const double gain : {2 * gained, 8 * gained, most_gained}) {
-      const double extra = std::ceil(std::min(gain, most_gained) / static_cast<double>(times) - 1e-9);
-      if (extra < 1 || extra * static_cast<double>(times * breach_.plan.batches) > 1e15) continue;
-      Remedy& remedy = add();
-      model::RecipeDef& def = remedy.excerpt.config.recipes[recipe];
-      def.cost += static_cast<Money>(extra);
-      remedy.excerpt.deal.fee += static_cast<Money>(extra) * times;
-      remedy.added_fees = static_cast<Money>(extra) * times * breach_.plan.batches;
-      remedy.changes.push_back({table_name("recipes", def.name), "cost", text(def.cost)});
+    std::set<std::string> inputs;
+    for (const model::RecipeDef& recipe : config_.recipes) {
+      for (const auto& [name, units] : recipe.inputs) inputs.insert(name);
+    }
+    for (const std::size_t index : with_ingredients(catalog, crafted)) {
+      model::ItemDef& item = config_.items[index];
+      const double price = std::min(item.base(Side::buy).value_or(0), item.max_price);
+      if (!inputs.contains(item.name) ||
+          proofs.spread(index, std::nullopt, false).least_charged >= price / 100)
+        continue;
+      fixes_.by_item[index]["min_price"] = text(item.min_price = tidy(price / 2));
+      // It would otherwise follow.
+      if (item.sell_price) fixes_.by_item[index]["min_sell_price"] = text(item.min_sell_price);
     }
   }
 
-  void stop_buying() {
-    Remedy& remedy = add();
-    for (model::ItemDef& item : remedy.excerpt.config.items) {
-      if (std::count(breach_.items.begin(), breach_.items.end(), item.name) > 0) item.sell_price.reset();
-    }
-    change_items(remedy, "sell_price", "false");
+  void guard(std::size_t index, Where where) {
+    model::ItemDef& item = config_.items[index];
+    if (std::exchange(item.resale_window, model::forever) != model::forever)
+      fixes_.by_item[index]["resale_window"] = R"("forever")";
+    if (where || !item.allows_hauls()) return;
+    item.resale_scope = model::ResaleScope::world;
+    fixes_.by_item[index]["resale_scope"] = R"("world")";
   }
 
-  const Breach& breach_;
-  const Catalog& whole_;
+  /// The base price if that is too high, and then the most that rules can make of it.
+  void lower_sell_price(std::size_t index, double most) {
+    model::ItemDef& item = config_.items[index];
+    std::map<std::string, std::string>& keys = fixes_.by_item[index];
+    if (most == 0) {
+      item.sell_price.reset();
+      keys["sell_price"] = "false";
+    } else if (item.sell_price > most) {
+      item.sell_price = most;
+      keys["sell_price"] = text(most);
+    } else {
+      keys["max_sell_price"] = text(item.max_sell_price = most);
+    }
+    if (most > 0 && item.min_sell_price > most)
+      keys["min_sell_price"] = text(item.min_sell_price = tidy(most / 2));
+  }
+
+  model::Config config_;
+  std::map<std::size_t, std::vector<Where>> places_;  ///< where each item must become safe
+  Fixes fixes_;
 };
 
-bool still_pays(const Scene& changed, const Breach& breach, const Remedy& remedy) {
-  model::Engine engine = changed.engine.clone();
-  const Crafting crafting{breach.crafting.net, breach.crafting.fees + remedy.added_fees};
-  return replay(engine, breach.loop.witness, crafting).value_or(0) > breach.loop.profit - breach.gain;
-}
-
-bool is_proven(const Excerpt& excerpt) {
-  const Catalog catalog(excerpt.config);
-  const Proofs proofs(catalog);
-  const std::vector<Parcel>& sold = excerpt.deal.on(Side::sell);
-  // The deal's market is the excerpt's first, and so is a distinct one.
-  const Where where = excerpt.deal.is_haul() ? Where() : sold[0].market;
-  return std::all_of(sold.begin(), sold.end(),
-                     [&](const Parcel& parcel) { return proofs.is_safe(parcel.item, where); });
+void add_changes(const Catalog& catalog, std::size_t item, const std::map<std::string, std::string>& keys,
+                 Fix& fix) {
+  for (const auto& [key, value] : keys)
+    fix.changes.push_back({table_name("items", catalog.item(item).name), key, value});
 }
 
 }  // namespace
 
-std::optional<Fix> find_fix(const Breach& breach, const Catalog& whole, const Options& options,
-                            std::int64_t allowance) {
-  Remedies remedies(breach, whole);
-  for (Remedy& remedy : remedies.mildest_first) {
-    const bool proven = is_proven(remedy.excerpt);
-    if (!proven && allowance == 0) continue;
-    const Scene changed(remedy.excerpt, options);
-    if (still_pays(changed, breach, remedy)) continue;
-    const LoopSearch search = proven ? LoopSearch{} : find_loop(changed, allowance, options.budget);
-    if (!search.plan && !search.cut_short) return Fix{std::move(remedy.changes), proven};
+Fix Fixes::all(const Catalog& catalog) const {
+  Fix fix{.proven = proven};
+  for (const auto& [item, keys] : by_item) add_changes(catalog, item, keys, fix);
+  return fix;
+}
+
+Fix Fixes::for_items(const Catalog& catalog, const Indexes& items) const {
+  Fix fix{.proven = proven};
+  for (const std::size_t item : with_ingredients(catalog, items)) {
+    if (by_item.contains(item)) add_changes(catalog, item, by_item.at(item), fix);
   }
-  return std::nullopt;
+  return fix;
+}
+
+Fixes find_fixes(const Catalog& catalog, const std::set<std::size_t>& exploited,
+                 const std::set<std::size_t>& hauled) {
+  if (exploited.empty() && hauled.empty()) return {.proven = true};
+  return Fixer(catalog, exploited, hauled).run();
 }
 
 }  // namespace ducat::lab::audit

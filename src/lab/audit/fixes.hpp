@@ -1,24 +1,25 @@
-// A change to the file that closes a loop.
+// One set of changes to the file that closes the loops which were found.
 #pragma once
 
-#include "lab/audit/replay.hpp"
-#include "lab/audit/search.hpp"
+#include <set>
+
+#include "lab/audit/audit.hpp"
+#include "lab/audit/proofs.hpp"
 
 namespace ducat::lab::audit {
 
-/// A loop that was found, with its excerpt's indexes.
-struct Breach {
-  const Excerpt& excerpt;
-  const Plan& plan;
-  const Loop& loop;
-  Money gain = 0;  ///< the profit without what the levers make on their own, which is another item's loop
-  Crafting crafting;
-  std::vector<std::string> items;  ///< those that it sells, and any that are alike
+struct Fixes {
+  std::map<std::size_t, std::map<std::string, std::string>> by_item;  ///< keys, and their values as TOML
+  bool proven = false;
+
+  Fix all(const Catalog& catalog) const;
+  /// The changes to those items, and to what they can be made from.
+  Fix for_items(const Catalog& catalog, const Indexes& items) const;
 };
 
-/// The mildest change that is seen to work in the excerpt. One that cannot be proven is offered only if a
-/// search with `allowance` finds no other way round it, and never if that is 0.
-std::optional<Fix> find_fix(const Breach& breach, const Catalog& whole, const Options& options,
-                            std::int64_t allowance);
+/// It makes the first items safe in each market, and the second between markets too. A resale is closed by
+/// the guard, and a recipe by a lower sell price.
+Fixes find_fixes(const Catalog& catalog, const std::set<std::size_t>& exploited,
+                 const std::set<std::size_t>& hauled);
 
 }  // namespace ducat::lab::audit

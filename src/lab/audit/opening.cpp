@@ -15,7 +15,7 @@ Plan quickest_plan(const Scene& scene, Side first) {
   }
 
   // The shortest wait for the guard, in which least decays, begins at the very end of a window.
-  const model::Span window = scene.config->items[traded.item].resale_window;
+  const model::Span window = scene.window(traded, first);
   if (window > 0) plan.begin = period_after(scene.config->settings, window, start, 1) - 1;
   return plan;
 }
@@ -35,7 +35,7 @@ Plan opening_plan(const Scene& scene, Side first) {
   std::size_t begin = 0;
   std::size_t next_begin = 0;
   for (std::size_t end = 0; end < gains.size(); ++end) {
-    for (; next_begin < end && scene.lapse(traded, scene.instants[next_begin]) <= scene.instants[end];
+    for (; next_begin < end && scene.lapse(traded, first, scene.instants[next_begin]) <= scene.instants[end];
          ++next_begin) {
       if (gains[next_begin][opening] > gains[begin][opening] + 1e-6) begin = next_begin;
     }

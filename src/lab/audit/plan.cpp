@@ -24,16 +24,16 @@ class Performance {
     play(plan_.first);
     model::Time resume = plan_.end;
     for (const Parcel& parcel : scene_.deal.on(plan_.first)) {
-      if (plan_.patient) resume = std::max(resume, scene_.lapse(parcel, dealt_at_));
+      if (plan_.patient) resume = std::max(resume, scene_.lapse(parcel, plan_.first, dealt_at_));
     }
     craft();
     if (plan_.surge > 0) {
       surge();
-      if (plan_.patient) resume = std::max(resume, scene_.lapse(surged(), desk_.now()));
+      if (plan_.patient) resume = std::max(resume, scene_.lapse(surged(), plan_.first, desk_.now()));
     }
     desk_.wait_until(resume);
     play(second_);
-    return desk_.finish(takings_, outlay_);
+    return desk_.finish();
   }
 
  private:
@@ -43,7 +43,7 @@ class Performance {
     deal(side);
     dealt_at_ = desk_.now();
     lever_gain += undo_push(side);
-    outlay_ += std::max<Money>(-lever_gain, 0);
+    if (lever_gain < 0) desk_.book(Side::buy, desk_.currency_of(lever_errand(side).parcel), -lever_gain);
   }
 
   void turn_dials(Side side) {
@@ -77,10 +77,11 @@ class Performance {
       if (side == second_ && &parcel == &surged()) errand.parcel.units += plan_.surge;
       if (side == Side::sell && plan_.first == Side::sell) borrow(errand.parcel);
     }
-    book(side, desk_.trade(errands, crews_[model::index_of(side)], leg.visits, leg.rest));
+    const std::vector<Money> totals =
+        desk_.trade(errands, crews_[model::index_of(side)], leg.visits, leg.rest);
+    for (std::size_t i = 0; i < errands.size(); ++i)
+      desk_.book(side, desk_.currency_of(errands[i].parcel), totals[i]);
   }
-
-  void book(Side side, Money gain) { (side == Side::sell ? takings_ : outlay_) += std::abs(gain); }
 
   /// What the second leg trades, so that what was crafted or hauled can be pumped too.
   const Parcel& surged() const { return scene_.deal.on(second_)[0]; }
@@ -89,12 +90,13 @@ class Performance {
   void surge() {
     const Leg& leg = plan_.on(plan_.first);
     const Errand errand{plan_.first, {surged().item, surged().market, plan_.surge}, false, leg.haggles};
-    const model::Span window = scene_.config->items[surged().item].resale_window;
+    const model::Span window = scene_.window(surged(), plan_.first);
     const model::Time rested = std::max(desk_.now() + leg.rest, plan_.end - 2 * window);
     desk_.wait_until(window > 0 ? period_after(scene_.config->settings, window, rested, 1) - 1 : rested);
     if (errand.side == Side::sell) borrow(errand.parcel);
     // A personal counter only helps the player who moved it.
-    book(errand.side, trade_lever(scene_.personal_counters ? second_ : plan_.first, errand));
+    desk_.book(errand.side, desk_.currency_of(errand.parcel),
+               std::abs(trade_lever(scene_.personal_counters ? second_ : plan_.first, errand)));
   }
 
   void borrow(const Parcel& parcel) {
@@ -110,7 +112,8 @@ class Performance {
 
   /// The leg's own first player pushes, so that personal counters move too.
   Money trade_lever(Side side, const Errand& errand) {
-    return desk_.trade({&errand, 1}, std::span(crews_[model::index_of(side)]).first(1));
+    const Money total = desk_.trade({&errand, 1}, std::span(crews_[model::index_of(side)]).first(1))[0];
+    return errand.side == Side::buy ? -total : total;
   }
 
   Money push(Side side) {
@@ -129,23 +132,28 @@ class Performance {
       desk_.tell("no shop buys ", item.name, ", so it is thrown away");
       return 0;
     }
-    if (plan_.on(side).undo_late) desk_.wait_until(scene_.lapse(errand.parcel, desk_.now()));
+    if (plan_.on(side).undo_late)
+      desk_.wait_until(scene_.lapse(errand.parcel, model::opposite(errand.side), desk_.now()));
     return trade_lever(side, errand);
   }
 
   void craft() {
     const Deal& deal = scene_.deal;
-    if (deal.fee > model::limits::total / plan_.batches) return desk_.refuse();
+    for (const auto& [currency, fee] : deal.fees) {
+      if (fee > model::limits::total / plan_.batches) return desk_.refuse();
+      desk_.pay(currency, fee * plan_.batches);
+      desk_.book(Side::buy, currency, fee * plan_.batches);
+    }
     for (const auto& [name, units] : deal.needs) desk_.borrow(name, units, 0);
     for (const auto& [recipe, times] : deal.crafts) {
       const model::RecipeDef& def = scene_.config->recipes[recipe];
       const std::int64_t count = times * plan_.batches;
       desk_.tell("craft ", def.name, ' ', count, count == 1 ? " time" : " times",
-                 def.cost == 0 ? "" : model::text(" for ", def.cost * count));
+                 def.cost == 0
+                     ? ""
+                     : model::text(" for ", desk_.coins(def.cost * count, deal.fee_currencies.at(def.name))));
       desk_.note_last_line();
     }
-    desk_.pay(deal.fee * plan_.batches);
-    outlay_ += deal.fee * plan_.batches;
   }
 
   const Scene& scene_;
@@ -154,8 +162,6 @@ class Performance {
   Desk desk_;
   std::array<std::vector<std::string>, 2> crews_;  ///< by side
   model::Time dealt_at_ = 0;
-  Money takings_ = 0;
-  Money outlay_ = 0;
 };
 
 }  // namespace

@@ -5,67 +5,19 @@
 #include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
-namespace {
-
-/// The floor of what no shop sells. Any floor above `out_of_reach` derives from it, and so could be as high
-/// as we like.
-constexpr double priceless = 1e60;
-constexpr double out_of_reach = 1e40;
-/// Floors that still fall after this many rounds belong to recipes that multiply goods.
-constexpr int settling_rounds = 400;
-
-struct Conversion {
-  struct Good {
-    double* floor;
-    double units;
-    double share;  ///< of an output: its part of the recipe's cost, before scaling
-  };
-  std::vector<Good> inputs;
-  std::vector<Good> outputs;
-  double cost = 0;
-
-  /// Lowers the outputs' floors until crafting gains nothing. Returns whether it had to.
-  bool settle(bool give_up) const {
-    double spent = cost;
-    double made = 0;
-    double shares = 0;
-    for (const Good& input : inputs) spent += *input.floor * input.units;
-    for (const Good& output : outputs) {
-      made += *output.floor * output.units;
-      shares += output.share * output.units;
-    }
-    if (made <= spent * (1 + 1e-13)) return false;
-    for (const Good& output : outputs) {
-      *output.floor = give_up ? 0 : std::min(*output.floor, spent * (output.share / shares));
-    }
-    return true;
-  }
-};
-
-}  // namespace
-
-model::Yield net_yield(const model::RecipeDef& recipe) {
-  model::Yield net = recipe.outputs;
-  for (const auto& [name, units] : recipe.inputs) net[name] -= units;
-  std::erase_if(net, [](const auto& entry) { return entry.second == 0; });
-  return net;
-}
 
 Proofs::Proofs(const Catalog& catalog) : catalog_(catalog) {
   for (const model::RuleDef& rule : catalog.config().rules)
     range_of_rule_.push_back(model::widest_range(rule));
-  for (const model::RecipeDef& recipe : catalog.config().recipes) {
-    for (const auto& [name, units] : recipe.outputs) {
-      if (const auto item = catalog.find_item(name)) currencies_.insert(catalog.item(*item).currency);
-    }
-  }
-  for (const std::string& currency : currencies_) find_crossings(currency);
-  floors_[std::nullopt] = crafting_floors(std::nullopt);
-  for (const std::size_t market : catalog.distinct_markets()) floors_[market] = crafting_floors(market);
+  const auto add_floors = [&](Where where) {
+    floors_.try_emplace(where, catalog, [&](std::size_t item) { return spread(item, where); });
+  };
+  add_floors(std::nullopt);
+  for (const std::size_t market : catalog.distinct_markets()) add_floors(market);
 }
 
-/// The window only ever moves a price against the player, and so does rounding, so neither is counted.
-double Proofs::extreme_price(std::size_t item, std::size_t market, Side side) const {
+/// A lot only ever moves a price against the player, and so does rounding, so neither is counted.
+double Proofs::extreme_price(std::size_t item, std::size_t market, Side side, bool haggling) const {
   const model::Config& config = catalog_.config();
   const model::ItemDef& def = catalog_.item(item);
   const bool buying = side == Side::buy;
@@ -83,102 +35,41 @@ double Proofs::extreme_price(std::size_t item, std::size_t market, Side side) co
   if (std::abs(unbounded) < 1e300) price = static_cast<double>(unbounded);
   price = buying ? std::clamp(price, def.min_price, def.max_price)
                  : std::clamp(price, def.min_sell_price, def.max_sell_price);
-  const double modifier = modifier_for(config.settings, side, true);
+  const double modifier = modifier_for(config.settings, side, haggling);
   price = modifier == 0 ? 0 : price * modifier;
   if (!def.par_ratio || !def.price) return price;
   const double par = *def.price * *def.par_ratio;
   return buying ? std::max(price, par) : std::min(price, par);
 }
 
-Spread Proofs::spread(std::size_t item, Where where) const {
+Spread Proofs::spread(std::size_t item, Where where, bool haggling) const {
   Spread spread;
   for (const std::size_t market : where ? Indexes{*where} : catalog_.distinct_markets()) {
     if (catalog_.trades(market, item, Side::buy)) {
-      spread.least_charged = std::min(spread.least_charged, extreme_price(item, market, Side::buy));
+      spread.least_charged = std::min(spread.least_charged, extreme_price(item, market, Side::buy, haggling));
     }
     if (catalog_.trades(market, item, Side::sell)) {
-      spread.most_paid = std::max(spread.most_paid, extreme_price(item, market, Side::sell));
+      spread.most_paid = std::max(spread.most_paid, extreme_price(item, market, Side::sell, haggling));
     }
   }
   return spread;
 }
 
-bool Proofs::is_foreign(const std::string& name, const std::string& currency) const {
-  const std::optional<std::size_t> item = catalog_.find_item(name);
-  if (!item || catalog_.item(*item).currency == currency) return false;
-  return catalog_.item(*item).base(Side::buy) || catalog_.item(*item).base(Side::sell);
+bool Proofs::resale_is_safe(std::size_t item, Where where) const {
+  const model::ItemDef& def = catalog_.item(item);
+  const bool has_one_ledger = where || !def.allows_hauls() || catalog_.config().markets.size() == 1;
+  return (def.resale_window == model::forever && has_one_ledger) || spread(item, where).closed();
 }
 
-void Proofs::find_crossings(const std::string& currency) {
-  std::set<std::string> made;
-  const auto comes_from_abroad = [&](const auto& good) {
-    return good.second < 0 && (made.contains(good.first) || is_foreign(good.first, currency));
-  };
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const model::RecipeDef& recipe : catalog_.config().recipes) {
-      const model::Yield net = net_yield(recipe);
-      if (std::none_of(net.begin(), net.end(), comes_from_abroad)) continue;
-      for (const auto& [name, units] : net) grew = (units > 0 && made.insert(name).second) || grew;
-    }
-  }
-  for (const std::string& name : made) {
-    const std::optional<std::size_t> item = catalog_.find_item(name);
-    if (item && catalog_.item(*item).currency == currency) crossing_.insert(*item);
-  }
+bool Proofs::crafting_is_safe(std::size_t item, Where where) const {
+  const double floor = floors(where).of(item);
+  return std::isinf(floor) || Spread{floor, spread(item, where).most_paid}.closed();
 }
 
-/// No rate between currencies is known, so whatever may be paid in another one counts as free.
-Proofs::Floors Proofs::floors_in(const std::string& currency, Where where) const {
-  Floors floors;
-  std::vector<Conversion> conversions;
-  for (const model::RecipeDef& recipe : catalog_.config().recipes) {
-    Conversion& conversion = conversions.emplace_back();
-    conversion.cost = static_cast<double>(recipe.cost);
-    for (const auto& [name, units] : net_yield(recipe)) {
-      const std::optional<std::size_t> item = catalog_.find_item(name);
-      const Spread prices = item ? spread(*item, where) : Spread{};
-      double& floor = floors[name];
-      floor = std::isinf(prices.least_charged) ? priceless : std::min(prices.least_charged, 1e16);
-      if (is_foreign(name, currency)) {
-        if (floor < priceless) floor = 0;
-        conversion.cost = 0;
-      }
-      const double share = prices.most_paid > 0 && prices.most_paid < 1e16 ? prices.most_paid : 1;
-      (units > 0 ? conversion.outputs : conversion.inputs)
-          .push_back({&floor, static_cast<double>(std::abs(units)), share});
-    }
-  }
-  bool moved = true;
-  for (int round = 0; moved; ++round) {
-    moved = false;
-    for (const Conversion& conversion : conversions)
-      moved = conversion.settle(round > settling_rounds) || moved;
-  }
-  return floors;
-}
-
-Proofs::Floors Proofs::crafting_floors(Where where) const {
-  Floors floors;
-  for (const std::string& currency : currencies_) {
-    for (const auto& [name, floor] : floors_in(currency, where)) {
-      const std::optional<std::size_t> item = catalog_.find_item(name);
-      if (item && catalog_.item(*item).currency == currency) floors[name] = floor;
-    }
-  }
-  return floors;
-}
-
-Spread Proofs::spread_with_crafting(std::size_t item, Where where) const {
-  Spread prices = spread(item, where);
-  const Floors& floors = floors_.at(where);
-  const auto floor = floors.find(catalog_.item(item).name);
-  if (floor != floors.end() && floor->second < out_of_reach) prices.least_charged = floor->second;
-  return prices;
-}
-
-bool Proofs::is_safe(std::size_t item, Where where) const {
-  return spread_with_crafting(item, where).closed();
+std::vector<Where> Proofs::places_guarded(std::size_t item) const {
+  std::vector<Where> places(catalog_.distinct_markets().begin(), catalog_.distinct_markets().end());
+  if (!catalog_.item(item).allows_hauls()) places.emplace_back();
+  return places;
 }
 
 std::optional<std::string> Proofs::reason(std::size_t item) const {
@@ -188,17 +79,22 @@ std::optional<std::string> Proofs::reason(std::size_t item) const {
     return std::nullopt;
   }
   const model::ItemDef& def = catalog_.item(item);
-  const Spread prices = spread_with_crafting(item, std::nullopt);
-  const bool crafted = prices.least_charged < spread(item, std::nullopt).least_charged;
+  const Spread prices = spread(item, std::nullopt);
+  const double floor = floors(std::nullopt).of(item);
   if (prices.most_paid == 0) return "no shop pays anything for it";
-  if (std::isinf(prices.least_charged)) return "no shop sells it, or all that it can be made from";
-  if (!prices.closed()) return "no market ever pays more for it than it costs there, though a haul may pay";
+  if (std::isinf(std::min(prices.least_charged, floor)))
+    return "no shop sells it, or all that it can be made from";
+  if (!is_safe(item, std::nullopt)) return "no loop pays within one market, though a haul may";
+  if (!prices.closed()) return "the guard: shops never pay more for it than they charged";
+  const bool crafted = floor < prices.least_charged;
+  if (crafted && floors(std::nullopt).crosses_currencies(item))
+    return "no way round the currencies gains by selling it";
   if (def.par_ratio && def.price && !crafted) {
     return model::text("par: no shop charges less than ", model::rough(*def.price * *def.par_ratio),
                        " or pays more");
   }
   return model::text("no shop pays more than ", model::rough(prices.most_paid), ", and it costs at least ",
-                     model::rough(prices.least_charged), crafted ? " to buy or craft" : "");
+                     model::rough(std::min(prices.least_charged, floor)), crafted ? " to buy or craft" : "");
 }
 
 }  // namespace ducat::lab::audit

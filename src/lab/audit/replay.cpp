@@ -1,31 +1,30 @@
 #include "lab/audit/replay.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace ducat::lab::audit {
 
-std::optional<Money> replay(model::Engine& engine, const std::vector<Step>& witness,
+std::optional<Purse> replay(model::Engine& engine, const std::vector<Step>& witness,
                             const Crafting& crafting) {
-  Money profit = -crafting.fees;
+  Purse profit;
+  for (const auto& [currency, fee] : crafting.fees) profit[currency] = -fee;
   model::Yield goods = crafting.net;
-  std::set<std::string> currencies;
   for (const Step& step : witness) {
     model::Command command = step.command;
     command.terms.limit.reset();
     const Result<Receipt> receipt = engine.run(command);
-    if (!receipt) return std::nullopt;
+    // A quote only starts the clock, perhaps while the shop is shut.
+    if (!receipt && command.type != model::EventType::quote) return std::nullopt;
     if (command.type != model::EventType::buy && command.type != model::EventType::sell) continue;
     const std::int64_t gained = command.type == model::EventType::buy ? 1 : -1;
-    profit -= gained * receipt->total;
-    for (const model::NamedLine& line : command.lines) {
+    profit[engine.item(engine.find(model::Kind::item, command.lines[0].item))->currency] -=
+        gained * receipt->total;
+    for (const model::NamedLine& line : command.lines)
       goods[line.item] += gained * static_cast<std::int64_t>(line.quantity);
-      currencies.insert(engine.item(engine.find(model::Kind::item, line.item))->currency);
-    }
   }
   const bool short_of_goods =
       std::any_of(goods.begin(), goods.end(), [](const auto& entry) { return entry.second < 0; });
-  return short_of_goods || currencies.size() > 1 ? std::nullopt : std::optional(profit);
+  return short_of_goods ? std::nullopt : std::optional(profit);
 }
 
 std::vector<Step> exchanged(std::vector<Step> witness, const std::string& one, const std::string& other) {

@@ -9,12 +9,12 @@ namespace ducat::lab::audit {
 /// What a loop does that is no event.
 struct Crafting {
   model::Yield net;
-  Money fees = 0;
+  Purse fees;
 };
 
-/// Runs the events at whatever prices the engine asks. Returns the profit, or none if an event is refused,
-/// the coins are not all in one currency, or the players end with less of anything.
-std::optional<Money> replay(model::Engine& engine, const std::vector<Step>& witness,
+/// Runs the events at whatever prices the engine asks. Returns the profit in each currency, or none if an
+/// event is refused or the players end with less of any goods.
+std::optional<Purse> replay(model::Engine& engine, const std::vector<Step>& witness,
                             const Crafting& crafting);
 
 /// The witness with two items exchanged.

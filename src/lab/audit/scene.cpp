@@ -135,7 +135,8 @@ Scene::Scene(const Excerpt& excerpt, const Options& options)
 }
 
 double Scene::batch_price(const model::Engine& state, Side side, model::PlayerId player) const {
-  double total = side == Side::buy ? static_cast<double>(deal.fee) : 0;
+  double total = 0;
+  for (const auto& [currency, fee] : deal.fees) total += side == Side::buy ? static_cast<double>(fee) : 0;
   for (const Parcel& parcel : deal.on(side)) {
     const std::optional<double> price = unit_price(state, side, parcel.item, parcel.market, player);
     total +=
@@ -152,8 +153,13 @@ Span Scene::longest_rest(std::int64_t visits) const {
   return room;
 }
 
-Time Scene::lapse(const Parcel& parcel, Time time) const {
-  return period_after(config->settings, config->items[parcel.item].resale_window, time, 2);
+Span Scene::window(const Parcel& parcel, Side side) const {
+  const Span window = config->items[parcel.item].window(side);
+  return window == model::forever ? 0 : window;
+}
+
+Time Scene::lapse(const Parcel& parcel, Side side, Time time) const {
+  return period_after(config->settings, window(parcel, side), time, 2);
 }
 
 }  // namespace ducat::lab::audit

@@ -17,8 +17,10 @@ struct Scene {
 
   /// One batch at the next units' prices, with its fee if bought. What would be refused counts at its base.
   double batch_price(const model::Engine& state, Side side, model::PlayerId player = 0) const;
-  /// When the marks that a trade at `time` leaves on the parcel's guard have lapsed.
-  model::Time lapse(const Parcel& parcel, model::Time time) const;
+  /// The window of the lots that a trade on that side leaves, as far as players can wait them out.
+  model::Span window(const Parcel& parcel, Side side) const;
+  /// When those of a trade at `time` have ended.
+  model::Time lapse(const Parcel& parcel, Side side, model::Time time) const;
   /// The longest rest that fits this many visits into the horizon, in whole recoveries if it can be.
   model::Span longest_rest(std::int64_t visits) const;
 

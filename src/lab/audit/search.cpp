@@ -178,7 +178,9 @@ std::vector<std::string> methods_of(const Scene& scene, const Plan& plan) {
   };
   const model::Settings& settings = scene.config->settings;
   if (scene.deal.is_haul()) methods.emplace_back("haul");
-  if (try_plan(scene, plan).loop.duration > 0) methods.emplace_back("wait");
+  const Loop loop = try_plan(scene, plan).loop;
+  if (!loop.other_profits.empty()) methods.emplace_back("exchange");
+  if (loop.duration > 0) methods.emplace_back("wait");
   add_if("pump", [&](Side side) { return plan.on(side).push > 0 || plan.surge > 0; });
   add_if("collusion", [&](Side side) { return !plan.one_player || plan.on(side).crew > 1; });
   add_if("personal_price", [&](Side side) { return turns_dial(side, true); });

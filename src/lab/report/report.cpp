@@ -108,27 +108,21 @@ class DataWriter {
                         {"fix", list_json(exploit.fix.changes, change)}});
   }
 
-  static std::string pin_json(const audit::GuardPin& pin) {
-    return object_json({{"item", string_json(pin.item)},
-                        {"side", string_json(model::name_of(pin.side))},
-                        {"free", number_json(pin.free_price)},
-                        {"held", number_json(pin.held_price)},
-                        {"lasts", text(pin.lasts)},
-                        {"cost", text(-pin.loop.profit)}});
-  }
-
   std::string findings_json(const audit::Findings& findings) {
     const auto verdict = [&](const audit::ItemVerdict& each) {
       return text('[', word(each.item), ',', word(name_of(each.verdict)), ',', word(each.reason), ']');
     };
-    const auto& modifiers = findings.modifier_range;
-    return object_json({{"verdicts", list_json(findings.items, verdict)},
-                        {"exploits", list_json(findings.exploits, exploit_json)},
-                        {"hauls", list_json(findings.hauls, exploit_json)},
-                        {"pins", list_json(findings.pins, pin_json)},
-                        {"modifiers", modifiers ? list_json(std::array{modifiers->first, modifiers->second},
-                                                            [](double end) { return number_json(end); })
-                                                : "null"}});
+    std::vector<std::string> crossed;
+    for (const audit::ItemVerdict& each : findings.items) {
+      if (each.guarded == audit::Guarded::prices) crossed.push_back(each.item);
+    }
+    return object_json(
+        {{"verdicts", list_json(findings.items, verdict)},
+         {"exploits", list_json(findings.exploits, exploit_json)},
+         {"hauls", list_json(findings.hauls, exploit_json)},
+         {"crossed", list_json(crossed, string_json)},
+         {"modifiers", list_json(std::array{findings.modifier_range.first, findings.modifier_range.second},
+                                 [](double end) { return number_json(end); })}});
   }
 
   std::string source_json(const Source& source) {

@@ -67,7 +67,7 @@ Outcome Hauler::attempt(std::size_t item, Place from, Place to, std::int64_t qua
     } while (scratch_.knows_order(id));
     buy.player = player_;
     buy.id = id;
-    buy.terms.bound = true;  // A refund would leave the guard's marks behind, and a bound order makes none.
+    buy.terms.bound = true;  // A refund would leave the guard's lots behind, and a bound order makes none.
     buy.terms.paid = paid->total;
     if (const Result<Receipt> bought = scratch_.trade(buy); !bought) return {bought.code()};
   }

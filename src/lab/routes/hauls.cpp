@@ -43,7 +43,11 @@ class HaulSearch {
     for (const Trip& trip : trips_) per_cost_.push_back(1 / std::max(trip.cost, 1e-200));
   }
 
-  void try_first_trip(std::size_t item) {
+  void try_first_trip(std::size_t item, const model::ItemDef& def) {
+    if (!def.allows_hauls() && def.resale_window > 0) {
+      result_.guarded += def.base(Side::buy) && def.base(Side::sell) ? 1 : 0;
+      return;
+    }
     Prospect first;
     const std::size_t before = result_.possible;
     for_each_prospect(item, [&](const Prospect& prospect) {
@@ -143,7 +147,7 @@ Result<Hauls> find_hauls(const model::Engine& engine, std::vector<Trip> trips, c
   HaulSearch search(engine, std::move(trips));
   for (std::size_t done = 0; done < items; ++done) {
     query.on_progress(static_cast<double>(done) / static_cast<double>(items + query.shortlist));
-    search.try_first_trip(first + done);
+    search.try_first_trip(first + done, engine.config()->items[first + done]);
   }
   search.try_more_trips(query);
   return search.finish(query.top);

@@ -42,6 +42,7 @@ struct Hauls {
   std::vector<Haul> best;    ///< by profit per cost, then by profit
   std::size_t possible = 0;  ///< trips that have an item sold at the start and bought at the end, by item
   std::size_t tried = 0;
+  std::size_t guarded = 0;  ///< items that are left out, because the guard lets no haul of them pay
 };
 
 /// Between every two markets that a way joins.

@@ -96,7 +96,8 @@ Catalog::Assortment Catalog::list(const World& world, const Coverage& coverage, 
     if (!def.base(side)) continue;
     const auto currency =
         std::find(currencies_.begin(), currencies_.end(), def.currency) - currencies_.begin();
-    const Traits traits{!def.family.empty(), def.resale_window, static_cast<std::uint32_t>(currency)};
+    const Traits traits{!def.family.empty(), GuardTerms::of(def, world.config.settings),
+                        static_cast<std::uint32_t>(currency)};
     const auto [number, is_new] =
         class_numbers.try_emplace({coverage.class_of(place), traits}, class_numbers.size());
     if (is_new) assortment.classes.push_back({coverage.class_of(place), traits, &def});
@@ -114,7 +115,7 @@ const Plan& Catalog::plan_for(const RuleSet& rules, const Coverage::Places& plac
   const auto [entry, is_new] = plans_.try_emplace({side, traits, places});
   Plan& plan = entry->second;
   if (!is_new) return plan;
-  plan.window = traits.window;
+  plan.guard = traits.guard;
   plan.currency = traits.currency;
   std::vector<const Rule*> common;
   for (const std::uint32_t place : places) {

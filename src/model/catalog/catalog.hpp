@@ -36,7 +36,7 @@ class Catalog {
   /// All that an item's plan depends on, beside the rules that cover it.
   struct Traits {
     bool has_family;
-    Span window;
+    GuardTerms guard;
     std::uint32_t currency;
 
     auto operator<=>(const Traits&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this

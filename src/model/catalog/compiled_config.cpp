@@ -30,7 +30,7 @@ CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_name
       census(around.clock),
       world{*config, items, names, census, around.society, around.retired, around.start, around.secret},
       guard(names[Kind::market].last() + 1, around.cycle, around.retired,
-            static_cast<std::uint8_t>(Record::mark)),
+            static_cast<std::uint8_t>(Record::lots)),
       around_(around),
       coverage_(*config),
       item_defs_(names[Kind::item].last() + 1),
@@ -129,10 +129,10 @@ std::vector<CounterRef> CompiledConfig::counters_of(MarketId market_id, ItemId i
   return refs;
 }
 
-std::optional<GuardTerms> CompiledConfig::guard_terms(ItemId id) const {
+std::optional<LotTerms> CompiledConfig::lot_terms(ItemId id) const {
   if (const ItemDef* const def = item(id)) {
-    return GuardTerms{Hash::of(def->price.value_or(-1), def->sell_price.value_or(-1), def->currency),
-                      {config->settings.period_anchor, def->resale_window}};
+    return LotTerms{Hash::of(def->price.value_or(-1), def->sell_price.value_or(-1), def->currency),
+                    GuardTerms::of(*def, config->settings)};
   }
   const auto found = dormant.items.find(id);
   return found != dormant.items.end() ? std::optional(found->second.terms) : std::nullopt;

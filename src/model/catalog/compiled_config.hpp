@@ -8,7 +8,7 @@
 namespace ducat::model {
 
 /// Checkpoints are a header, then these in any order. A later record of a thing replaces an earlier.
-enum class Record : std::uint8_t { header = 1, format_1_block, player, format_1_order, counter, mark };
+enum class Record : std::uint8_t { header = 1, format_1_block, player, format_1_order, counter, lots };
 
 using SharedCounters = MarketTables<SharedCell>;
 
@@ -24,7 +24,7 @@ struct MarketView {
   /// Starts to fetch what prices an item. Otherwise its counters would wait for its plan, which names them.
   void prefetch(Side side, ItemId item) const {
     for (const SharedCounters::Column column : usual_columns[index_of(side)]) column->get()->prefetch(item);
-    guard.prefetch(opposite(side), item);
+    guard.prefetch(side, item);
     wares[index_of(side)].listings.prefetch(item);
   }
 };
@@ -77,7 +77,7 @@ class CompiledConfig {
   bool covers(std::uint32_t place, ItemId id) const;
   std::vector<CounterRef> counters_of(MarketId market_id, ItemId id) const;
   /// Of an item of the file, or a dormant one.
-  std::optional<GuardTerms> guard_terms(ItemId id) const;
+  std::optional<LotTerms> lot_terms(ItemId id) const;
 
   static SharedCounters::Place place_of(const RuleSet::Counter& counter, CounterAddress at) {
     return {at.market, counter.column(at.scope), at.index};

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "model/guard/terms.hpp"
 #include "model/spec/journal.hpp"
 
 namespace ducat::model {
@@ -15,17 +16,17 @@ struct DormantDef {
   Time left = 0;
 };
 
-/// What an item's marks were left under.
-struct GuardTerms {
+/// What an item's lots were left under.
+struct LotTerms {
   std::uint64_t prices = 0;  ///< a hash of the base prices and their currency
-  Periods windows;
+  GuardTerms guard;
 
-  bool operator==(const GuardTerms&) const = default;
+  bool operator==(const LotTerms&) const = default;
 };
 
 struct DormantItem {
   std::string host_id;
-  GuardTerms terms;
+  LotTerms terms;
   Time left = 0;
 };
 

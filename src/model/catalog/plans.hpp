@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "model/guard/terms.hpp"
 #include "model/rules/counter_rule.hpp"
 
 namespace ducat::model {
@@ -56,7 +57,7 @@ struct Plan {
 
   bool is_plain = true;    ///< the last three are empty
   bool is_shared = false;  ///< a trade moves counters that other families read
-  Span window = 0;         ///< the guard's
+  GuardTerms guard;
   std::uint32_t currency = 0;
   std::int64_t max_quantity = limits::quantity;
   std::vector<CounterRef> moved;     ///< tallies too

@@ -79,12 +79,12 @@ void carry_own_counters(State& state, const CompiledConfig& old, const CompiledC
   }
 }
 
-/// The old compiled config's readers share the marks, so they must be kept out.
+/// The old compiled config's readers share the lots, so they must be kept out.
 void carry_guard(const Draft& draft, bool keeps_dormant) {
   CompiledConfig& next = *draft.next;
   for (const MarketId market : next.guard.markets()) {
-    for (const ItemId item : draft.repriced) carry_marks(draft, {market, item});
-    if (keeps_dormant || next.market(market) != nullptr) continue;
+    for (const ItemId item : draft.repriced) carry_lots(draft, {market, item}, !keeps_dormant);
+    if (keeps_dormant || market == 0 || next.market(market) != nullptr) continue;
     for (const ItemId item : next.items) next.guard.clear({market, item});
   }
 }

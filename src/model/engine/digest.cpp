@@ -115,10 +115,10 @@ class Digest {
     for (const ItemId id : ids) {
       if (const auto dormant = compiled_.dormant.items.find(id); dormant != compiled_.dormant.items.end())
         add("dormant", name(Kind::item, id), dormant->second.host_id, dormant->second.left);
-      const Span window = compiled_.guard_terms(id).value_or(GuardTerms{}).windows.length;
+      if (!compiled_.lot_terms(id).value_or(LotTerms{}).guard.is_on()) continue;
       for (const MarketId market : markets) {
-        if (const std::uint64_t marks = window > 0 ? compiled_.guard.digest({market, id}, window, now_) : 0)
-          add("marks", name(Kind::market, market), name(Kind::item, id), marks);
+        if (const std::uint64_t lots = compiled_.guard.digest({market, id}, now_))
+          add("lots", name(Kind::market, market), name(Kind::item, id), lots);
       }
     }
   }

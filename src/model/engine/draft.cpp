@@ -64,12 +64,13 @@ Dormant left_behind(Draft& draft, EventNumber old_event, const DraftTerms& chang
     if (!def.id.empty()) host_ids.insert(def.id);
   }
   const auto keep_item = [&](ItemId id, DormantItem item) {
-    if (is_listed[id] || !is_recent(item.left + 2 * item.terms.windows.length)) return;
+    const Span window = item.terms.guard.windows[0];
+    if (is_listed[id] || !is_recent(item.left + (window == forever ? 0 : 2 * window))) return;
     if (host_ids.contains(item.host_id)) item.host_id.clear();
     dormant.items.emplace(id, std::move(item));
   };
   for (const ItemId id : old.items) {
-    if (!is_listed[id]) keep_item(id, {old.item(id)->id, old.guard_terms(id).value(), draft.now});
+    if (!is_listed[id]) keep_item(id, {old.item(id)->id, old.lot_terms(id).value(), draft.now});
   }
   for (const auto& [id, item] : old.dormant.items) keep_item(id, item);
   return dormant;
@@ -154,7 +155,7 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
   draft.next->add_catalog();
   if (Result<void> checked = check_limits(draft); !checked) return checked.error();
   for (ItemId id = 1; draft.old && id <= draft.old->names[Kind::item].last(); ++id) {
-    if (draft.old->guard_terms(id) != draft.next->guard_terms(id)) draft.repriced.push_back(id);
+    if (draft.old->lot_terms(id) != draft.next->lot_terms(id)) draft.repriced.push_back(id);
   }
   return draft;
 }
@@ -190,13 +191,15 @@ std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Ce
   return from.spent(cell) ? std::nullopt : std::optional(to.cell_at(to.clamp_level(from.level(cell))));
 }
 
-void carry_marks(const Draft& draft, GuardPlace at) {
-  const std::optional<GuardTerms> before = draft.old->guard_terms(at.item);
-  const std::optional<GuardTerms> after = draft.next->guard_terms(at.item);
-  if (before == after) return;
-  if (!before || !after || before->prices != after->prices || after->windows.length == 0)
-    return draft.next->guard.clear(at);
-  draft.next->guard.change_windows(at, before->windows, after->windows, draft.now);
+void carry_lots(const Draft& draft, GuardPlace at, bool of_format_1) {
+  std::optional<LotTerms> before = draft.old->lot_terms(at.item);
+  std::optional<LotTerms> after = draft.next->lot_terms(at.item);
+  if (!before || !after || before->prices != after->prices) return draft.next->guard.clear(at);
+  if (of_format_1) {
+    before->guard = before->guard.in_format_1();
+    after->guard = after->guard.in_format_1();
+  }
+  if (before != after) draft.next->guard.change_terms(at, after->guard, draft.now);
 }
 
 }  // namespace ducat::model

@@ -19,7 +19,7 @@ struct Draft {
   Time now = 0;
   std::vector<const Rule*>
       forerunners;               ///< for each of the next rules, the one that it goes on from, or null
-  std::vector<ItemId> repriced;  ///< items whose GuardTerms have changed
+  std::vector<ItemId> repriced;  ///< items whose LotTerms have changed
   std::uint32_t next_edition = 0;
 
   bool is_current(const State& state) const { return state.published_owner == old && state.now.get() == now; }
@@ -36,8 +36,8 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
 void carry_rules(const Draft& draft);
 /// A rule with another definition takes over each counter's level. None if the cell can be left untouched.
 std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Cell cell);
-/// For marks that the next config has as the old one left them.
-void carry_marks(const Draft& draft, GuardPlace at);
+/// For lots that the next config has as the old one left them. The world's must come before any market's.
+void carry_lots(const Draft& draft, GuardPlace at, bool of_format_1 = false);
 
 /// Gives the items, rules and markets that the config renames their new names.
 std::vector<Rename> rename_for(const CompiledConfig& old, const Config& config, Names& names);

@@ -73,6 +73,14 @@ struct Control {
   Pin pin;
 };
 
+/// What the guard's lots have done to one side of an item, since they were last cleared.
+struct GuardedItem {
+  ItemId item = 0;
+  Side side = Side::sell;  ///< of the trades that were held
+  std::int64_t lines = 0;
+  double coins = 0;  ///< that players lost against the rules' prices
+};
+
 struct Summary {
   std::int64_t players = 0;
   std::int64_t online = 0;
@@ -192,6 +200,8 @@ class Engine {
   /// The number of players in each segment, `all` first.
   std::vector<std::pair<std::string, std::int64_t>> segment_counts() const;
   std::vector<Control> controls() const;
+  /// Most coins first.
+  std::vector<GuardedItem> guarded_items() const;
   Summary summary() const;
   Activity& activity();
   /// A hash of all that prices depend on. It does not depend on how the clock was stepped or on restarts.
@@ -216,6 +226,8 @@ class Engine {
   // Restoring, into a new engine and in this order: names; a checkpoint, if there is one; later events.
   // Players' names may be left out by one who only reads.
 
+  /// The events up to this one were guarded by marks, which hold any amount, and each in its own market.
+  void restore_format_1_until(EventNumber event);
   void restore_name(Kind kind, Id id, std::string_view name);
   /// Those up to the checkpoint's event. Each name above is then given as it was at first.
   void restore_rename(const Rename& rename);
@@ -228,7 +240,7 @@ class Engine {
   /// For one who only reads, before any part: the other orders need not be restored, and are not kept.
   void restore_only(std::vector<OrderKey> orders);
   Result<void> end_restore();
-  /// Applies whole events that follow `last_event()`, with their stored totals and marks. Ignores the batch's
+  /// Applies whole events that follow `last_event()`, with their stored totals. Ignores the batch's
   /// names and clock. With `repriced`, adds to it each order that would cost something else today.
   Result<void> restore(const Batch& batch, std::vector<EventNumber>* repriced = nullptr);
 

@@ -46,7 +46,8 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   if (!state_->compiled().allows_quality(asker.quality))
     return quality_fault(state_->compiled(), asker.quality);
   PriceInputs inputs;
-  read_unit(*state_, side, item, asker, inputs);
+  Lots lots(opposite(side));
+  read_unit(*state_, side, item, asker, inputs, lots);
   inputs.subject.player = &state_->players.view(asker.player);
   if (inputs.refusal != Code::ok) return refusal_of(inputs, asker.modifier);
   const CompiledConfig& compiled = *inputs.compiled;
@@ -58,7 +59,7 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
                    .side = side,
                    .base = listing.base,
                    .modifier = inputs.clamp.modifier,
-                   .after_guard = math::at_most(inputs.first_price(), 1e300),
+                   .after_guard = math::at_most(inputs.first_price, 1e300),
                    .quality = asker.quality};
   for (const Rule* const rule : inputs.plan->rules) {
     if (std::optional<RuleEffect> effect = effect_of(*rule, inputs)) told.rules.push_back(std::move(*effect));
@@ -71,13 +72,15 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
     told.bound = told.after_bounds > told.after_rules ? Hold::min_price : Hold::max_price;
   if (inputs.pinned) {
     told.guard = Hold::pin;
-  } else if (inputs.first_price() != told.after_bounds * told.modifier &&
-             told.after_guard == inputs.clamp.guard) {
-    told.guard = inputs.clamp.guard == listing.par ? Hold::par : Hold::resale_window;
+  } else if (inputs.first_price != inputs.free_price) {
+    told.guard = Hold::resale_window;
+    told.guard_event = lots.front().event;
+    told.guard_units = lots.amount_at_limit();
+  } else if (inputs.free_price != told.after_bounds * told.modifier) {
+    told.guard = Hold::par;
   }
-  if (told.guard == Hold::resale_window) told.guard_event = compiled.guard.cause(side, {market, item}, now());
   const Money total =
-      Billing{side, false, inputs.clamp.least_total(), asker.quality}.total(inputs.first_price(), 1);
+      Billing{side, false, inputs.clamp.least_total(), asker.quality}.total(inputs.first_price, 1);
   told.total = std::min(total, limits::total);
   told.refusal = inputs.unit_price(asker.quality).code;
   return told;

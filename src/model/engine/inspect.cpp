@@ -68,6 +68,23 @@ std::vector<Control> Engine::controls() const {
   return listed;
 }
 
+std::vector<GuardedItem> Engine::guarded_items() const {
+  std::map<std::pair<ItemId, Side>, GuardedItem> sums;
+  state_->compiled().guard.tables().each([&](Guard::Ledgers::Place at, const Guard::Ledger& ledger) {
+    if (ledger.held_lines == 0 || item(at.id) == nullptr) return;
+    const Side side = opposite(static_cast<Side>(at.column));
+    GuardedItem& sum = sums.try_emplace({at.id, side}, GuardedItem{at.id, side}).first->second;
+    sum.lines += ledger.held_lines;
+    sum.coins += ledger.held_coins;
+  });
+  std::vector<GuardedItem> items;
+  items.reserve(sums.size());
+  for (const auto& [key, sum] : sums) items.push_back(sum);
+  std::stable_sort(items.begin(), items.end(),
+                   [](const auto& a, const auto& b) { return a.coins > b.coins; });
+  return items;
+}
+
 Summary Engine::summary() const {
   const Census& census = state_->compiled().census;
   return {census.known(), census.online(), state_->players.counter_count(),

@@ -25,12 +25,20 @@ template <Side side>
 
 }  // namespace
 
-void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, CartLevels& cart) {
+double read_lots(const Guard& guard, GuardPlace at, Time now, const Cart* cart, double price, double quality,
+                 Lots& lots) {
+  const bool is_in_cart = cart != nullptr && cart->lots.contains(at.item);
+  lots = is_in_cart ? cart->lots.at(at.item) : guard.lots(lots.side(), at, now);
+  LotChange unwanted;
+  return held_sum(lots, price, 1, quality, unwanted);
+}
+
+void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, Cart& cart) {
   Subject subject = inputs.subject;
   subject.player = &player;
   for (const CounterRef& ref : inputs.plan->counters) {
     double& level =
-        cart.try_emplace(ref.key(subject), ref.rule->level(read_cell(*inputs.compiled, ref, subject)))
+        cart.levels.try_emplace(ref.key(subject), ref.rule->level(read_cell(*inputs.compiled, ref, subject)))
             .first->second;
     level = ref.rule->clamp_level(level + static_cast<double>(quantity) *
                                               inputs.compiled->step(*ref.rule, subject.side, subject.item));
@@ -47,15 +55,18 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
   if (!state_->compiled().allows_quality(asker.quality)) return {Code::bad_argument};
   prefetch(*state_, side, item, asker);
   PriceInputs inputs;
+  Lots lots(opposite(side));
   if (quantity == 1) {
-    read_unit(*state_, side, item, asker, inputs);
+    read_unit(*state_, side, item, asker, inputs, lots);
     return inputs.unit_price(asker.quality);
   }
   LinePath path;
-  read_line(*state_, side, item, asker, inputs, path);
+  read_line(*state_, side, item, asker, inputs, lots, path);
   if (inputs.refusal != Code::ok) return {inputs.refusal};
   if (quantity < 1 || quantity > inputs.plan->max_quantity) return {Code::bad_quantity};
-  return inputs.price(walk(inputs.clamp, path, quantity).sum, quantity, asker.quality);
+  LotChange unwanted;
+  const Walk line = walk_line({inputs.clamp, path, quantity, asker.quality, lots}, nullptr, unwanted);
+  return inputs.price(line.sum, quantity, asker.quality);
 }
 
 [[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell,
@@ -63,7 +74,7 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
   const MarketView& view = state_->compiled().view(asker.market);
   view.prefetch(Side::buy, coming);
   view.wares[index_of(Side::sell)].listings.prefetch(coming);
-  view.guard.prefetch(Side::buy, coming);
+  view.guard.prefetch(Side::sell, coming);
   read_consistently(*state_, [&](SeqlockRead& read) {
     buy = read_price(read, Side::buy, item, asker);
     sell = read_price(read, Side::sell, item, asker);
@@ -72,23 +83,25 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
 
 std::optional<double> Engine::exact_price(Side side, ItemId item, const Asker& asker) const {
   PriceInputs inputs;
-  read_unit(*state_, side, item, asker, inputs);
-  return inputs.unit_price(1) ? std::optional(inputs.first_price()) : std::nullopt;
+  Lots lots(opposite(side));
+  read_unit(*state_, side, item, asker, inputs, lots);
+  return inputs.unit_price(1) ? std::optional(inputs.first_price) : std::nullopt;
 }
 
 OfferPrice Engine::offer_price(Side side, ItemId item, const Asker& asker) const {
   const CompiledConfig& compiled = state_->compiled();
   if (!compiled.allows_quality(asker.quality)) return {{Code::bad_argument}};
   PriceInputs inputs;
+  Lots lots(opposite(side));
   LinePath path;
-  read_line(*state_, side, item, asker, inputs, path);
+  read_line(*state_, side, item, asker, inputs, lots, path);
   const Price price = inputs.unit_price(asker.quality);
   if (!price) return {price};
+  const FlatLine flat(inputs, lots, asker.quality);
   auto most = static_cast<std::int64_t>(
-      math::at_most(inputs.rules.room, static_cast<double>(inputs.plan->max_quantity)));
+      math::at_most(inputs.rules.room, static_cast<double>(std::min(flat.most, inputs.plan->max_quantity))));
   if (price.total > 0) most = std::min(most, compiled.max_total / price.total);
-  const FlatPrice flat{side, inputs.first_price(), compiled.config->settings.flat_slippage};
-  return {price, flat.first_price, most_flat(inputs.clamp, path, flat, most)};
+  return {price, flat.price.first_price, most_flat(flat.clamp, path, flat.price, most)};
 }
 
 }  // namespace ducat::model

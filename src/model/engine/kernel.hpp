@@ -27,8 +27,10 @@ struct PriceInputs {
   bool pinned;
   RuleSum rules;
   PriceClamp clamp;
+  double raw;          ///< the next unit's price after the rules,
+  double free_price;   ///< after all but the guard's lots,
+  double first_price;  ///< and after those
 
-  double first_price() const { return clamp.price(clamp.after_rules(rules.effect)); }
   /// Of a line that is not flat, whose units add up to `sum`.
   Price price(double sum, std::int64_t quantity, double quality) const {
     if (frozen) [[unlikely]]
@@ -39,7 +41,7 @@ struct PriceInputs {
     return total <= compiled->max_total ? Price{Code::ok, total} : Price{Code::too_large};
   }
   Price unit_price(double quality) const {
-    return refusal == Code::ok ? price(first_price(), 1, quality) : Price{refusal};
+    return refusal == Code::ok ? price(first_price, 1, quality) : Price{refusal};
   }
 };
 
@@ -91,11 +93,21 @@ inline Cell read_cell(const CompiledConfig& compiled, const CounterRef& ref, con
   return cell_of(compiled.counters->find({at.market, ref.column, at.index}));
 }
 
-/// The levels that a cart's earlier lines would leave, by CounterKey.
-using CartLevels = std::unordered_map<std::uint64_t, double>;
+/// What a cart's earlier lines would leave.
+struct Cart {
+  std::unordered_map<std::uint64_t, double> levels;  ///< by CounterKey
+  std::unordered_map<ItemId, Lots> lots;
+};
+
+/// Sets `lots`, and returns what they make of a unit at that price.
+[[gnu::cold, gnu::noinline]] double read_lots(const Guard& guard, GuardPlace at, Time now, const Cart* cart,
+                                              double price, double quality, Lots& lots);
 
 /// The kernel shows each counter that it reads to a follower. This one wants only the next unit.
 struct NextUnit {
+  static constexpr const Cart* cart = nullptr;
+
+  static bool may_improve(Side /*side*/) { return false; }
   static void start(Effect /*common*/) {}
   static double linear(const CounterRef& ref, Cell cell, const Subject& /*subject*/) {
     return ref.rule->log_of(cell);
@@ -110,8 +122,10 @@ struct NextUnit {
 struct WholeLine {
   const CompiledConfig& compiled;
   LinePath& path;
-  const CartLevels* cart;
+  const Cart* cart;
+  bool is_offered;  ///< then its price is not the rules'
 
+  bool may_improve(Side side) const { return is_offered || path.may_improve(side); }
   void start(Effect common) const {
     path.steady = common;
     path.ramp_count = path.curved_count = 0;
@@ -137,7 +151,7 @@ struct WholeLine {
 
   Count counted(const CounterRef& ref, Cell cell, const Subject& subject) const {
     if (cart != nullptr) [[unlikely]] {
-      if (const auto found = cart->find(ref.key(subject)); found != cart->end())
+      if (const auto found = cart->levels.find(ref.key(subject)); found != cart->levels.end())
         return {found->second, ref.rule->log_at(found->second)};
     }
     return ref.rule->count(cell);
@@ -174,9 +188,10 @@ template <class Follower>
   return sum;
 }
 
+/// `lots` are the other side's. They are read only if they can hold the line, and must come empty.
 template <class Follower>
 void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
-                 Follower follower) {
+                 Lots& lots, Follower follower) {
   const State& state = read.state;
   const CompiledConfig& compiled = read.compiled;
   const MarketView& view = compiled.view(asker.market);
@@ -220,18 +235,28 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
     // By members, or GCC copies through memory, which stalls.
     inputs.rules = {{sum.effect.log, sum.effect.add}, sum.room, sum.tightest};
   }
-  const double limit = is_bound ? no_limit(side) : view.guard.limit(side, item, prices.par, plan.window, now);
-  inputs.clamp = {side, prices.base, prices.low, prices.high, asker.modifier, limit};
+  inputs.clamp = {side,        prices.base,    prices.low,
+                  prices.high, asker.modifier, is_bound ? no_limit(side) : prices.par};
 
   inputs.frozen = inputs.pinned = false;
   const Controls* const controls = state.controls.get();
-  if (controls == nullptr || !controls->may_concern(item, family)) [[likely]]
-    return;
-  inputs.frozen = controls->frozen(item, family, view.market);
-  if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
-    inputs.pinned = true;
-    inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
-    follower.start({});
+  if (controls != nullptr && controls->may_concern(item, family)) [[unlikely]] {
+    inputs.frozen = controls->frozen(item, family, view.market);
+    if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
+      inputs.pinned = true;
+      inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
+      follower.start({});
+    }
+  }
+
+  const double limit = view.guard.limit(side, item);
+  inputs.raw = inputs.clamp.after_rules(inputs.rules.effect);
+  inputs.first_price = inputs.free_price = inputs.clamp.price(inputs.raw);
+  const bool may_reach =
+      reaches_lot(side, inputs.free_price, limit) || (follower.may_improve(side) && limit != no_limit(side));
+  if (may_reach && !is_bound && !inputs.pinned) [[unlikely]] {
+    inputs.first_price = read_lots(compiled.guard, {view.market, item}, now, follower.cart, inputs.free_price,
+                                   asker.quality, lots);
   }
 }
 
@@ -239,25 +264,48 @@ inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& 
   if (!read.compiled.allows_quality(asker.quality)) [[unlikely]]
     return {Code::bad_argument};
   PriceInputs inputs;
-  read_inputs(read, side, item, asker, inputs, NextUnit{});
+  Lots lots(opposite(side));
+  read_inputs(read, side, item, asker, inputs, lots, NextUnit{});
   return inputs.unit_price(asker.quality);
 }
 
 // For readers too.
 
-inline void read_unit(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs) {
-  read_consistently(state,
-                    [&](SeqlockRead& read) { read_inputs(read, side, item, asker, inputs, NextUnit{}); });
-}
-
-inline void read_line(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
-                      LinePath& path, const CartLevels* cart = nullptr) {
+inline void read_unit(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+                      Lots& lots) {
   read_consistently(state, [&](SeqlockRead& read) {
-    read_inputs(read, side, item, asker, inputs, WholeLine{read.compiled, path, cart});
+    lots.clear();
+    read_inputs(read, side, item, asker, inputs, lots, NextUnit{});
   });
 }
 
+inline void read_line(const State& state, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
+                      Lots& lots, LinePath& path, const Cart* cart = nullptr, bool is_offered = false) {
+  read_consistently(state, [&](SeqlockRead& read) {
+    lots.clear();
+    read_inputs(read, side, item, asker, inputs, lots, WholeLine{read.compiled, path, cart, is_offered});
+  });
+}
+
+/// It sets what the line uses of the lots, and lists its runs if asked.
+inline Walk walk_line(const HeldLine& line, std::vector<Run>* runs, LotChange& change) {
+  return line.lots.empty() ? walk(line.clamp, line.path, line.quantity, runs) : line.walk(runs, change);
+}
+
+/// A flat line of more than one unit, at the price that every unit gets.
+struct FlatLine {
+  PriceClamp clamp;  ///< its limit is the first lot's price, if that is stricter than par
+  FlatPrice price;
+  std::int64_t most;  ///< that a lot allows
+
+  FlatLine(const PriceInputs& inputs, const Lots& lots, double quality)
+      : clamp(inputs.clamp), most(most_flat_units(lots, inputs.free_price, quality)) {
+    if (inputs.free_price > 0) clamp.limit = clamp.limited(lots.limit());
+    price = {clamp.side, inputs.first_price, inputs.compiled->config->settings.flat_slippage};
+  }
+};
+
 /// Notes where a line that has been read would leave the counters.
-void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, CartLevels& cart);
+void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, Cart& cart);
 
 }  // namespace ducat::model

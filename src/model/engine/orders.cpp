@@ -17,8 +17,9 @@ std::optional<Error> cart_fault(const State& state, const Order& order, bool set
   std::optional<Error> frozen;
   const ItemDef* first = nullptr;
   PriceInputs inputs;
+  Lots lots(opposite(order.side));
   for (const OrderLine& line : order.lines) {
-    read_unit(state, order.side, line.item, asker_of(order), inputs);
+    read_unit(state, order.side, line.item, asker_of(order, line), inputs, lots);
     if (is_faulty(inputs, line)) return line_fault(inputs, order);
     const ItemDef* const item = inputs.compiled->item(line.item);
     if (first == nullptr) first = item;
@@ -37,6 +38,16 @@ Error line_fault(PriceInputs inputs, const Order& order) {
   if (inputs.refusal != Code::ok) return refusal_of(inputs, order.terms.modifier);
   return refusal(Code::bad_quantity, "the quantity of ", item_name(inputs),
                  " must be a whole number from 1 to ", inputs.plan->max_quantity);
+}
+
+void check_flat_line(PriceInputs inputs, const Lots& lots, const LinePath& path, const OrderLine& line,
+                     Objections& objections) {
+  const FlatLine flat(inputs, lots, line.quality);
+  const std::int64_t quantity = std::min(line.quantity, flat.most);
+  const bool slips = flat.price.slips(static_cast<double>(quantity), walk(flat.clamp, path, quantity).sum);
+  if (!slips && quantity == line.quantity) return;
+  objections.too_many = inputs.compiled->item(line.item);
+  objections.most = slips ? most_flat(flat.clamp, path, flat.price, quantity) : quantity;
 }
 
 Error frozen_fault(PriceInputs inputs) {
@@ -104,7 +115,7 @@ Result<Quote> price_cart(const State& state, const Order& order, Pricing pricing
       return quality_fault(state.compiled(), line.quality);
   }
   if (std::optional<Error> fault = cart_fault(state, order, pricing.settled)) return *fault;
-  CartLevels cart;
+  Cart cart;
   return price_lines(state, order, order.side, order.lines, pricing, &cart);
 }
 

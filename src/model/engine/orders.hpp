@@ -16,6 +16,7 @@ struct Pricing {
   PricedLine* lines = nullptr;   ///< to fill in, one for each of the order's
   LoggedLine* logged = nullptr;  ///< the same, for their runs
   bool stored = false;           ///< it comes from the journal, perhaps from before there was a quality_range
+  bool marked = false;  ///< it is of format 1, and each line's `offered_price` is the mark that it left
 };
 
 [[gnu::cold, gnu::noinline]] Error quality_fault(const CompiledConfig& compiled, double quality);
@@ -26,10 +27,11 @@ Error refusal_of(const PriceInputs& inputs, double modifier);
 [[gnu::cold, gnu::noinline]] Error frozen_fault(PriceInputs inputs);
 [[gnu::cold, gnu::noinline]] Error limit_fault(PriceInputs inputs);
 
-inline Asker asker_of(const Order& order) {
+inline Asker asker_of(const Order& order, const OrderLine& line) {
   return {.player = order.player,
           .market = order.market,
           .modifier = order.terms.modifier,
+          .quality = line.quality,
           .bound = order.terms.bound};
 }
 
@@ -44,67 +46,88 @@ struct Objections {
   const ItemDef* gave_way = nullptr;
 };
 
-/// `path` is needed only for more than one unit.
-inline void price_line(const PriceInputs& inputs, const LinePath& path, const Order& order,
-                       const OrderLine& line, PricedLine& priced, std::vector<Run>* runs,
+/// Notes in `objections` what would refuse a flat line of several units.
+[[gnu::noinline]] void check_flat_line(PriceInputs inputs, const Lots& lots, const LinePath& path,
+                                       const OrderLine& line, Objections& objections);
+
+/// `path` is needed only for more than one unit. A quote needs no `bands`.
+inline void price_line(const PriceInputs& inputs, const Lots& lots, const LinePath& path, const Order& order,
+                       const OrderLine& line, bool bands, PricedLine& priced, std::vector<Run>* runs,
                        Objections& objections) {
   const PriceClamp clamp = inputs.clamp;
-  const Billing billing{clamp.side, order.terms.flat || order.terms.offered, clamp.least_total(),
-                        line.quality};
-  const double raw = clamp.after_rules(inputs.rules.effect);
-  const double first = order.terms.offered ? line.offered_price : clamp.price(raw);
-  Walk walked{first, first};
+  const bool offered = order.terms.offered;
+  const Billing billing{clamp.side, order.terms.flat || offered, clamp.least_total(), line.quality};
+  const double first = offered ? line.offered_price : inputs.first_price;
+  const bool passes_lot = offered && first > 0 && worse_for(clamp.side, first, lots.limit()) != first;
+  const HeldLine held{clamp, path, line.quantity, line.quality, lots};
+  LotChange& change = priced.lots;
+  change.used = change.held = 0;
+  Walk walked{first, first, first};
   if (runs != nullptr) runs->clear();
   if (!billing.flat && line.quantity > 1) {
-    walked = walk(clamp, path, line.quantity, runs);
-  } else if (runs != nullptr) {
-    runs->push_back({1, first});
+    walked = walk_line(held, runs, change);
+  } else {
+    if (!lots.empty())
+      held_sum(lots, offered && !passes_lot ? first : inputs.free_price, line.quantity, line.quality, change);
+    if (runs != nullptr) runs->push_back({1, first});
   }
-  priced = {inputs.listing,
-            inputs.plan,
-            billing.total(walked.sum, line.quantity),
-            math::at_most(walked.best, 1e300),
-            billing,
-            inputs.pinned};
-  if (order.terms.offered) {
-    if (clamp.guarded(first) != first) objections.gave_way = inputs.compiled->item(line.item);
-    return;
+  const double best = walked.best(clamp.side);
+  change.leave_one_lot(best, line.quantity);
+  if (bands && walked.lowest != walked.highest && !is_one_band(walked)) held.split(walked, change);
+  priced.listing = inputs.listing;
+  priced.plan = inputs.plan;
+  priced.total = billing.total(walked.sum, line.quantity);
+  priced.mark = math::at_most(best, 1e300);
+  priced.billing = billing;
+  priced.pinned = inputs.pinned;
+  priced.at_bound = !offered && !inputs.pinned && clamp.within_bounds(inputs.raw) != inputs.raw;
+  priced.guarded =
+      !offered && (change.held > 0 || inputs.free_price != clamp.within_bounds(inputs.raw) * clamp.modifier ||
+                   (best == clamp.limit && best != first));
+  if (offered) {
+    // One unit that is more than the lot has left may have the price that it would get anyway.
+    const bool is_usual = line.quantity == 1 && worse_for(clamp.side, first, inputs.first_price) == first;
+    if (clamp.limited(first) != first || (passes_lot && !is_usual))
+      objections.gave_way = inputs.compiled->item(line.item);
+  } else if (billing.flat && line.quantity > 1 && objections.too_many == nullptr) {
+    check_flat_line(inputs, lots, path, line, objections);
   }
-  priced.at_bound = !inputs.pinned && clamp.within_bounds(raw) != raw;
-  priced.guarded = first != clamp.within_bounds(raw) * clamp.modifier ||
-                   (walked.best == clamp.guard && walked.best != first);
-  if (!order.terms.flat || line.quantity == 1 || objections.too_many != nullptr) return;
-  const FlatPrice flat{clamp.side, first, inputs.compiled->config->settings.flat_slippage};
-  if (!flat.slips(static_cast<double>(line.quantity), walk(clamp, path, line.quantity).sum)) return;
-  objections.too_many = inputs.compiled->item(line.item);
-  objections.most = most_flat(clamp, path, flat, line.quantity);
 }
 
 inline Result<Quote> price_lines(const State& state, const Order& order, Side side,
-                                 std::span<const OrderLine> lines, const Pricing& pricing, CartLevels* cart) {
+                                 std::span<const OrderLine> lines, const Pricing& pricing, Cart* cart) {
   Objections objections;
   Money total = 0;
   Money max_total = 0;
   PricedLine unwanted;
   PriceInputs inputs;
+  Lots lots(opposite(side));
   LinePath path;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const OrderLine& line = lines[i];
-    if (line.quantity == 1 && cart == nullptr) {
-      read_unit(state, side, line.item, asker_of(order), inputs);
+    if (line.quantity == 1 && cart == nullptr && !order.terms.offered) {
+      read_unit(state, side, line.item, asker_of(order, line), inputs, lots);
     } else {
-      read_line(state, side, line.item, asker_of(order), inputs, path, cart);
+      read_line(state, side, line.item, asker_of(order, line), inputs, lots, path, cart, order.terms.offered);
     }
     if (is_faulty(inputs, line)) return line_fault(inputs, order);
     if (!pricing.settled && inputs.frozen) return frozen_fault(inputs);
     if (!pricing.settled && inputs.rules.room < static_cast<double>(line.quantity))
       return limit_fault(inputs);
+    if (pricing.marked) {
+      // No unit did better than the mark, and any that the guard held got just that.
+      lots.clear();
+      inputs.clamp.limit = line.offered_price;
+      inputs.first_price = inputs.free_price = inputs.clamp.price(inputs.raw);
+    }
     PricedLine& priced = pricing.lines != nullptr ? pricing.lines[i] : unwanted;
-    price_line(inputs, path, order, line, priced,
+    price_line(inputs, lots, path, order, line, pricing.lines != nullptr, priced,
                pricing.logged != nullptr ? &pricing.logged[i].runs : nullptr, objections);
     total = std::min(total + priced.total, too_much);
     max_total = inputs.compiled->max_total;
-    if (cart != nullptr) add_to_cart(inputs, state.players.view(order.player), line.quantity, *cart);
+    if (cart == nullptr) continue;
+    add_to_cart(inputs, state.players.view(order.player), line.quantity, *cart);
+    if (priced.lots.used > 0) cart->lots.try_emplace(line.item, lots).first->second.use(priced.lots.used);
   }
   if (pricing.settled) return Quote{total};
   if (objections.too_many != nullptr) {

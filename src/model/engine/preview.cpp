@@ -28,8 +28,13 @@ void copy_listing(const Draft& draft, GuardPlace at) {
             converted(*was->rule, *ref.rule, old.cell_at(CompiledConfig::place_of(*was, address))))
       next.counters->change({address.market, ref.column, address.index}).set(*cell);
   }
-  next.guard.copy_from(old.guard, at);
-  carry_marks(draft, at);
+  next.guard.clear({0, at.item});
+  const bool pools = draft.old->lot_terms(at.item).value_or(LotTerms{}).guard.scope == ResaleScope::market &&
+                     !next.item(at.item)->allows_hauls();
+  for (const MarketId market : pools ? old.guard.markets() : std::vector<MarketId>{0, at.market}) {
+    next.guard.copy_from(old.guard, {market, at.item});
+    carry_lots(draft, {market, at.item});
+  }
 }
 
 /// Those of either config, the next one's first.

@@ -66,6 +66,8 @@ Result<void> restore_other(Engine& engine, State& state, const Batch& batch, std
 
 }  // namespace
 
+void Engine::restore_format_1_until(EventNumber event) { state_->last_of_format_1 = event; }
+
 void Engine::restore_name(Kind kind, Id id, std::string_view name) {
   state_->names[kind].restore(id, name);
   if (kind != Kind::player) state_->names[kind].mark_stored(id);

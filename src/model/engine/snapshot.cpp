@@ -90,9 +90,11 @@ void write_dormant(const Dormant& dormant, ByteWriter& out) {
     for (const DormantDef& def : *defs) out.put(def.config, def.index, def.left);
   }
   out.put(dormant.items.size());
-  for (const auto& [id, item] : dormant.items)
-    out.put(id, item.host_id, item.terms.prices, item.terms.windows.anchor, item.terms.windows.length,
-            item.left);
+  for (const auto& [id, item] : dormant.items) {
+    const GuardTerms& guard = item.terms.guard;
+    out.put(id, item.host_id, item.terms.prices, guard.anchor, guard.windows[0], guard.windows[1],
+            guard.scope, item.left);
+  }
   out.put(dormant.previous_text, dormant.renames.size());
   for (const Rename& rename : dormant.renames) out.put(rename.kind, rename.id, rename.from, rename.to);
 }
@@ -112,7 +114,9 @@ Dormant read_dormant(const State& state, ByteReader& in) {
   }
   for (std::size_t left = in.count(); left > 0; --left) {
     DormantItem& item = dormant.items[in.next<ItemId>()];
-    in.get(item.host_id, item.terms.prices, item.terms.windows.anchor, item.terms.windows.length, item.left);
+    GuardTerms& guard = item.terms.guard;
+    in.get(item.host_id, item.terms.prices, guard.anchor, guard.windows[0], guard.windows[1], guard.scope,
+           item.left);
   }
   in.get(dormant.previous_text);
   dormant.renames.resize(in.count());
@@ -191,8 +195,9 @@ void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
   const CounterAddress at = CounterKey::address(in.next<std::uint64_t>());
   if (!in.expect(at.market <= compiled.names[Kind::market].last())) return;
   if (at.scope == Scope::item) compiled.guard.clear({at.market, at.index});
+  const Span window = compiled.lot_terms(at.index).value_or(LotTerms{}).guard.in_format_1().windows[0];
   for (const Side side : {Side::buy, Side::sell}) {
-    if (in.next<bool>()) compiled.guard.read_mark(side, {at.market, at.index}, in);
+    if (in.next<bool>()) compiled.guard.read_format_1_mark(side, {at.market, at.index}, window, in);
   }
   while (const auto edition = in.next<std::uint32_t>()) read_cell(compiled, edition, at, in);
 }
@@ -265,7 +270,7 @@ bool read_records(State& state, std::string_view bytes) {
       case Record::header: read_header(state, in); break;
       case Record::player: read_player(state, in, stats); break;
       case Record::counter: read_counter(state.compiled(), in); break;
-      case Record::mark: state.compiled().guard.read_record(in); break;
+      case Record::lots: state.compiled().guard.read_record(in); break;
       case Record::format_1_block: read_format_1_block(state.compiled(), in); break;
       case Record::format_1_order:
         if (const LoggedOrder order = OrderCodec::read_format_1(in); in.sound()) state.orders.restore(order);

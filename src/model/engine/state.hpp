@@ -16,6 +16,7 @@ struct PricedLine {
   Money total = 0;
   double mark = 0;  ///< the best unit price for the player
   Billing billing;
+  LotChange lots;
   bool pinned = false;
   bool guarded = false;
   bool at_bound = false;
@@ -46,6 +47,7 @@ struct State {
   EventNumber last_event = 0;
   EventNumber config_event = 0;
   EventNumber pin_event = 0;  ///< the latest since opening
+  EventNumber last_of_format_1 = 0;
   Time start = 0;
   std::uint64_t secret = 0;
   std::uint64_t trail = 0;  ///< a hash of every total so far

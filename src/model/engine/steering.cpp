@@ -9,13 +9,14 @@
 namespace ducat::model {
 namespace {
 
-void clear_marks(State& state, Reach reach) {
+void clear_lots(State& state, Reach reach) {
   CompiledConfig& compiled = state.compiled();
   std::vector<ItemId> items = items_within(compiled, reach);
   if (reach.item == 0 && reach.family == 0) {
     for (const auto& each : compiled.dormant.items) items.push_back(each.first);
   }
-  for (const MarketId market : reach.market != 0 ? std::vector{reach.market} : compiled.guard.markets()) {
+  for (const MarketId market :
+       reach.market != 0 ? std::vector<MarketId>{0, reach.market} : compiled.guard.markets()) {
     for (const ItemId item : items) compiled.guard.clear({market, item});
   }
 }
@@ -42,7 +43,7 @@ Result<void> change_controls(State& state, std::span<const EventRow> rows, Reach
   state.controls.replace(std::move(controls), state.retired);
   if (type != EventType::pin) return {};
   state.pin_event = state.last_event + 1;
-  for (const EventRow& row : rows) clear_marks(state, {row.item, 0, row.market});
+  for (const EventRow& row : rows) clear_lots(state, {row.item, 0, row.market});
   return {};
 }
 
@@ -131,11 +132,12 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
   // Negative where that side is not traded.
   const auto held = [&](Side side, MarketId market) -> double {
     PriceInputs inputs;
+    Lots lots(opposite(side));
     // A host's own range of modifiers need not include 1.
-    read_unit(state, side, item, {.market = market, .modifier = compiled.min_modifier}, inputs);
+    read_unit(state, side, item, {.market = market, .modifier = compiled.min_modifier}, inputs, lots);
     if (inputs.refusal != Code::ok) return -1;
     inputs.clamp.modifier = 1;
-    return math::at_most(inputs.first_price(), static_cast<double>(limits::total));
+    return math::at_most(inputs.clamp.price(inputs.raw), static_cast<double>(limits::total));
   };
   if (given_buy >= 0) add(Side::buy, target, given_buy);
   if (given_sell >= 0) add(Side::sell, target, given_sell);
@@ -173,7 +175,7 @@ Result<void> steer(State& state, std::span<const EventRow> rows) {
     case EventType::reset_counters: return reset_counters(state, row, reach);
     case EventType::reset_marks: {
       const Version::Change change(state.version);
-      clear_marks(state, reach);
+      clear_lots(state, reach);
       return {};
     }
     default: return failure(Code::bad_argument, "a ", name_of(row.type), " event cannot be recorded as rows");

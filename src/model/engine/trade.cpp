@@ -89,10 +89,11 @@ class Trade {
     logged_->lines.resize(wanted.size());
   }
 
-  Result<Quote> price(bool settled) {
-    return price_order(
-        state_, order_, side_, wanted_,
-        {settled, lines_.data(), logged_ != nullptr ? logged_->lines.data() : nullptr, state_.restoring});
+  Result<Quote> price(bool settled, bool marked = false) {
+    marked_ = marked;
+    return price_order(state_, order_, side_, wanted_,
+                       {settled, lines_.data(), logged_ != nullptr ? logged_->lines.data() : nullptr,
+                        state_.restoring, marked});
   }
   std::span<PricedLine> lines() const { return lines_; }
   /// The record of an earlier order with this id, if there is one.
@@ -135,6 +136,7 @@ class Trade {
     const MarketView& view = compiled_.view(market_);
     view.guard.prefetch(Side::buy, item);
     view.guard.prefetch(Side::sell, item);
+    compiled_.guard.prefetch(side_, item);
     const Catalog::Wares& wares = view.wares[index_of(side_)];
     wares.listings.prefetch(item);
     const std::uint32_t row = wares.listings.find(item);
@@ -157,9 +159,11 @@ class Trade {
       if (ref.rule->spills() && !ref.global) [[unlikely]]
         spill(*this, ref, subject, step, index);
     }
-    if (order_.terms.bound || priced.pinned || plan.window == 0) return;
-    compiled_.guard.record(side_, {market_, line.item}, priced.mark, event_, now_,
-                           {compiled_.config->settings.period_anchor, plan.window});
+    if (order_.terms.bound || priced.pinned || !plan.guard.is_on()) return;
+    const GuardTerms terms = marked_ ? plan.guard.in_format_1() : plan.guard;
+    compiled_.guard.record(side_, {terms.ledger(market_), line.item}, priced.lots,
+                           {0, marked_ ? infinity : line.quality, terms.end_of_lot(side_, now_), event_},
+                           now_);
   }
 
   void move(const CounterRef& ref, const Subject& subject, double step, std::size_t index) {
@@ -265,6 +269,7 @@ class Trade {
   EventNumber event_;
   LoggedOrder* logged_;  ///< null without an id
   std::span<PricedLine> lines_;
+  bool marked_ = false;  ///< it is of format 1
 };
 
 Result<Receipt> carry_out(State& state, const Order& order, Side side, std::span<const OrderLine> lines) {
@@ -298,12 +303,13 @@ Result<Receipt> Engine::trade(const Order& order) {
 Result<void> restore_order(State& state, const Order& order, StoredOrder& stored) {
   if (Result<void> checked = check_arguments(order); !checked) return checked;
   Trade trade(state, order, order.side, order.lines);
-  if (Result<Quote> quote = trade.price(true); !quote) return quote.error();
+  const bool marked = state.last_event < state.last_of_format_1;
+  if (Result<Quote> quote = trade.price(true, marked); !quote) return quote.error();
   for (std::size_t i = 0; i < stored.rows.size(); ++i) {
     PricedLine& line = trade.lines()[i];
     stored.repriced |= !order.terms.paid && line.total != stored.rows[i].total;
     line.total = stored.rows[i].total;
-    line.mark = stored.rows[i].mark;
+    if (marked) line.lots.leave_one_lot(stored.rows[i].mark, 1);
   }
   trade.commit(stored.contents);
   return {};

@@ -1,13 +1,13 @@
-// The resale guard: the shop never pays more than it lately charged, and never charges less than it lately
-// paid.
+// The resale guard: shops never pay more for the goods that they sold than they charged for them.
 #pragma once
 
-#include "model/base/math.hpp"
+#include "model/guard/held_line.hpp"
+#include "model/guard/terms.hpp"
 #include "model/state/market_tables.hpp"
 
 namespace ducat::model {
 
-/// An item in a market.
+/// An item in a market, or for the world's ledger in market 0.
 struct GuardPlace {
   MarketId market = 0;
   ItemId item = 0;
@@ -15,68 +15,75 @@ struct GuardPlace {
 
 class Guard {
  public:
-  /// The best unit price that players got on one side: the lowest charged or the highest paid.
-  struct Mark {
-    Shared<Time> ends{long_ago};  ///< of the window of the latest trade
-    Shared<double> current;       ///< in that window
-    Shared<double> recent;        ///< in that window and the one before
-    EventNumber current_event = 0;
-    EventNumber recent_event = 0;
+  /// One side's lots, and what they have done to the other side's trades.
+  struct Ledger {
+    struct Entry {
+      Shared<double> price;
+      Shared<double> amount;  ///< 0 after the last lot
+      Shared<Time> ends;
+      Shared<EventNumber> event;
+    };
 
-    /// `none` if both windows have passed.
-    double price(Time now, Span window, double none) const {
-      const Time since_end = now - ends.get();
-      // Without branches, since no predictor knows which items were traded lately.
-      const auto latest = std::bit_cast<std::int64_t>((since_end < 0 ? recent : current).get());
-      const std::int64_t lasts = (since_end - window) >> 63;
-      return std::bit_cast<double>((latest & lasts) | (std::bit_cast<std::int64_t>(none) & ~lasts));
-    }
-    EventNumber event(Time now) const { return now < ends.get() ? recent_event : current_event; }
+    std::int64_t held_lines = 0;
+    double held_coins = 0;
+    std::array<Entry, Lots::capacity> entries;
   };
-  using Marks = MarketTables<Mark>;  ///< a column for each side that is traded
+  using Ledgers = MarketTables<Ledger>;  ///< a column for each side
 
-  /// What readers need of one market.
+  /// What every quote reads of one market: small, so that it stays in the CPU's cache.
   struct View {
-    Marks::Row marks;
+    MarketTables<Shared<double>>::Row world;
+    MarketTables<Shared<double>>::Row market;
 
-    /// The least that a buyer may pay, or the most that a seller may get.
-    double limit(Side side, ItemId item, double par, Span window, Time now) const {
-      const Mark& mark = marks.get(column_of(opposite(side)), item);
-      return side == Side::buy ? math::at_least(mark.price(now, window, 0), par)
-                               : math::at_most(mark.price(now, window, infinity), par);
+    /// No lot is stricter than this, though it may have ended.
+    double limit(Side side, ItemId item) const {
+      const Shared<double>* const shared = world.find(column_of(opposite(side)), item);
+      const Shared<double>* const own = market.find(column_of(opposite(side)), item);
+      const double limit = shared != nullptr ? shared->get() : no_limit(side);
+      return own != nullptr ? worse_for(side, limit, own->get()) : limit;
     }
-    void prefetch(Side side, ItemId item) const { marks.prefetch(column_of(side), item); }
+    void prefetch(Side side, ItemId item) const { world.prefetch(column_of(opposite(side)), item); }
   };
 
   /// Each record that it adds to a checkpoint starts with `record_type`.
   Guard(std::size_t markets, CheckpointCycle& cycle, RetireList& retired, std::uint8_t record_type);
 
-  View view(MarketId market) const { return {marks_.row(market)}; }
-  /// `price` is the trade's best unit price for the player.
-  void record(Side side, GuardPlace at, double price, EventNumber event, Time now, Periods windows);
-  /// The trade behind the limit of that side.
-  EventNumber cause(Side side, GuardPlace at, Time now) const;
+  View view(MarketId market) const { return {limits_.row(0), limits_.row(market)}; }
+  /// For readers too. Those that the trades of that side have left, and that still hold in a market. An item
+  /// has them in the world's ledger or in the market's, and marks of format 1 are always in the market's.
+  Lots lots(Side side, GuardPlace at, Time now) const;
+  /// Starts to fetch what `record` will change.
+  void prefetch(Side side, ItemId item) const { ledgers_.row(0).prefetch(column_of(side), item); }
+  /// Of a line. Its lots get the price and amount of each band, and the rest from `each`, whose amount is a
+  /// unit's.
+  void record(Side side, GuardPlace at, const LotChange& change, const Lot& each, Time now);
 
   void clear(GuardPlace at);
-  /// Keeps what holds now, in other windows.
-  void change_windows(GuardPlace at, Periods before, Periods after, Time now);
+  /// Moves the lots that hold now to where those terms keep them. The world's cannot be told apart by market.
+  void change_terms(GuardPlace at, const GuardTerms& terms, Time now);
   void copy_from(const Guard& other, GuardPlace at);
   void adopt(const Guard& old);
-  /// The markets in which anything was ever recorded.
+  /// Those in which anything was ever recorded, ascending.
   std::vector<MarketId> markets() const;
 
-  /// Of what holds now. 0 if nothing does.
-  std::uint64_t digest(GuardPlace at, Span window, Time now) const;
+  /// Of what holds now. 0 if nothing ever did.
+  std::uint64_t digest(GuardPlace at, Time now) const;
   void read_record(ByteReader& in);
-  void read_mark(Side side, GuardPlace at, ByteReader& in);
-  Marks& tables() { return marks_; }
+  /// It becomes lots of any amount. `window` is the one that it was left under.
+  void read_format_1_mark(Side side, GuardPlace at, Span window, ByteReader& in);
+  Ledgers& tables() { return ledgers_; }
+  const Ledgers& tables() const { return ledgers_; }
 
  private:
   static constexpr std::uint32_t column_of(Side side) { return static_cast<std::uint32_t>(side); }
-  static Marks::Place place(Side side, GuardPlace at) { return {at.market, column_of(side), at.item}; }
+  static Ledgers::Place place(Side side, GuardPlace at) { return {at.market, column_of(side), at.item}; }
+
+  void store(const Lots& lots, GuardPlace at, Ledger& ledger);
 
   std::size_t market_count_;
-  Marks marks_;
+  Ledgers ledgers_;
+  CheckpointCycle untracked_;
+  MarketTables<Shared<double>> limits_;  ///< each ledger's first price
 };
 
 }  // namespace ducat::model

@@ -26,34 +26,24 @@ struct LogLine {
   }
 };
 
-/// A run with what walking it has already worked out.
-struct PricedRun {
-  Run run;
-  double sum;
-  double first;  ///< unit prices
-  double last;
-
-  static PricedRun level(double count, double price) { return {{count, price}, count * price, price, price}; }
-};
-
 /// What stays the same along a line. A unit's "part" is its base price times its multipliers.
 struct LineBounds {
   double base;
   double add;
   double modifier;
-  double lowest;  ///< that the item's bounds and the guard allow
+  double lowest;  ///< that the item's bounds and par allow
   double highest;
 
   LineBounds(const PriceClamp& clamp, double added)
       : base(clamp.base),
         add(added),
         modifier(clamp.modifier),
-        lowest(clamp.guarded(math::at_most(clamp.low, clamp.high) * modifier)),
-        highest(clamp.guarded(clamp.high * modifier)) {}
+        lowest(clamp.limited(math::at_most(clamp.low, clamp.high) * modifier)),
+        highest(clamp.limited(clamp.high * modifier)) {}
 
   double part(double log) const { return math::times_exp(base, log); }
   double price(double of_part) const { return math::clamp((of_part + add) * modifier, lowest, highest); }
-  /// Whether neither price is held by a bound or the guard.
+  /// Whether neither price is held by a bound or par.
   bool frees(double one, double other) const {
     return math::at_most(one, other) > lowest && math::at_least(one, other) < highest;
   }

@@ -15,15 +15,17 @@ struct Run {
   double peak = 0;  ///< that part at the dearer end, from where sums neither overflow nor lose digits
   double log_ratio = 0;
 
+  /// The varying part of a unit, counted from 0.
+  double part_at(double unit) const {
+    const double drop = -std::abs(log_ratio) * (log_ratio > 0 ? count - 1 - unit : unit);
+    if (peak == 0 || drop == 0) return peak;
+    // A run can span more than one double's range, and then the ratio alone would be 0.
+    return drop > -700 ? peak * math::exp(drop) : math::exp(math::log(peak) + drop);
+  }
   double sum_of_first(double units) const {
     if (peak == 0) return constant * units;
     const double fall = -std::abs(log_ratio);
-    double top = peak;
-    if (log_ratio > 0 && units < count) {
-      // A run can span more than one double's range, and then the ratio alone would be 0.
-      const double drop = fall * (count - units);
-      top = drop > -700 ? peak * math::exp(drop) : math::exp(math::log(peak) + drop);
-    }
+    const double top = log_ratio > 0 ? part_at(units - 1) : peak;
     return math::at_least(constant * units + top * (math::expm1(fall * units) / math::expm1(fall)), 0);
   }
   /// Of all of it. `trough` is the varying part at the cheaper end.
@@ -34,6 +36,47 @@ struct Run {
     const double varying = fall * count < -0.05 ? trough + (trough - peak) / per_step
                                                 : peak * (math::expm1_of_small(fall * count) / per_step);
     return math::at_least(constant * count + varying, 0);
+  }
+};
+
+/// The last whole number from 0 before `holds` begins to, which it does by `end`.
+template <class Holds>
+double last_before(double end, const Holds& holds) {
+  double last = 0;
+  while (end - last > 1) {
+    const double middle = std::floor((last + end) / 2);
+    (holds(middle) ? end : last) = middle;
+  }
+  return last;
+}
+
+/// A run with what walking it has already worked out.
+struct PricedRun {
+  Run run;
+  double sum;
+  double first;  ///< unit prices
+  double last;
+
+  static PricedRun level(double count, double price) { return {{count, price}, count * price, price, price}; }
+
+  double price_at(double unit) const {
+    if (unit == 0 || unit == run.count - 1) return unit == 0 ? first : last;
+    return math::clamp(run.constant + run.part_at(unit), math::at_most(first, last),
+                       math::at_least(first, last));
+  }
+  /// How many units, from that one on, have prices of the same kind as it.
+  template <class KindOf>
+  double alike_from(double unit, const KindOf& kind_of) const {
+    const auto kind = kind_of(price_at(unit));
+    if (kind_of(last) == kind) return run.count - unit;
+    return 1 + last_before(run.count - 1 - unit,
+                           [&](double more) { return kind_of(price_at(unit + more)) != kind; });
+  }
+  PricedRun slice(double unit, double count) const {
+    if (count == run.count) return *this;
+    const Run part{count, run.constant, run.part_at(run.log_ratio > 0 ? unit + count - 1 : unit),
+                   run.log_ratio};
+    return {part, part.sum_of_first(count), price_at(unit), price_at(unit + count - 1)};
   }
 };
 

@@ -18,8 +18,16 @@ struct Effect {
   }
 };
 
-/// The guard's limit that never binds.
+/// A limit on a price that never binds.
 constexpr double no_limit(Side side) { return side == Side::buy ? 0 : infinity; }
+
+/// Of two prices, for the player who trades on that side.
+inline double worse_for(Side side, double one, double other) {
+  return side == Side::buy ? math::at_least(one, other) : math::at_most(one, other);
+}
+inline double better_for(Side side, double one, double other) {
+  return worse_for(opposite(side), one, other);
+}
 
 /// The steps from the rules' effect to the price before quality.
 struct PriceClamp {
@@ -28,14 +36,12 @@ struct PriceClamp {
   double low;
   double high;
   double modifier;
-  double guard;  ///< the least that a buyer pays, or the most that a seller gets
+  double limit;  ///< par: the least that a buyer pays, or the most that a seller gets
 
   double after_rules(Effect effect) const { return math::times_exp(base, effect.log) + effect.add; }
   double within_bounds(double raw) const { return math::clamp(raw, low, high); }
-  double guarded(double price) const {
-    return side == Side::buy ? math::at_least(price, guard) : math::at_most(price, guard);
-  }
-  double price(double raw) const { return guarded(within_bounds(raw) * modifier); }
+  double limited(double price) const { return worse_for(side, price, limit); }
+  double price(double raw) const { return limited(within_bounds(raw) * modifier); }
   Money least_total() const { return side == Side::buy && base > 0 && modifier > 0 ? 1 : 0; }
 };
 

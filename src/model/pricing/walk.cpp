@@ -28,7 +28,7 @@ Bend bend_of(const Ramp& ramp, double quantity) {
           whole_units(to_second / ramp.step, quantity)};
 }
 
-/// The item's bounds and the guard may cut off either end of the stretch. It sets its last unit's price.
+/// The item's bounds and par may cut off either end of the stretch. It sets its last unit's price.
 template <class Take>
 bool walk_stretch(const LineBounds& bounds, LogLine line, double count, Take& take, double& last) {
   const auto part_at = [&](double unit) { return bounds.part(line.log + unit * line.slope); };
@@ -121,48 +121,27 @@ Take each_run(const PriceClamp& clamp, const LinePath& path, std::int64_t whole_
   return take;
 }
 
-/// Adds up a line. Runs of one equal price are listed as one.
-struct Summing {
-  std::vector<Run>* runs;
-  std::size_t first_run = runs != nullptr ? runs->size() : 0;
-  double sum = 0;
-  double lowest = infinity;
-  double highest = 0;
-
-  bool operator()(const PricedRun& priced) {
-    sum += priced.sum;
-    lowest = math::at_most(lowest, math::at_most(priced.first, priced.last));
-    highest = math::at_least(highest, math::at_least(priced.first, priced.last));
-    if (runs != nullptr) list(priced.run);
-    return true;
-  }
-  void list(const Run& run) const {
-    Run* const last = runs->size() > first_run ? &runs->back() : nullptr;
-    if (last != nullptr && run.peak == 0 && last->peak == 0 && last->constant == run.constant) {
-      last->count += run.count;
-    } else {
-      runs->push_back(run);
-    }
-  }
-};
-
-/// The last whole number from 0 before `holds` begins to, which it does by `end`.
-template <class Holds>
-double last_before(double end, const Holds& holds) {
-  double last = 0;
-  while (end - last > 1) {
-    const double middle = std::floor((last + end) / 2);
-    (holds(middle) ? end : last) = middle;
-  }
-  return last;
-}
-
 }  // namespace
+
+void Summing::list(const Run& run) const {
+  Run* const last = runs->empty() ? nullptr : &runs->back();
+  if (last != nullptr && run.peak == 0 && last->peak == 0 && last->constant == run.constant) {
+    last->count += run.count;
+  } else {
+    runs->push_back(run);
+  }
+}
 
 [[gnu::flatten]] Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,
                            std::vector<Run>* runs) {
-  const Summing line = each_run(clamp, path, quantity, Summing{runs});
-  return {line.sum, clamp.side == Side::buy ? line.lowest : line.highest};
+  return each_run(clamp, path, quantity, Summing{runs}).line;
+}
+
+void visit_runs(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity, RunVisitor& visitor) {
+  each_run(clamp, path, quantity, [&visitor](const PricedRun& priced) {
+    visitor.visit(priced);
+    return true;
+  });
 }
 
 std::int64_t most_flat(const PriceClamp& clamp, const LinePath& path, FlatPrice flat, std::int64_t quantity) {

@@ -41,12 +41,49 @@ struct LinePath {
   std::size_t curved_count;
   std::array<Ramp, limits::counters_per_item> ramps;
   std::array<CurvedCounter, limits::counters_per_item> curved;
+
+  /// Whether a later unit can be better for the player than the first.
+  bool may_improve(Side side) const {
+    for (std::size_t i = 0; i < ramp_count; ++i) {
+      if (side == Side::buy ? ramps[i].step < 0 : ramps[i].step > 0) return true;
+    }
+    return curved_count > 0;
+  }
 };
 
 struct Walk {
   double sum = 0;
-  double best = 0;  ///< the unit price that is best for the player
+  double lowest = infinity;  ///< of the unit prices
+  double highest = 0;
+
+  /// For the player.
+  double best(Side side) const { return side == Side::buy ? lowest : highest; }
 };
+
+/// Adds up a line, and lists its runs if asked. Those of one equal price are listed as one.
+struct Summing {
+  std::vector<Run>* runs;
+  Walk line;
+
+  bool operator()(const PricedRun& priced) {
+    line.sum += priced.sum;
+    line.lowest = math::at_most(line.lowest, math::at_most(priced.first, priced.last));
+    line.highest = math::at_least(line.highest, math::at_least(priced.first, priced.last));
+    if (runs != nullptr) list(priced.run);
+    return true;
+  }
+  void list(const Run& run) const;
+};
+
+class RunVisitor {
+ public:
+  virtual void visit(const PricedRun& priced) = 0;
+
+ protected:
+  ~RunVisitor() = default;
+};
+
+void visit_runs(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity, RunVisitor& visitor);
 
 /// Also lists the line's runs, if asked.
 [[gnu::noinline]] Walk walk(const PriceClamp& clamp, const LinePath& path, std::int64_t quantity,

@@ -27,7 +27,7 @@ struct ConfigSource {
 struct Origin {
   std::uint32_t line = 0;
   bool in_catalog = false;
-  std::uint8_t stated = 0;  ///< of an item: a bit for each of `derivable_keys` that it states itself
+  std::uint16_t stated = 0;  ///< of an item: a bit for each of `derivable_keys` that it states itself
 
   friend bool operator==(Origin, Origin) { return true; }
 };
@@ -38,7 +38,6 @@ struct Settings {
   double flat_slippage = 0.1;
   double min_modifier = 0.5;
   double max_modifier = 2;
-  bool modifier_range_stated = false;
   double min_quality = 0;  ///< 0 itself is never allowed
   double max_quality = 1000;
   Money max_total = limits::total;
@@ -52,9 +51,14 @@ struct Settings {
 };
 
 /// The keys of an item that otherwise follow from its price or from `[economy]`.
-constexpr std::array<std::string_view, 8> derivable_keys{"sell_price",     "min_price",      "max_price",
+constexpr std::array<std::string_view, 9> derivable_keys{"sell_price",     "min_price",      "max_price",
                                                          "min_sell_price", "max_sell_price", "currency",
-                                                         "resale_window",  "par_ratio"};
+                                                         "resale_window",  "resale_scope",   "par_ratio"};
+
+/// Which markets share the guard's lots.
+enum class ResaleScope : std::uint8_t { world, market };
+/// The `resale_window` that never ends.
+constexpr Span forever = never;
 
 struct ItemDef {
   std::string name;
@@ -69,8 +73,9 @@ struct ItemDef {
   double min_sell_price = 0;
   double max_sell_price = infinity;
   std::string currency = "gold";
-  Span resale_window = hour;
-  std::optional<double> par_ratio;  ///< has no effect without a price
+  Span resale_window = forever;
+  std::optional<ResaleScope> resale_scope;  ///< the world, unless the file says
+  std::optional<double> par_ratio;          ///< has no effect without a price
   std::string renamed_from;
   Origin origin;
 
@@ -78,6 +83,10 @@ struct ItemDef {
   std::optional<double> base(Side side) const {
     return side == Side::sell ? sell_price : for_sale ? price : std::nullopt;
   }
+  /// Of the lots that trades on that side leave. What shops paid would otherwise hold prices high for years
+  /// after a boom.
+  Span window(Side side) const { return side == Side::buy ? resale_window : std::min(resale_window, hour); }
+  bool allows_hauls() const { return resale_scope == ResaleScope::market; }
   /// What a unit counts as under `per_value`.
   double worth() const { return price.value_or(sell_price.value_or(0)); }
   bool operator==(const ItemDef&) const = default;

@@ -42,9 +42,9 @@ class alignas(8) IdTable {
   std::size_t size() const { return size_; }
   bool is_full() const { return 4 * (size() + 1) > 3 * slots().size(); }
   void prefetch(Id id) const {
-    const Slot* const slot = &slots()[id & mask_];
-    __builtin_prefetch(slot);
-    __builtin_prefetch(reinterpret_cast<const char*>(slot + 1) - 1);
+    const auto* const slot = reinterpret_cast<const char*>(&slots()[id & mask_]);
+    for (std::size_t byte = 0; byte < sizeof(Slot); byte += 64) __builtin_prefetch(slot + byte);
+    __builtin_prefetch(slot + sizeof(Slot) - 1);
   }
 
   Slot* find(Id id) const {

@@ -1,4 +1,4 @@
-// State that belongs to a market and an item or family: counters, and the guard's marks.
+// State that belongs to a market and an item or family: counters, and the guard's lots.
 #pragma once
 
 #include <deque>

@@ -55,11 +55,13 @@ class EconomyWriter {
     maybe(30, "modifier_range", {"[0.75, 1.25]", "[0.1, 10]"});
     maybe(15, "max_total", {"100000", "2147483647"});
     switch (flavor_.guard) {
-      case Flavor::Guard::window: break;
+      case Flavor::Guard::unstated: break;
+      case Flavor::Guard::by_market: key("resale_scope", {"'market'"}); break;
       case Flavor::Guard::par: key("par_ratio", {"0.6", "0.75", "1"}); [[fallthrough]];
       case Flavor::Guard::off: key("resale_window", {"'0s'"}); break;
       case Flavor::Guard::mixed:
-        maybe(70, "resale_window", {"'0s'", "'0s'", "'10m'", "'1d'"});
+        maybe(55, "resale_window", {"'0s'", "'0s'", "'10m'", "'1d'"});
+        maybe(30, "resale_scope", {"'market'", "'market'", "'world'"});
         maybe(15, "par_ratio", {"0.6", "0.75"});
     }
   }
@@ -72,7 +74,7 @@ class EconomyWriter {
     if (maybe(10, "min_sell_price", {"1", "100"})) key("max_sell_price", {"100", "600"});
     if (flavor_.guard != Flavor::Guard::mixed) return;
     maybe(5, "for_sale", {"false"});
-    maybe(10, "resale_window", {"'0s'", "'3h'"});
+    maybe(10, "resale_window", {"'0s'", "'3h'", "'forever'"});
     maybe(5, "par_ratio", {"0.5", "0.9"});
   }
 

@@ -12,8 +12,8 @@
 namespace ducat::model::test {
 
 struct Flavor {
-  enum class Guard : std::uint8_t { mixed, window, par, off };
-  Guard guard = Guard::mixed;  ///< with `window`, every item's is an hour
+  enum class Guard : std::uint8_t { mixed, unstated, by_market, par, off };
+  Guard guard = Guard::mixed;
   bool random_rules = true;
   bool operators = false;  ///< pins, freezes, resets and new configs
   bool extreme = false;    ///< numbers and leaps in time at the limits of what is allowed

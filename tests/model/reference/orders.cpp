@@ -66,25 +66,10 @@ Code Reference::check_order(const Command& order) const {
   return Code::ok;
 }
 
-/// The least that the guard lets a buyer pay, or the most that it lets a seller get.
-Reference::Real Reference::guard_level(const Command& order, const ItemDef& item) const {
-  const bool buying = order.side == Side::buy;
-  Real level = buying ? 0 : std::numeric_limits<Real>::infinity();
-  if (order.terms.bound) return level;
-  if (item.par_ratio && item.price) level = static_cast<Real>(*item.price) * *item.par_ratio;
-  if (item.resale_window == 0) return level;
-  for (const Mark& mark : marks_) {
-    if (mark.side == order.side || mark.item != item.name || mark.market != order.market) continue;
-    if (period_at(now_, item.resale_window) - period_at(mark.at, item.resale_window) > 1) continue;
-    level = buying ? std::max(level, mark.price) : std::min(level, mark.price);
-  }
-  return level;
-}
-
-Reference::WalkedLine Reference::walk(const Command& order, const NamedLine& line, Counters& counters) const {
+Reference::WalkedLine Reference::walk(const Command& order, const NamedLine& line, Counters& counters,
+                                      Ledgers& ledgers) const {
   const ItemDef& item = *item_named(line.item);
   const bool buying = order.side == Side::buy;
-  const Real guard = guard_level(order, item);
   WalkedLine walked{.item = &item, .quality = line.quality, .touches = touches_of(order, item)};
 
   Effect steady;
@@ -120,8 +105,13 @@ Reference::WalkedLine Reference::walk(const Command& order, const NamedLine& lin
     price = buying ? std::clamp<Real>(price, item.min_price, item.max_price)
                    : std::clamp<Real>(price, item.min_sell_price, item.max_sell_price);
     price *= order.terms.modifier;
-    walked.units.push_back(buying ? std::max(price, guard) : std::min(price, guard));
+    if (item.par_ratio && item.price && !order.terms.bound) {
+      const Real par = static_cast<Real>(*item.price) * *item.par_ratio;
+      price = buying ? std::max(price, par) : std::min(price, par);
+    }
+    walked.units.push_back(price);
   }
+  if (!order.terms.bound) hold(order, walked, ledgers);
   return walked;
 }
 
@@ -154,7 +144,7 @@ Code Reference::check_sale(const Sale& sale, Real total) const {
     if (line.over_limit) return Code::limit_reached;
   }
   for (const WalkedLine& line : sale.lines) {
-    if (order.terms.flat && slips(order, line)) return Code::too_many;
+    if (order.terms.flat && (line.passes_lot || slips(order, line))) return Code::too_many;
   }
   if (total > config_->settings.max_total) return Code::too_large;
   const bool worse = order.terms.limit &&
@@ -165,9 +155,7 @@ Code Reference::check_sale(const Sale& sale, Real total) const {
 void Reference::commit(Sale& sale) {
   const Command& order = sale.order;
   for (const WalkedLine& line : sale.lines) {
-    const auto [lowest, highest] = std::minmax_element(line.units.begin(), line.units.end());
-    const Real price = order.terms.flat ? line.units.front() : order.side == Side::buy ? *lowest : *highest;
-    if (!order.terms.bound) marks_.push_back({now_, line.item->name, order.market, order.side, price});
+    if (!order.terms.bound && line.item->resale_window > 0) leave_lots(order, line);
   }
   Person& who = people_[order.player];
   who.last_active = now_;
@@ -188,13 +176,15 @@ Outcome Reference::trade(const Command& command) {
   if (const Code code = check_order(order); code != Code::ok) return {code};
 
   Counters counters = counters_;
-  for (const NamedLine& line : order.lines) sale.lines.push_back(walk(order, line, counters));
+  Ledgers ledgers = ledgers_;
+  for (const NamedLine& line : order.lines) sale.lines.push_back(walk(order, line, counters, ledgers));
   const Real total = order.terms.paid ? *order.terms.paid : cost_of_first(sale, never);
   if (const Code code = order.terms.paid ? Code::ok : check_sale(sale, total); code != Code::ok)
     return {code};
   sale.total = static_cast<Money>(total);
   if (is_trade(order)) {
     counters_ = counters;
+    ledgers_ = ledgers;
     commit(sale);
   }
   return {Code::ok, sale.total};

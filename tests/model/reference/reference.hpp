@@ -66,12 +66,21 @@ class Reference {
     std::vector<Real> moved;  ///< by each unit
   };
 
+  struct Lot {
+    Real price = 0;
+    Real amount = 0;
+    Time ends = 0;
+  };
+  /// By item, market (empty for the world) and the side that left them.
+  using Ledgers = std::map<std::tuple<std::string, std::string, Side>, std::vector<Lot>>;
+
   struct WalkedLine {
     const ItemDef* item = nullptr;
     Real quality = 1;
     std::vector<Real> units;  ///< prices after the guard
     std::vector<Touch> touches;
     bool over_limit = false;
+    bool passes_lot = false;  ///< it is flat, and longer than the lot that holds it
   };
 
   struct Sale {
@@ -83,14 +92,6 @@ class Reference {
     std::int64_t refunded_units = 0;
     Money refunded = 0;
     Money latest_refund = 0;
-  };
-
-  struct Mark {
-    Time at = 0;
-    std::string item;
-    std::string market;
-    Side side = Side::buy;
-    Real price = 0;
   };
 
   struct Influence {
@@ -132,13 +133,19 @@ class Reference {
   Real route_cost(const std::string& from, const std::string& to) const;
   std::vector<Touch> touches_of(const Command& order, const ItemDef& item) const;
 
+  // guard.cpp
+  std::vector<Lot>& live_lots(Ledgers& ledgers, const Command& order, const ItemDef& item, Side side) const;
+  static Real hold_unit(std::vector<Lot>& lots, Side side, Real price, Real quality);
+  void hold(const Command& order, WalkedLine& line, Ledgers& ledgers) const;
+  static void add_lot(std::vector<Lot>& lots, Side side, Lot lot);
+  void leave_lots(const Command& order, const WalkedLine& line);
+
   // orders.cpp
   const ItemDef* item_named(const std::string& name) const;
   Command resolved(Command order) const;
   Code check_line(const Command& order, const NamedLine& line) const;
   Code check_order(const Command& order) const;
-  Real guard_level(const Command& order, const ItemDef& item) const;
-  WalkedLine walk(const Command& order, const NamedLine& line, Counters& counters) const;
+  WalkedLine walk(const Command& order, const NamedLine& line, Counters& counters, Ledgers& ledgers) const;
   bool slips(const Command& order, const WalkedLine& line) const;
   static Real cost_of_first(const Sale& sale, std::int64_t units);
   Code check_sale(const Sale& sale, Real total) const;
@@ -156,7 +163,7 @@ class Reference {
   std::map<std::string, Real> reported_;
   std::map<std::string, std::map<std::string, Influence>> influence_;  ///< by market, then by group
   std::int64_t influence_events_ = 0;
-  std::vector<Mark> marks_;
+  Ledgers ledgers_;
   std::map<std::string, Sale> sales_;
 };
 

@@ -9,14 +9,18 @@ function auditSummary({ exploits }) {
   return make("span", "exploitable", `${figure(exploits.length)} exploit${exploits.length > 1 ? "s" : ""}`);
 }
 
+/** @param {string[]} items */
+function someOf(items) {
+  return items.slice(0, 3).join(", ") + (items.length > 3 ? ` and ${figure(items.length - 3)} more` : "");
+}
+
 /**
  * @param {Exploit} exploit
  * @param {boolean} haul
  */
 function findingFor({ items, profit, currency, duration, story, fix }, haul) {
-  const names = items.slice(0, 3).join(", ") + (items.length > 3 ? ` and ${figure(items.length - 3)} more` : "");
   return make("details", haul ? "finding haul" : "finding",
-    make("summary", "", make("b", "", names),
+    make("summary", "", make("b", "", someOf(items)),
       `: ${haul ? "a haul makes " : ""}${figure(profit)} ${currency} in ${lengthOfTime(duration)}`),
     make("ol", "", ...story.map((move) => make("li", "", move))),
     fix.length > 0 ? make("div", "", "To close it:", make("pre", "", fix.join("\n"))) : "");
@@ -36,15 +40,13 @@ function auditCard(source) {
     ...findings.hauls.map((exploit) => ({ exploit, haul: true }))];
   const shown = loops.slice(0, 10).map(({ exploit, haul }) => findingFor(exploit, haul));
   if (findings.exploits.length > 0) shown[0].open = true;
-  const [pin] = findings.pins;
   return make("div", "card stack", heading(`Items: ${counts.join(", ")}`, "", source), ...shown,
     loops.length > shown.length
       ? make("p", "note", `“ducat audit” lists ${figure(loops.length - shown.length)} smaller loops too.`) : "",
-    pin ? make("p", "", `Cheapest pin: for a cost of ${figure(pin.cost)}, one player holds everyone's ${pin.side} ` +
-      `price of ${pin.item} at ${figure(pin.held)} instead of ${figure(pin.free)}, ` +
-      `for ${lengthOfTime(pin.lasts)}.`) : "",
-    make("p", "note", findings.modifiers ? `Modifiers from ${findings.modifiers.join(" to ")} were considered.`
-      : "The file states no modifier_range, so only modifier 1 was considered."),
+    findings.crossed.length > 0
+      ? make("p", "", `Safe only because the guard holds them: ${someOf(findings.crossed)}. ` +
+        "A shop pays more than one charges from the start, so look for a mistyped price.") : "",
+    make("p", "note", `Modifiers from ${findings.modifiers.join(" to ")} were considered.`),
     table(verdicts, [
       { heading: "Item", value: (row) => row[0] },
       { heading: "Verdict", value: (row) => spoken(row[1]), show: (row) => make("span", row[1], spoken(row[1])) },

@@ -33,9 +33,8 @@ interface Findings {
   verdicts: [item: number, verdict: number, reason: number][];
   exploits: Exploit[];
   hauls: Exploit[];
-  pins: { item: string; side: string; free: number; held: number; lasts: number; cost: number }[];
-  /** Null if they were left out. */
-  modifiers: [low: number, high: number] | null;
+  crossed: string[];
+  modifiers: [low: number, high: number];
 }
 
 interface Exploit {
