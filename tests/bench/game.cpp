@@ -9,7 +9,6 @@ namespace {
 
 constexpr const char* standard_rules = R"(min_ratio = 0.1
 max_ratio = 6
-resale_window = "1h"
 
 [segments.new]
 below = { hours_played = 12 }

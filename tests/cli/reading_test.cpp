@@ -54,7 +54,7 @@ TEST_CASE("guard ranks items by the coins that lots have kept from players") {
   std::string events;
   for (const char* type : {"buy", "sell", "sell"}) {
     events += ducat::model::text(
-        R"({"player":"ann","type":")", type,
+        R"({"at":"2026-01-05T00:00:00Z","player":"ann","type":")", type,
         R"(","lines":[{"item":"ink","quantity":5},{"item":"mount","quantity":2},{"item":"oar"}]})", '\n');
   }
   desk.write("e.jsonl", events);

@@ -77,10 +77,17 @@ void CompiledConfig::add_catalog() {
     for (std::size_t side = 0; side < 2; ++side) {
       const Plan* const plan = views_[id].wares[side].usual_plan;
       if (plan == nullptr) continue;
-      for (const CounterRef& ref : plan->plain) {
-        if (ref.scope == Scope::item)
-          views_[id].usual_columns[side].push_back(&counters->row(id).tables[ref.column]);
-      }
+      const auto add = [&](std::vector<SharedCounters::Column>& columns,
+                           const std::vector<CounterRef>& refs) {
+        for (const CounterRef& ref : refs) {
+          if (ref.scope != Scope::item || ref.per_player) continue;
+          const SharedCounters::Column column = &counters->row(ref.global ? 0 : id).tables[ref.column];
+          if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
+        }
+      };
+      add(views_[id].usual_columns[side], plan->plain);
+      add(views_[id].traded_columns[side], plan->plain);
+      add(views_[id].traded_columns[side], plan->moved);
     }
   }
   first_view_ = views_[markets.front()];

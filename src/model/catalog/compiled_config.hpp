@@ -20,6 +20,8 @@ struct MarketView {
   Guard::View guard;
   /// By side, the item counters that most listings read.
   std::array<std::vector<SharedCounters::Column>, 2> usual_columns;
+  /// The same, for those that a trade reads or moves.
+  std::array<std::vector<SharedCounters::Column>, 2> traded_columns;
 
   /// Starts to fetch what prices an item. Otherwise its counters would wait for its plan, which names them.
   void prefetch(Side side, ItemId item) const {

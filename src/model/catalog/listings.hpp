@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/base/basics.hpp"
+#include "model/base/prefetch.hpp"
 
 namespace ducat::model {
 
@@ -43,8 +44,8 @@ struct ListingRows {
   void prefetch(ItemId item) const {
     const std::uint32_t at = is_dense ? item : home(item, size);
     if (at >= size) return;
-    __builtin_prefetch(&listings[at]);
-    __builtin_prefetch(&prices[at]);
+    prefetch_line(&listings[at]);
+    prefetch_line(&prices[at]);
   }
   /// The item's row, or `none` if it is not traded.
   std::uint32_t find(ItemId item) const {

@@ -1,6 +1,7 @@
 // What the passing of time does. It costs what falls due, and gives the same state in steps of any size.
 #include <algorithm>
 
+#include "model/base/prefetch.hpp"
 #include "model/engine/changes.hpp"
 
 namespace ducat::model {
@@ -71,8 +72,7 @@ bool Engine::advance_some(Time to, std::size_t budget) {
   CompiledConfig& compiled = state.compiled();
   Time reached = to;
   if (compiled.census.timers().next() <= to)
-    compiled.census.timers().foresee(
-        to, [&state](PlayerId id) { __builtin_prefetch(&state.players.view(id), 1); });
+    compiled.census.timers().foresee(to, [&state](PlayerId id) { prefetch_line(&state.players.view(id)); });
   for (std::size_t fired = 0; compiled.census.timers().next() <= to;) {
     const Time instant = compiled.census.timers().next();
     fired += fire_timers(state, instant);

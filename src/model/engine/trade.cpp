@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "model/base/hash.hpp"
+#include "model/base/prefetch.hpp"
 #include "model/base/text.hpp"
 #include "model/engine/changes.hpp"
 #include "model/engine/orders.hpp"
@@ -132,18 +133,14 @@ class Trade {
  private:
   /// What is far from the CPU is asked for at once, so that the waits overlap.
   void prefetch(ItemId item) const {
-    state_.players.prefetch(order_.player);
     const MarketView& view = compiled_.view(market_);
+    view.wares[index_of(side_)].listings.prefetch(item);
+    for (const SharedCounters::Column column : view.traded_columns[index_of(side_)])
+      column->get()->prefetch(item);
     view.guard.prefetch(Side::buy, item);
     view.guard.prefetch(Side::sell, item);
+    state_.players.prefetch(order_.player);
     compiled_.guard.prefetch(side_, item);
-    const Catalog::Wares& wares = view.wares[index_of(side_)];
-    wares.listings.prefetch(item);
-    const std::uint32_t row = wares.listings.find(item);
-    if (row == ListingRows::none) return;
-    for (const CounterRef& ref : wares.plans[wares.listings.listings[row].plan_class]->moved) {
-      if (ref.scope == Scope::item && !ref.per_player) view.counters.prefetch(ref.column, item);
-    }
   }
 
   void move_line(std::size_t index, const PlayerRecord& player) {
@@ -217,8 +214,7 @@ class Trade {
     }
     // The store's thread has had that memory since the last trade that was written there.
     constexpr std::size_t ahead = 4;
-    if (batch.trades.size() + ahead < batch.trades.capacity())
-      __builtin_prefetch(&batch.trades.back() + ahead, 1);
+    if (batch.trades.size() + ahead < batch.trades.capacity()) prefetch_line(&batch.trades.back() + ahead);
   }
 
   void count(Money total) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/base/basics.hpp"
+#include "model/base/prefetch.hpp"
 #include "model/base/seqlock.hpp"
 
 namespace ducat::model {
@@ -43,8 +44,8 @@ class alignas(8) IdTable {
   bool is_full() const { return 4 * (size() + 1) > 3 * slots().size(); }
   void prefetch(Id id) const {
     const auto* const slot = reinterpret_cast<const char*>(&slots()[id & mask_]);
-    for (std::size_t byte = 0; byte < sizeof(Slot); byte += 64) __builtin_prefetch(slot + byte);
-    __builtin_prefetch(slot + sizeof(Slot) - 1);
+    for (std::size_t byte = 0; byte < sizeof(Slot); byte += 64) prefetch_line(slot + byte);
+    if (sizeof(Slot) > 16) prefetch_line(slot + sizeof(Slot) - 1);
   }
 
   Slot* find(Id id) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/base/prefetch.hpp"
+
 namespace ducat::model {
 namespace {
 
@@ -76,8 +78,8 @@ void OrderLog::prefetch(OrderKey key) const {
   if (shards_.empty()) return;
   const std::vector<std::uint64_t>& slots = shards_[shard_of(key)].slots;
   const std::uint64_t* const home = slots.data() + home_of(tag_of(key), slots.size());
-  __builtin_prefetch(home, 1);
-  if (!slots.empty()) __builtin_prefetch(std::min(home + 7, &slots.back()), 1);
+  prefetch_line(home);
+  if (!slots.empty()) prefetch_line(std::min(home + 7, &slots.back()));
 }
 
 std::string_view OrderLog::find(OrderKey key, Time now) const {

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "model/base/basics.hpp"
+#include "model/base/prefetch.hpp"
 #include "model/base/seqlock.hpp"
 
 namespace ducat::model {
@@ -203,10 +204,10 @@ class Players {
   }
   void prefetch(PlayerId id) const {
     const Sieved player = sieved(id);
-    __builtin_prefetch(player.record);
-    __builtin_prefetch(&player.record->online);
+    prefetch_line(player.record);
+    prefetch_line(&player.record->online);
     if (player.sieve != nullptr)
-      __builtin_prefetch(player.sieve);  // a null one would cost a walk of the page tables
+      prefetch_line(player.sieve);  // a null one would cost a walk of the page tables
   }
   PlayerRecord& record(PlayerId id) {
     const PlayerRecord& found = view(id);
