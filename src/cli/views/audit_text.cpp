@@ -116,8 +116,10 @@ void print_findings(const lab::audit::Findings& findings, const lab::audit::Fix&
   if (!findings.hauls.empty()) write_out("\nHauls between markets may be intended, and change no verdict.\n");
   print_exploits("Haul", findings.hauls, top);
   print_fix(fix);
+  const model::Settings usual;
   write_out("\n");
-  if (std::ranges::any_of(findings.exploits, needs_modifiers)) {
+  if (std::ranges::any_of(findings.exploits, needs_modifiers) &&
+      findings.modifier_range == std::pair(usual.min_modifier, usual.max_modifier)) {
     print_line("Orders may carry modifiers from ", findings.modifier_range.first, " to ",
                findings.modifier_range.second,
                ". If your server's are narrower, state them as modifier_range.");

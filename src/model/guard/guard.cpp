@@ -31,8 +31,9 @@ Guard::Guard(std::size_t markets, CheckpointCycle& cycle, RetireList& retired, s
                  const Lots lots = lots_in(ledger, Side::buy, long_ago);
                  out.put(record_type, at.column, at.market, at.id, ledger.held_lines, ledger.held_coins,
                          lots.all().size());
+                 Time ends = never;  // most end together, so a difference takes one byte
                  for (const Lot& lot : lots.all())
-                   out.put(lot.price, lot.amount, never - lot.ends, lot.event);
+                   out.put(lot.price, lot.amount, std::exchange(ends, lot.ends) - lot.ends, lot.event);
                }),
       limits_(markets, 2, untracked_, retired, {}) {}
 
@@ -42,12 +43,12 @@ void Guard::read_record(ByteReader& in) {
   Ledger ledger{in.next<std::int64_t>(), in.next<double>()};
   std::size_t left = in.count();
   if (!in.expect(at.market < market_count_ && left <= Lots::capacity)) return;
-  for (; left > 0; --left) {
+  for (Time ends = never; left > 0; --left) {
     const auto price = in.next<double>();
     const auto amount = in.next<double>();
-    const auto before_never = in.next<Span>();
-    if (!in.expect(price >= 0 && amount > 0 && before_never >= 0)) return;
-    lots.append({price, amount, never - before_never, in.next<EventNumber>()});
+    const auto earlier = in.next<Span>();
+    if (!in.expect(price >= 0 && amount > 0 && earlier >= ends - never && earlier <= ends - long_ago)) return;
+    lots.append({price, amount, ends -= earlier, in.next<EventNumber>()});
   }
   store(lots, at, ledgers_.change(place(lots.side(), at)) = ledger);
 }
