@@ -113,6 +113,7 @@ class Ring {
     const ItemId item = shop_.item(line.item);
     const auto offer = offers_.find({order.side, item});
     if (offer == offers_.end()) return {Code::not_traded};
+    got_free_goods_ = got_free_goods_ || (order.side == Side::buy && offer->second == 0);
     events_.push_back(order);
     events_.back().id = text("offered at ", offer->second);
     return shop_.take(order.side, order.player,
