@@ -1,11 +1,20 @@
 // Asking for memory ahead of its use.
 #pragma once
 
+#include <cstddef>
+
 namespace ducat::model {
 
 inline void prefetch_line(const void* address) {
   __builtin_prefetch(address);
   asm volatile("");  // or GCC finds that a function which only prefetches has no effect, and drops its calls
+}
+
+template <class Object>
+void prefetch_all(const Object* object) {
+  const auto* const bytes = reinterpret_cast<const char*>(object);
+  for (std::size_t byte = 0; byte < sizeof(Object); byte += 64) prefetch_line(bytes + byte);
+  prefetch_line(bytes + sizeof(Object) - 1);
 }
 
 }  // namespace ducat::model

@@ -70,12 +70,13 @@ std::vector<Control> Engine::controls() const {
 
 std::vector<GuardedItem> Engine::guarded_items() const {
   std::map<std::pair<ItemId, Side>, GuardedItem> sums;
-  state_->compiled().guard.tables().each([&](Guard::Ledgers::Place at, const Guard::Ledger& ledger) {
-    if (ledger.held_lines == 0 || item(at.id) == nullptr) return;
+  state_->compiled().guard.tables().each([&](Guard::Heads::Place at, const Guard::Head& head) {
+    const Guard::Held held = head.ledger.get()->held;
+    if (held.lines == 0 || item(at.id) == nullptr) return;
     const Side side = opposite(static_cast<Side>(at.column));
     GuardedItem& sum = sums.try_emplace({at.id, side}, GuardedItem{at.id, side}).first->second;
-    sum.lines += ledger.held_lines;
-    sum.coins += ledger.held_coins;
+    sum.lines += held.lines;
+    sum.coins += held.coins;
   });
   std::vector<GuardedItem> items;
   items.reserve(sums.size());

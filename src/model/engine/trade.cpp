@@ -140,7 +140,7 @@ class Trade {
     view.guard.prefetch(Side::buy, item);
     view.guard.prefetch(Side::sell, item);
     state_.players.prefetch(order_.player);
-    compiled_.guard.prefetch(side_, item);
+    view.guard.prefetch_ledger(side_, item);
   }
 
   void move_line(std::size_t index, const PlayerRecord& player) {

@@ -15,7 +15,11 @@ struct GuardPlace {
 
 class Guard {
  public:
-  /// One side's lots, and what they have done to the other side's trades.
+  /// What one side's lots have done to the other side's trades.
+  struct Held {
+    std::int64_t lines = 0;
+    double coins = 0;
+  };
   struct Ledger {
     struct Entry {
       Shared<double> price;
@@ -24,39 +28,45 @@ class Guard {
       Shared<EventNumber> event;
     };
 
-    std::int64_t held_lines = 0;
-    double held_coins = 0;
+    Held held;
     std::array<Entry, Lots::capacity> entries;
   };
-  using Ledgers = MarketTables<Ledger>;  ///< a column for each side
+  /// The ledger lies apart, so that the tables stay in the CPU's cache and are quick to grow.
+  struct Head {
+    Shared<double> limit;  ///< the first lot's price
+    Shared<Ledger*> ledger;
+  };
+  using Heads = MarketTables<Head>;  ///< a column for each side
 
-  /// What every quote reads of one market: small, so that it stays in the CPU's cache.
+  /// What every quote reads of one market.
   struct View {
-    MarketTables<Shared<double>>::Row world;
-    MarketTables<Shared<double>>::Row market;
+    Heads::Row world;
+    Heads::Row market;
 
     /// No lot is stricter than this, though it may have ended.
     double limit(Side side, ItemId item) const {
-      const Shared<double>* const shared = world.find(column_of(opposite(side)), item);
-      const Shared<double>* const own = market.find(column_of(opposite(side)), item);
-      const double limit = shared != nullptr ? shared->get() : no_limit(side);
-      return own != nullptr ? worse_for(side, limit, own->get()) : limit;
+      const Head* const shared = world.find(column_of(opposite(side)), item);
+      const Head* const own = market.find(column_of(opposite(side)), item);
+      const double limit = shared != nullptr ? shared->limit.get() : no_limit(side);
+      return own != nullptr ? worse_for(side, limit, own->limit.get()) : limit;
     }
     void prefetch(Side side, ItemId item) const { world.prefetch(column_of(opposite(side)), item); }
+    /// Starts to fetch what `record` will change.
+    void prefetch_ledger(Side side, ItemId item) const {
+      if (const Head* const head = world.find(column_of(side), item)) prefetch_all(head->ledger.get());
+    }
   };
 
   /// Each record that it adds to a checkpoint starts with `record_type`.
   Guard(std::size_t markets, CheckpointCycle& cycle, RetireList& retired, std::uint8_t record_type);
 
-  View view(MarketId market) const { return {limits_.row(0), limits_.row(market)}; }
+  View view(MarketId market) const { return {heads_.row(0), heads_.row(market)}; }
   /// For readers too. Those that the trades of that side have left, and that still hold in a market. An item
   /// has them in the world's ledger or in the market's, and marks of format 1 are always in the market's.
   Lots lots(Side side, GuardPlace at, Time now) const;
-  /// Starts to fetch what `record` will change.
-  void prefetch(Side side, ItemId item) const { ledgers_.row(0).prefetch(column_of(side), item); }
   /// Of a line. Its lots get the price and amount of each band, and the rest from `each`, whose amount is a
   /// unit's.
-  void record(Side side, GuardPlace at, const LotChange& change, const Lot& each, Time now);
+  void record(Side side, GuardPlace at, const LotChange& line, const Lot& each, Time now);
 
   void clear(GuardPlace at);
   /// Moves the lots that hold now to where those terms keep them. The world's cannot be told apart by market.
@@ -71,19 +81,21 @@ class Guard {
   void read_record(ByteReader& in);
   /// It becomes lots of any amount. `window` is the one that it was left under.
   void read_format_1_mark(Side side, GuardPlace at, Span window, ByteReader& in);
-  Ledgers& tables() { return ledgers_; }
-  const Ledgers& tables() const { return ledgers_; }
+  Heads& tables() { return heads_; }
 
  private:
   static constexpr std::uint32_t column_of(Side side) { return static_cast<std::uint32_t>(side); }
-  static Ledgers::Place place(Side side, GuardPlace at) { return {at.market, column_of(side), at.item}; }
+  static Heads::Place place(Side side, GuardPlace at) { return {at.market, column_of(side), at.item}; }
 
-  void store(const Lots& lots, GuardPlace at, Ledger& ledger);
+  /// An empty one, if there is none.
+  const Ledger& find(Side side, GuardPlace at) const;
+  Head& change(Side side, GuardPlace at);
+  void replace(GuardPlace at, const Lots& lots, Held held);
 
   std::size_t market_count_;
-  Ledgers ledgers_;
-  CheckpointCycle untracked_;
-  MarketTables<Shared<double>> limits_;  ///< each ledger's first price
+  Heads heads_;
+  std::shared_ptr<std::deque<Ledger>> ledgers_ =
+      std::make_shared<std::deque<Ledger>>();  ///< adopted with the heads
 };
 
 }  // namespace ducat::model

@@ -42,11 +42,7 @@ class alignas(8) IdTable {
   }
   std::size_t size() const { return size_; }
   bool is_full() const { return 4 * (size() + 1) > 3 * slots().size(); }
-  void prefetch(Id id) const {
-    const auto* const slot = reinterpret_cast<const char*>(&slots()[id & mask_]);
-    for (std::size_t byte = 0; byte < sizeof(Slot); byte += 64) prefetch_line(slot + byte);
-    if (sizeof(Slot) > 16) prefetch_line(slot + sizeof(Slot) - 1);
-  }
+  void prefetch(Id id) const { prefetch_all(&slots()[id & mask_]); }
 
   Slot* find(Id id) const {
     Slot& first = slots()[id & mask_];
