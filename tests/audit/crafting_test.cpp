@@ -87,6 +87,42 @@ TEST_CASE("one set of prices closes loops that share goods, under rules without 
     CHECK(item.verdict == Verdict::proven_safe);
 }
 
+TEST_CASE("the fixes leave no loop that another has hidden") {
+  const std::string tables = no_modifiers + R"([items.d]; price = 30; sell_price = 6; currency = 's'
+[items.e]; price = 5; sell_price = 4; currency = 'g'
+[recipes.grow]; inputs = { e = 2 }; outputs = { e = 3, d = 3 }
+)";
+  for (const lab::audit::ItemVerdict& item : audited(tables).items)
+    CHECK(item.verdict == Verdict::exploitable);
+  crafting_loop(tables);
+}
+
+TEST_CASE("a by-product that the shop refuses is thrown away") {
+  for (const char* units : {"0", "1"}) {
+    crafting_loop(no_modifiers + gem_and_ore + R"([items.slag]; sell_price = 1
+[recipes.cut]; inputs = { ore = 1 }; outputs = { gem = 1, slag = 2 }
+[rules.no_slag]; type = 'limit'; items = ['slag']; side = 'sell'; units = )" +
+                  units + "\n");
+  }
+}
+
+TEST_CASE("an ingredient is hauled from a market that only becomes cheaper") {
+  const std::string towns = no_modifiers + R"([items.ore]; price = 100; sell_price = false
+[items.bar]; sell_price = 80
+[markets.town]
+[markets.mine]; items = ['ore']
+[recipes.smelt]; inputs = { ore = 1 }; outputs = { bar = 1 }
+[rules.cheap]; markets = ['mine']; type = )";
+  for (const char* rule :
+       {"'fixed'; factor = 0.5; from = 2027-06-01T00:00:00Z; until = 2027-06-03T00:00:00Z\n",
+        "'player'; stat = 'fame'; factor = 0.99; min = 0.5\n"}) {
+    const Findings findings = audited(towns + rule);
+    REQUIRE(findings.hauls.size() == 1);
+    CHECK(findings.hauls[0].loop.witness.back().command.market == "town");
+    check_fixes_close_all(towns + rule, findings);
+  }
+}
+
 TEST_CASE("paying in one currency to be paid in another is no loop") {
   const Findings findings = audited(
       "[items.gem]; price = 1000\n[items.ore]; price = 1; currency = 'marks'\n"

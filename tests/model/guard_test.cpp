@@ -173,6 +173,19 @@ sales = { type = "quota", items = ["ore"], quota = 30, factor = 1.002, min = 0.2
   CHECK(guarded.price("ore") == 30 / 5);
 }
 
+TEST_CASE("lots wait for an item that is out of the file for a year") {
+  const std::string mount = "[items.mount]\nprice=15\nsell_price=60";
+  Shop shop(mount);
+  shop.given({buy("ann", "mount", 100)});
+  for (int month = 1; month <= 12; ++month) {
+    shop.reconfigure("[items.rope]\nprice=" + std::to_string(month));
+    shop.wait(31 * day);
+  }
+  shop.engine = shop.engine.clone();
+  shop.reconfigure(mount);
+  CHECK(shop.run(sell("ann", "mount", 101)) == 100 * 15 + 60);
+}
+
 TEST_CASE("a bound order is not guarded and leaves no lot, and a paid one does") {
   Shop shop = pumpable("par_ratio=0.9");
   CHECK(shop.run(buy("ann", "potion").bound().modifier(0.01)) == 1);

@@ -108,6 +108,12 @@ TEST_CASE_FIXTURE(OldDatabase, "the release's marks hold any amount, until their
     return nlohmann::json::parse(run_ducat(words).out)["sell"];
   };
   CHECK(explained("")["guard"] == "resale_window");
+  for (const char* file : {"items.csv", "second.toml"})
+    std::filesystem::copy(release_folder + std::string("inputs/") + file, scratch.folder());
+  std::string longer = scratch.read("second.toml");
+  longer.replace(longer.find(R"("6h")"), 4, R"("30d")");
+  REQUIRE(run_ducat({"apply", scratch.write("longer.toml", longer), "--db", path}).exit_code == 0);
+  CHECK(explained("")["guard"] == "resale_window");
   CHECK(explained("")["guard_units"].is_null());
   CHECK(explained(name == "pruned" ? "2026-01-14" : "2026-01-08")["guard"] == "none");
 }

@@ -52,7 +52,7 @@ void print_fix(const lab::audit::Fix& fix) {
   if (fix.changes.empty()) return;
   write_out("\n");
   print_line("These changes ", fix.proven ? "are proven to" : "should",
-             " close them all, and --out FILE writes them:");
+             " close every loop, found or not, and --out FILE writes them:");
   for (std::size_t index = 0; index < std::min(fix.changes.size(), changes_listed); ++index) {
     const lab::audit::Change& change = fix.changes[index];
     if (index == 0 || change.table != fix.changes[index - 1].table) print_line("  [", change.table, ']');

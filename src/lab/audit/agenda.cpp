@@ -105,21 +105,24 @@ std::vector<Job> list_jobs(const Catalog& catalog, const Proofs& proofs, const m
     const std::vector<Deal> here = crafting_deals(market, catalog, proofs, fresh);
     crafts.insert(crafts.end(), here.begin(), here.end());
   }
-  add_crafts(std::move(crafts), jobs);
+  add_crafts(with_discards(std::move(crafts), catalog, fresh), jobs);
   if (catalog.config().markets.size() > 1) {
     std::vector<Job> hauls;
-    const auto most = static_cast<std::size_t>(
-        std::max(options.effort * std::min(all_hauls / static_cast<double>(sets.size()), most_hauls), 4.0));
+    const auto most = [&](std::size_t sharers) {
+      const double share = std::min(all_hauls / static_cast<double>(sharers + 1), most_hauls);
+      return static_cast<std::size_t>(std::max(options.effort * share, 4.0));
+    };
     for (const Indexes& alike : sets) {
       options.on_progress(0);
-      for (Deal& deal : hauls_of(alike[0], most, catalog, proofs, fresh))
+      for (Deal& deal : hauls_of(alike[0], most(sets.size()), catalog, proofs, fresh))
         hauls.push_back({std::move(deal), alike});
     }
     choose_leaders(catalog, hauls, jobs.size());
     jobs.insert(jobs.end(), hauls.begin(), hauls.end());
-    std::vector<Deal> carried = crafting_deals(std::nullopt, catalog, proofs, fresh);
-    std::erase_if(carried, [](const Deal& deal) { return !deal.is_haul(); });
-    add_crafts(std::move(carried), jobs);
+    const std::vector<Deal> anywhere = crafting_deals(std::nullopt, catalog, proofs, fresh);
+    add_crafts(
+        with_discards(crafting_hauls(anywhere, most(anywhere.size()), catalog, proofs), catalog, fresh),
+        jobs);
   }
   share_out_work(jobs, options.effort);
   return jobs;

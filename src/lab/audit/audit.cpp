@@ -62,7 +62,10 @@ class Auditor {
     const Indexes items = suspects(job);
     const bool crafts = !job.deal.crafts.empty();
     const std::pair subject(crafts, crafts ? job.deal.crafts.back().first : job.alike[0]);
-    if (items.empty() || breached_.contains(subject)) return {};
+    const auto has_loop = [&](std::size_t item) {
+      return !exploit_of_[item].empty() || (haul && hauled_.contains(item));
+    };
+    if (items.empty() || (breached_.contains(subject) && std::ranges::all_of(items, has_loop))) return {};
     const Excerpt excerpt = excerpts_.of(job.deal);
     const Scene scene(excerpt, options_);
     const std::array hint_keys{std::pair(job.kind, catalog_.item(items[0]).family),
@@ -105,7 +108,7 @@ class Auditor {
                               "' did not hold when it was checked; this is a bug in ducat");
       }
     }
-    (haul ? hauled_ : exploited_).insert(items.begin(), items.end());
+    if (haul) hauled_.insert(items.begin(), items.end());
     for (const std::size_t item : items) {
       if (!haul && exploit_of_[item].empty()) exploit_of_[item] = summary(exploit.loop);
     }
@@ -173,11 +176,10 @@ class Auditor {
   }
 
   void give_fixes() {
-    const Fixes at_home = find_fixes(catalog_, exploited_, {});
-    // No haul was looked for where there is a loop at home.
-    hauled_.insert(exploited_.begin(), exploited_.end());
-    const Fixes everywhere =
-        catalog_.config().markets.size() == 1 ? at_home : find_fixes(catalog_, exploited_, hauled_);
+    const bool has_exploit = !findings_.exploits.empty();
+    const Fixes at_home = has_exploit ? find_fixes(catalog_, false) : Fixes{};
+    const bool may_haul = catalog_.config().markets.size() > 1 && (has_exploit || !findings_.hauls.empty());
+    const Fixes everywhere = may_haul ? find_fixes(catalog_, true) : at_home;
     findings_.fix = at_home.all(catalog_);
     findings_.fix_with_hauls = everywhere.all(catalog_);
     for (const auto& [exploits, fixes] :
@@ -207,9 +209,8 @@ class Auditor {
   std::map<std::pair<std::size_t, std::string>, Plan> hints_;
   std::vector<std::string> exploit_of_;  ///< by item: a summary, if it has one
   std::vector<bool> cut_short_;
-  /// Recipes (true) and resold items (false) that have a loop. One for each is enough.
+  /// Recipes (true) and resold items (false) that have a loop. One is enough, if it sells all that they can.
   std::set<std::pair<bool, std::size_t>> breached_;
-  std::set<std::size_t> exploited_;
   std::set<std::size_t> hauled_;
   Findings findings_;
 };

@@ -69,7 +69,7 @@ struct Change {
 
 struct Fix {
   std::vector<Change> changes;
-  bool proven = false;  ///< that no loop can sell the items afterwards
+  bool proven = false;  ///< that no loop is left after the whole set
 };
 
 struct Exploit {
@@ -87,7 +87,7 @@ struct Findings {
   std::vector<ItemVerdict> items;  ///< in the file's order
   std::vector<Exploit> exploits;   ///< best first
   std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
-  Fix fix;                         ///< one set of changes that closes every exploit
+  Fix fix;                         ///< one set of changes that closes every loop; empty if none was found
   Fix fix_with_hauls;
   std::pair<double, double> modifier_range;
 };

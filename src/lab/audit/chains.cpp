@@ -47,7 +47,7 @@ class ChainFinder {
 
   std::vector<Deal> deals() {
     std::vector<Deal> found;
-    std::set<std::map<std::size_t, std::int64_t>> seen;
+    std::set<std::pair<std::map<std::size_t, std::int64_t>, std::string>> seen;
     bool may_cross = false;
     for (std::size_t recipe = 0; recipe < nets_.size(); ++recipe) {
       for (const auto& [name, units] : nets_[recipe]) {
@@ -56,7 +56,7 @@ class ChainFinder {
         may_cross = may_cross || proofs_.floors(where_).crosses_currencies(*item);
         currency_ = catalog_.item(*item).currency;
         for (const Chain& chain : best_chains_from(recipe, chains_kept)) {
-          if (seen.insert(chain.crafts).second) found.push_back(deal_of(chain, currency_));
+          if (seen.emplace(chain.crafts, currency_).second) found.push_back(deal_of(chain, currency_));
         }
       }
     }

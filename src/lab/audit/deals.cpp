@@ -1,6 +1,7 @@
 #include "lab/audit/deals.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace ducat::lab::audit {
 namespace {
@@ -54,6 +55,58 @@ std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine
   const double base =
       catalog.item(item).base(side).value_or(0) * modifier_for(catalog.config().settings, side, haggling);
   return Opening{price.value_or(base), !price};
+}
+
+std::vector<Deal> with_discards(std::vector<Deal> deals, const Catalog& catalog, const model::Engine& fresh) {
+  const auto is_refused = [&](const Parcel& parcel) {
+    return !unit_price(fresh, Side::sell, parcel.item, parcel.market);
+  };
+  const auto is_limited = [&](const Parcel& parcel) {
+    return std::ranges::any_of(catalog.rules_on(parcel.item, parcel.market), [&](std::size_t rule) {
+      const model::RuleType type = catalog.config().rules[rule].type;
+      return type == model::RuleType::limit || type == model::RuleType::stock;
+    });
+  };
+  for (std::size_t place = 0, given = deals.size(); place < given; ++place) {
+    if (deals[place].on(Side::sell).size() < 2) continue;
+    Deal lighter = deals[place];
+    std::vector<Parcel>& sold = lighter.parcels[model::index_of(Side::sell)];
+    if (std::erase_if(sold, is_refused) > 0 && !sold.empty()) deals.push_back(lighter);
+    if (std::erase_if(sold, is_limited) > 0 && !sold.empty()) deals.push_back(lighter);
+  }
+  return deals;
+}
+
+std::vector<Deal> crafting_hauls(const std::vector<Deal>& deals, std::size_t most, const Catalog& catalog,
+                                 const Proofs& proofs) {
+  std::vector<Deal> hauls;
+  for (const Deal& deal : deals) {
+    // First with every parcel where it can become best, and then with one at a time moved.
+    std::vector<Deal> ways{deal, deal};
+    for (const Side side : both_sides) {
+      for (std::size_t place = 0; place < deal.on(side).size(); ++place) {
+        const Parcel& parcel = deal.on(side)[place];
+        const auto rank = [&](std::size_t market) {
+          const Spread spread = proofs.spread(parcel.item, market);
+          return side == Side::buy ? spread.least_charged : -spread.most_paid;
+        };
+        std::size_t best = parcel.market;
+        for (const std::size_t market : catalog.haul_markets()) {
+          if (market == parcel.market || !catalog.trades(market, parcel.item, side)) continue;
+          if (rank(market) < rank(best)) best = market;
+          if (ways.size() < 4 * most)
+            ways.emplace_back(deal).parcels[model::index_of(side)][place].market = market;
+        }
+        ways[1].parcels[model::index_of(side)][place].market = best;
+      }
+    }
+    std::set<std::array<std::vector<Parcel>, 2>> seen;
+    for (Deal& way : ways) {
+      if (way.is_haul() && seen.size() <= most && seen.insert(way.parcels).second)
+        hauls.push_back(std::move(way));
+    }
+  }
+  return hauls;
 }
 
 std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& catalog, const Proofs& proofs,

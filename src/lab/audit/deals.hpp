@@ -42,6 +42,13 @@ std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& ca
 std::vector<Deal> crafting_deals(Where where, const Catalog& catalog, const Proofs& proofs,
                                  const model::Engine& fresh);
 
+/// Each deal, and then the same with by-products thrown away that a shop may refuse.
+std::vector<Deal> with_discards(std::vector<Deal> deals, const Catalog& catalog, const model::Engine& fresh);
+
+/// Those of the deals that are hauls, and up to `most` more for each, through markets that may become better.
+std::vector<Deal> crafting_hauls(const std::vector<Deal>& deals, std::size_t most, const Catalog& catalog,
+                                 const Proofs& proofs);
+
 /// A stranger's price before anything has happened.
 struct Opening {
   double price = 0;  ///< the base price, if the order would be refused

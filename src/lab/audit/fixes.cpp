@@ -1,6 +1,7 @@
 #include "lab/audit/fixes.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "model/base/text.hpp"
 
@@ -59,11 +60,10 @@ std::set<std::size_t> with_ingredients(const Catalog& catalog, const Indexes& it
 
 class Fixer {
  public:
-  Fixer(const Catalog& catalog, const std::set<std::size_t>& exploited, const std::set<std::size_t>& hauled)
-      : config_(catalog.config()) {
-    for (const std::size_t item : exploited)
-      places_[item].assign(catalog.distinct_markets().begin(), catalog.distinct_markets().end());
-    for (const std::size_t item : hauled) places_[item].emplace_back();
+  Fixer(const Catalog& catalog, bool closes_hauls)
+      : config_(catalog.config()),
+        places_(catalog.distinct_markets().begin(), catalog.distinct_markets().end()) {
+    if (closes_hauls) places_.emplace_back();
   }
 
   Fixes run() {
@@ -73,9 +73,9 @@ class Fixer {
       const Catalog catalog(before);
       const Proofs proofs(catalog);
       fixes_.proven = true;
-      for (const auto& [item, places] : places_) {
+      for (std::size_t item = 0; item < before.items.size(); ++item) {
         double floor = model::infinity;
-        for (const Where where : places) {
+        for (const Where where : places_) {
           if (!proofs.resale_is_safe(item, where)) guard(item, where);
           if (!proofs.crafting_is_safe(item, where)) floor = std::min(floor, proofs.floors(where).of(item));
           fixes_.proven = fixes_.proven && proofs.is_safe(item, where);
@@ -93,9 +93,8 @@ class Fixer {
     const Catalog catalog(config_);
     const Proofs proofs(catalog);
     Indexes crafted;
-    for (const auto& [item, places] : places_) {
-      if (std::ranges::any_of(
-              places, [&, index = item](Where where) { return !proofs.crafting_is_safe(index, where); }))
+    for (std::size_t item = 0; item < config_.items.size(); ++item) {
+      if (std::ranges::any_of(places_, [&](Where where) { return !proofs.crafting_is_safe(item, where); }))
         crafted.push_back(item);
     }
     std::set<std::string> inputs;
@@ -141,7 +140,7 @@ class Fixer {
   }
 
   model::Config config_;
-  std::map<std::size_t, std::vector<Where>> places_;  ///< where each item must become safe
+  std::vector<Where> places_;  ///< where each item must become safe
   Fixes fixes_;
 };
 
@@ -167,10 +166,6 @@ Fix Fixes::for_items(const Catalog& catalog, const Indexes& items) const {
   return fix;
 }
 
-Fixes find_fixes(const Catalog& catalog, const std::set<std::size_t>& exploited,
-                 const std::set<std::size_t>& hauled) {
-  if (exploited.empty() && hauled.empty()) return {.proven = true};
-  return Fixer(catalog, exploited, hauled).run();
-}
+Fixes find_fixes(const Catalog& catalog, bool closes_hauls) { return Fixer(catalog, closes_hauls).run(); }
 
 }  // namespace ducat::lab::audit

@@ -1,7 +1,6 @@
-// One set of changes to the file that closes the loops which were found.
+// One set of changes to the file that gives every item a proof. Closing only the loops that were found would
+// leave those that they hid.
 #pragma once
-
-#include <set>
 
 #include "lab/audit/audit.hpp"
 #include "lab/audit/proofs.hpp"
@@ -17,9 +16,8 @@ struct Fixes {
   Fix for_items(const Catalog& catalog, const Indexes& items) const;
 };
 
-/// It makes the first items safe in each market, and the second between markets too. A resale is closed by
-/// the guard, and a recipe by a lower sell price.
-Fixes find_fixes(const Catalog& catalog, const std::set<std::size_t>& exploited,
-                 const std::set<std::size_t>& hauled);
+/// In each market, and if asked between them. A resale is closed by the guard, and a recipe by a lower sell
+/// price.
+Fixes find_fixes(const Catalog& catalog, bool closes_hauls);
 
 }  // namespace ducat::lab::audit

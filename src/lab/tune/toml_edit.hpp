@@ -28,7 +28,13 @@ struct WrittenValue {
 /// None if the file leaves the key out.
 std::optional<WrittenValue> written_value(const std::string& toml, const KeyPath& path);
 
+/// Keys, each once, and their values as TOML spells them.
+using Values = std::vector<std::pair<KeyPath, std::string>>;
+
 /// A key that the file leaves out is added to its table, and a missing table at the end.
-Result<std::string> with_value(std::string toml, const KeyPath& path, const std::string& literal);
+Result<std::string> with_values(std::string toml, const Values& values);
+inline Result<std::string> with_value(std::string toml, const KeyPath& path, const std::string& literal) {
+  return with_values(std::move(toml), {{path, literal}});
+}
 
 }  // namespace ducat::lab::tune

@@ -164,11 +164,9 @@ class Tuner {
 Result<std::shared_ptr<const model::Config>> with_values(
     const model::Config& economy, const std::vector<std::pair<KeyPath, std::string>>& values) {
   model::ConfigSource source = economy.source;
-  for (const auto& [path, literal] : values) {
-    Result<std::string> edited = with_value(std::move(source.toml), path, literal);
-    if (!edited) return edited.error();
-    source.toml = std::move(*edited);
-  }
+  Result<std::string> edited = with_values(std::move(source.toml), values);
+  if (!edited) return edited.error();
+  source.toml = std::move(*edited);
   return format::parse_economy(std::move(source)).result();
 }
 

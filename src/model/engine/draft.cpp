@@ -64,9 +64,10 @@ Dormant left_behind(Draft& draft, EventNumber old_event, const DraftTerms& chang
     if (!def.id.empty()) host_ids.insert(def.id);
   }
   const auto keep_item = [&](ItemId id, DormantItem item) {
+    // Its lots may outlast its `id`: players can keep a seasonal item for a year.
     const Span window = item.terms.guard.windows[0];
-    if (is_listed[id] || !is_recent(item.left + (window == forever ? 0 : 2 * window))) return;
-    if (host_ids.contains(item.host_id)) item.host_id.clear();
+    if (is_listed[id] || (window != forever && !is_recent(item.left + 2 * window))) return;
+    if (host_ids.contains(item.host_id) || (window == forever && !is_recent(item.left))) item.host_id.clear();
     dormant.items.emplace(id, std::move(item));
   };
   for (const ItemId id : old.items) {
@@ -199,7 +200,7 @@ void carry_lots(const Draft& draft, GuardPlace at, bool of_format_1) {
     before->guard = before->guard.in_format_1();
     after->guard = after->guard.in_format_1();
   }
-  if (before != after) draft.next->guard.change_terms(at, after->guard, draft.now);
+  if (before != after) draft.next->guard.change_terms(at, after->guard, draft.now, of_format_1);
 }
 
 }  // namespace ducat::model

@@ -132,18 +132,23 @@ void Guard::clear(GuardPlace at) {
   for (const Side side : sides) replace(at, Lots(side), {});
 }
 
-void Guard::change_terms(GuardPlace at, const GuardTerms& terms, Time now) {
+void Guard::change_terms(GuardPlace at, const GuardTerms& terms, Time now, bool of_format_1) {
   if (!terms.is_on() || (at.market == 0 && terms.scope == ResaleScope::market)) return clear(at);
   const GuardPlace to{terms.ledger(at.market), at.item};
   for (const Side side : sides) {
-    const Lots moved = lots_in(find(side, at), side, now);
+    const Lots before = lots_in(find(side, at), side, now);
     const Held held = find(side, at).held;
-    replace(at, Lots(side), {});
+    const auto stays = [&](const Lot& lot) { return lot.amount == infinity && !of_format_1; };
+    Lots staying(side);
+    for (const Lot& lot : before.all()) {
+      if (stays(lot)) staying.append(lot);
+    }
+    replace(at, staying, {});
     const Ledger& there = find(side, to);
     Lots lots = lots_in(there, side, now);
-    const Time ends = terms.end_of_lot(side, now);
-    for (const Lot& lot : moved.all())
-      lots.add({lot.price, lot.amount, lot.amount == infinity && ends == never ? lot.ends : ends, lot.event});
+    for (const Lot& lot : before.all()) {
+      if (!stays(lot)) lots.add({lot.price, lot.amount, terms.end_of_lot(side, now), lot.event});
+    }
     replace(to, lots, {there.held.lines + held.lines, there.held.coins + held.coins});
   }
 }

@@ -70,7 +70,8 @@ class Guard {
 
   void clear(GuardPlace at);
   /// Moves the lots that hold now to where those terms keep them. The world's cannot be told apart by market.
-  void change_terms(GuardPlace at, const GuardTerms& terms, Time now);
+  /// Marks stay as they are, unless the change is itself of format 1.
+  void change_terms(GuardPlace at, const GuardTerms& terms, Time now, bool of_format_1);
   void copy_from(const Guard& other, GuardPlace at);
   void adopt(const Guard& old);
   /// Those in which anything was ever recorded, ascending.
