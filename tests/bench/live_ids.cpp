@@ -66,7 +66,7 @@ Figures id_memory(const Setting& setting) {
   const std::size_t count = setting.scaled(1'000'000);
   Game game =
       standard_game(setting, {.name = "id_memory", .stored = true, .ticking = ducat::Ticking::manual});
-  game.durable_rate(count / 5, false);  // so that the queue and the marks have grown beforehand
+  game.durable_rate(count, false);  // so that the queue and the checkpoints' buffers have grown beforehand
   const double before = resident_bytes();
   game.durable_rate(count, true);
   game.economy.receipt(order_id(0)).value();

@@ -11,7 +11,7 @@ struct Parcel {
   std::size_t market = 0;
   std::int64_t units = 1;
 
-  auto operator<=>(const Parcel&) const = default;
+  auto operator<=>(const Parcel&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };
 
 /// Its numbers are for one batch.

@@ -161,7 +161,8 @@ Floors::Floors(const Catalog& catalog, const std::function<Spread(std::size_t)>&
 
 double Floors::of(std::size_t item) const {
   const auto found = floors_.find(item);
-  return found != floors_.end() ? found->second : model::infinity;
+  if (found == floors_.end()) return model::infinity;
+  return found->second;
 }
 
 }  // namespace ducat::lab::audit

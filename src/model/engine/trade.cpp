@@ -157,10 +157,11 @@ class Trade {
         spill(*this, ref, subject, step, index);
     }
     if (order_.terms.bound || priced.pinned || !plan.guard.is_on()) return;
+    double amount = line.quality;
+    if (marked_) amount = infinity;
     const GuardTerms terms = marked_ ? plan.guard.in_format_1() : plan.guard;
     compiled_.guard.record(side_, {terms.ledger(market_), line.item}, priced.lots,
-                           {0, marked_ ? infinity : line.quality, terms.end_of_lot(side_, now_), event_},
-                           now_);
+                           {0, amount, terms.end_of_lot(side_, now_), event_}, now_);
   }
 
   void move(const CounterRef& ref, const Subject& subject, double step, std::size_t index) {
