@@ -87,7 +87,7 @@ TEST_CASE("a refund takes nothing from counters that were reset after its order"
   CHECK(shop.price("rope", "bob") == 500 * 2 * 2);
 }
 
-TEST_CASE("a refund leaves the guard's marks") {
+TEST_CASE("a refund leaves the guard's lots") {
   Shop shop("[items.potion]\nprice=100\nsell_price=90");
   shop.given({buy("ann", "potion").modifier(0.5).id("a"), refund("a")});
   CHECK(shop.payout("potion") == 50);
