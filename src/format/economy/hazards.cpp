@@ -72,9 +72,6 @@ bool has_open_spread(const model::ItemDef& item) {
          *item.sell_price < *item.price;
 }
 
-/// Of a `fixed` rule.
-double factor_of(const model::RuleDef& rule) { return std::clamp(rule.factor, rule.min, rule.max); }
-
 void warn_of_runaway(const model::RuleDef& rule, Covered& covered, Report& report) {
   const model::RuleRange range = model::usual_range(rule);
   const bool adds = rule.response.shape == model::Response::Shape::add;
@@ -138,12 +135,13 @@ void warn_of_pumping(const model::RuleDef& rule, Covered& covered, Report& repor
 
 void warn_of_one_sided_sale(const model::RuleDef& rule, Covered& covered, Report& report) {
   if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
-  const std::string& crossed = covered.some(
-      {"sale", {static_cast<double>(rule.side), factor_of(rule)}}, [&](const model::ItemDef& item) {
+  const double factor = model::usual_range(rule).low;
+  const std::string& crossed =
+      covered.some({"sale", {static_cast<double>(rule.side), factor}}, [&](const model::ItemDef& item) {
         if (!has_open_spread(item)) return false;
         return rule.side == model::Sides::buy
-                   ? std::max(*item.price * factor_of(rule), item.min_price) < *item.sell_price
-                   : std::min(*item.sell_price * factor_of(rule), item.max_sell_price) > *item.price;
+                   ? std::max(*item.price * factor, item.min_price) < *item.sell_price
+                   : std::min(*item.sell_price * factor, item.max_sell_price) > *item.price;
       });
   if (crossed.empty()) return;
   report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " leaves the sell price of ", crossed,
@@ -183,9 +181,10 @@ void add_market(const model::Config& config, const model::Selector& trades,
                 const std::vector<const model::RuleDef*>& rules, std::vector<StatedPrices>& stated) {
   std::vector<std::array<double, 2>> factors(stated.size(), {1, 1});
   for (const model::RuleDef* rule : rules) {
+    const double factor = model::usual_range(*rule).low;
     for (const std::size_t place : config.items_in(rule->covers)) {
       for (const Side side : {Side::buy, Side::sell})
-        factors[place][model::index_of(side)] *= model::includes(rule->side, side) ? factor_of(*rule) : 1;
+        factors[place][model::index_of(side)] *= model::includes(rule->side, side) ? factor : 1;
     }
   }
   for (const std::size_t place : config.items_in(trades)) {

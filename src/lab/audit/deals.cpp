@@ -49,11 +49,11 @@ Deal resale(const Catalog& catalog, std::size_t item, std::size_t from, std::siz
 }
 
 std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                     std::size_t item, std::size_t market, bool haggling) {
+                                     std::size_t item, std::size_t market) {
   if (!catalog.trades(market, item, side)) return std::nullopt;
-  const std::optional<double> price = unit_price(fresh, side, item, market, 0, haggling);
+  const std::optional<double> price = unit_price(fresh, side, item, market, 0, true);
   const double base =
-      catalog.item(item).base(side).value_or(0) * modifier_for(catalog.config().settings, side, haggling);
+      catalog.item(item).base(side).value_or(0) * modifier_for(catalog.config().settings, side, true);
   return Opening{price.value_or(base), !price};
 }
 

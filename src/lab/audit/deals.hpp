@@ -49,7 +49,7 @@ std::vector<Deal> with_discards(std::vector<Deal> deals, const Catalog& catalog,
 std::vector<Deal> crafting_hauls(const std::vector<Deal>& deals, std::size_t most, const Catalog& catalog,
                                  const Proofs& proofs);
 
-/// A stranger's price before anything has happened.
+/// A stranger's price with the best modifier, before anything has happened.
 struct Opening {
   double price = 0;  ///< the base price, if the order would be refused
   bool is_refused = false;
@@ -60,6 +60,6 @@ struct Opening {
 
 /// None if it is not traded there.
 std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                     std::size_t item, std::size_t market, bool haggling = true);
+                                     std::size_t item, std::size_t market);
 
 }  // namespace ducat::lab::audit
