@@ -12,6 +12,8 @@ ALTER TABLE configs ADD COLUMN format INTEGER NOT NULL DEFAULT 1;  -- by whose r
 ALTER TABLE configs ADD COLUMN at INTEGER;                         -- NULL in events of format 1
 ALTER TABLE configs ADD COLUMN settled INTEGER;                    -- likewise
 ALTER TABLE configs ADD COLUMN path TEXT NOT NULL DEFAULT '';
+ALTER TABLE configs ADD COLUMN listings BLOB NOT NULL DEFAULT x'';
+ALTER TABLE configs ADD COLUMN zone TEXT NOT NULL DEFAULT '';      -- the time zone's offsets
 
 -- `names` and `item_terms` always have the latest name.
 CREATE TABLE renames (
@@ -30,6 +32,10 @@ CREATE TABLE erased_ids (event INTEGER PRIMARY KEY, stand_in TEXT NOT NULL) STRI
 -- SQLite moves the rows of event_rows between pages, and leaves copies that `forget` cannot erase. Rows that are
 -- appended here stay in place.
 CREATE TABLE refund_ids (event INTEGER PRIMARY KEY, order_id TEXT NOT NULL) STRICT;
+
+ALTER TABLE event_rows ADD COLUMN vendor INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE event_rows ADD COLUMN listing INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE event_rows ADD COLUMN currency INTEGER NOT NULL DEFAULT 0;
 DROP VIEW other_events;
 CREATE VIEW other_events AS
 SELECT e.event, e.part, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch') AS time, e.at, e.type,
@@ -40,10 +46,17 @@ SELECT e.event, e.part, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch
        (SELECT name FROM names WHERE id = e.subject AND kind = CASE e.type
           WHEN 'mission' THEN 'mission' WHEN 'stats' THEN 'stat' WHEN 'import' THEN 'stat'
           WHEN 'population' THEN 'segment' WHEN 'join' THEN 'group' WHEN 'influence' THEN 'group'
-          WHEN 'quota' THEN 'rule' WHEN 'reset_counters' THEN 'rule' END) AS subject,
+          WHEN 'quota' THEN 'rule' WHEN 'reset_counters' THEN 'rule'
+          WHEN 'account' THEN 'account' END) AS subject,
        nullif(e.action, '') AS action, e.value, e.amount,
        (SELECT nullif(order_id, '') FROM refund_ids WHERE event = e.event) AS order_id,
-       r.who, r.why
+       r.who, r.why,
+       (SELECT name FROM names WHERE kind = 'vendor' AND id = e.vendor) AS vendor,
+       (SELECT name FROM names WHERE kind = 'listing' AND id = e.listing) AS listing,
+       coalesce((SELECT name FROM names WHERE kind = 'currency' AND id = e.currency),
+                (SELECT currency FROM item_terms WHERE event <= e.event AND e.type IN ('refund', 'buy_back')
+                   AND item = (SELECT name FROM names WHERE kind = 'item' AND id = e.item)
+                 ORDER BY event DESC)) AS currency
 FROM event_rows AS e LEFT JOIN event_rows AS r ON r.event = e.event AND r.part = 0;
 
 -- The orders with ids, which checkpoints share. Each has those of one log from log_first to log_end.
@@ -58,3 +71,64 @@ CREATE TABLE order_log (
   bytes BLOB NOT NULL,
   UNIQUE (log, ends)
 ) STRICT;
+
+-- For the lines that have a vendor or a base price of their own.
+CREATE TABLE trade_listings (
+  id INTEGER PRIMARY KEY,
+  vendor INTEGER NOT NULL,
+  listing INTEGER NOT NULL,
+  currency INTEGER NOT NULL,  -- 0: the item's own
+  base_price REAL,
+  costs TEXT                  -- a JSON object, for people
+) STRICT;
+
+DROP VIEW trades;
+CREATE VIEW trades AS
+SELECT t.id, t.id >> 11 AS event, t.id & 2047 AS line,
+       strftime('%Y-%m-%dT%H:%M:%fZ', t.at / 1000.0, 'unixepoch') AS time, t.at,
+       iif(t.side, 'sell', 'buy') AS side,
+       (SELECT name FROM players WHERE id = t.player) AS player, t.player AS player_id,
+       (SELECT name FROM names WHERE kind = 'item' AND id = t.item) AS item,
+       (SELECT name FROM names WHERE kind = 'market' AND id = t.market) AS market,
+       t.quantity, t.total, t.mark,
+       coalesce(d.modifier, 1.0) AS modifier, coalesce(d.quality, 1.0) AS quality,
+       coalesce(d.flags & 1, 0) > 0 AS flat, coalesce(d.flags & 2, 0) > 0 AS bound,
+       coalesce(d.flags & 4, 0) > 0 AS paid, coalesce(d.flags & 8, 0) > 0 AS offered,
+       d.total_limit, nullif(d.order_id, '') AS order_id,
+       (SELECT name FROM names WHERE kind = 'vendor' AND id = l.vendor) AS vendor,
+       (SELECT name FROM names WHERE kind = 'listing' AND id = l.listing) AS listing,
+       coalesce((SELECT name FROM names WHERE kind = 'currency' AND id = l.currency),
+                (SELECT currency FROM item_terms WHERE event <= t.id >> 11
+                   AND item = (SELECT name FROM names WHERE kind = 'item' AND id = t.item)
+                 ORDER BY event DESC)) AS currency,
+       l.base_price, l.costs
+FROM trade_rows AS t LEFT JOIN trade_details AS d ON d.id = t.id LEFT JOIN trade_listings AS l ON l.id = t.id;
+
+DROP VIEW refunds;
+CREATE VIEW refunds AS
+SELECT event, time, at, order_id, action AS side, player, player_id, item, market,
+       CAST(value AS INTEGER) AS quantity, amount AS total, who, why, type, vendor, listing, currency
+FROM other_events WHERE type IN ('refund', 'buy_back');
+
+CREATE VIEW stock_changes AS
+SELECT event, time, at, vendor, item, listing, CAST(value AS INTEGER) AS units, who, why
+FROM other_events WHERE type = 'stock';
+
+CREATE VIEW account_events AS
+SELECT event, time, at, player, player_id, subject AS account FROM other_events WHERE type = 'account';
+
+-- A candle's `side` now has the currency's id above its lowest bit.
+DROP VIEW candles;
+CREATE VIEW candles AS
+SELECT strftime('%Y-%m-%dT%H:%M:%fZ', c.hour * 3600, 'unixepoch') AS time, c.hour * 3600000 AS at,
+       n.name AS item, nullif(t.family, '') AS family,
+       coalesce((SELECT name FROM names WHERE kind = 'currency' AND id = c.side >> 1), t.currency) AS currency,
+       (SELECT name FROM names WHERE kind = 'market' AND id = c.market) AS market,
+       iif(c.side & 1, 'sell', 'buy') AS side,
+       iif(c.trades, c.open, NULL) AS open, iif(c.trades, c.high, NULL) AS high,
+       iif(c.trades, c.low, NULL) AS low, iif(c.trades, c.close, NULL) AS close,
+       c.trades, c.units, c.gold, c.refunded_units, c.refunded_gold
+FROM candle_rows AS c
+LEFT JOIN names AS n ON n.kind = 'item' AND n.id = c.item
+LEFT JOIN item_terms AS t ON t.item = n.name
+  AND t.event = (SELECT max(event) FROM item_terms WHERE item = n.name AND event <= c.first_event);

@@ -8,6 +8,7 @@ foreach(package spdlog tomlplusplus nlohmann_json)
   endif()
 endforeach()
 find_library(DUCAT_CSV_LIBRARY csv REQUIRED)
+find_library(DUCAT_CCTZ_LIBRARY cctz REQUIRED)
 
 # A layer is a folder's sources, with the layers and libraries that it may use.
 function(ducat_layer layer)
@@ -20,7 +21,8 @@ function(ducat_layer layer)
 endfunction()
 
 ducat_layer(model Boost::headers)
-ducat_layer(format ducat_model tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${DUCAT_CSV_LIBRARY})
+ducat_layer(format ducat_model tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${DUCAT_CSV_LIBRARY}
+            ${DUCAT_CCTZ_LIBRARY})
 ducat_layer(store ducat_format SQLite::SQLite3)
 include(store/sources.cmake)
 ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog Threads::Threads)

@@ -57,7 +57,9 @@ enum {
   DUCAT_CLOSED = 23,
   DUCAT_TIMED_OUT = 24, /* the outcome is not known yet: it may still happen */
   DUCAT_MALFORMED = 25,
-  DUCAT_INTERNAL = 26 /* out of memory, or a bug in ducat */
+  DUCAT_INTERNAL = 26, /* out of memory, or a bug in ducat */
+  DUCAT_UNKNOWN_VENDOR = 27,
+  DUCAT_CANNOT_AFFORD = 28 /* the total is within the order's limit, but over its wallet */
 };
 
 /* The message of this thread's latest failure, cut to 4,095 bytes. It may quote players' text. */

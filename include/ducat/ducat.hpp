@@ -25,8 +25,10 @@ DUCAT_API const char* version() noexcept;
 
 struct OfferLine {
   Item item;
-  Price price;                ///< of each unit
+  Price price;                ///< of each unit, or of each bundle
   std::int64_t quantity = 0;  ///< the most that this price holds for
+  Listing listing{};
+  std::int64_t bundle = 1;
 };
 
 /// Flat prices held for one player. It needs no cleaning up.
@@ -48,6 +50,30 @@ struct PriceWatch {
   Player player;
   Market market;
   double modifier = 1;
+  Vendor vendor{};
+};
+
+/// A host's record of one buy, for Economy::purchase. A repeated packet must find the same one.
+struct Purchase {
+  enum class Stage : std::uint8_t { unsent, unsettled, delivered };
+
+  std::string id;
+  Item item;
+  std::int64_t quantity = 1;
+  Money shown_total = 0;  ///< the most to pay
+  Terms terms{};          ///< but for the id and the limit
+  Stage stage = Stage::unsent;
+  std::int64_t to_refund = 0;
+
+  /// Then save it with the character, and repeat the call later.
+  bool is_open() const noexcept { return stage == Stage::unsettled || to_refund > 0; }
+};
+
+/// What the host is to do now. Nothing, if it has been told before.
+struct Delivery {
+  std::int64_t units = 0;     ///< to hand over
+  std::vector<Amount> costs;  ///< to take; a negative one is to be given back
+  EventNumber event = 0;
 };
 
 /// Hears what became of an order. The rules for the callbacks in Options hold for it.
@@ -70,6 +96,9 @@ class DUCAT_API Economy {
   Result<Item> item(std::string_view name) const;
   Result<Item> item(std::uint64_t id) const;
   Result<Market> market(std::string_view name) const;
+  Result<Vendor> vendor(std::string_view name) const;
+  Result<Vendor> vendor(std::uint64_t id) const;
+  Result<Listing> listing(std::string_view name) const;
   /// Any name is valid. The player becomes known with their first accepted event.
   Result<Player> player(std::string_view name) const;
   Result<Player> player(std::uint64_t id) const;
@@ -79,6 +108,9 @@ class DUCAT_API Economy {
   /// The items of a family, or all, in the file's order.
   Result<std::vector<Item>> items(std::string_view family = {}) const;
   Result<std::vector<Market>> markets() const;
+  Result<std::vector<Vendor>> vendors() const;
+  Result<std::string> name(Vendor vendor) const;
+  Result<std::string> name(Listing listing) const;
   Result<std::string> name(Item item) const;
   Result<std::string> name(Market market) const;
 
@@ -90,6 +122,14 @@ class DUCAT_API Economy {
   Result<Quote> quote(Side side, Player player, Item item, std::int64_t quantity, const Terms& terms) const;
   /// Each line sees the ones before it. Takes the writer's lock.
   Result<Quote> quote(Side side, Player player, const std::vector<Line>& cart, const Terms& terms = {}) const;
+  /// The same, with each line's total, the totals by currency and the costs.
+  Result<Bill> bill(Side side, Player player, const std::vector<Line>& cart, const Terms& terms = {}) const;
+  /// A vendor's window: its listings that are open to this player, in the file's order, and then what it
+  /// resells. Takes no lock.
+  Result<std::vector<Ware>> wares(Player player, Vendor vendor, const Terms& terms = {}) const;
+  /// The same without allocating. Returns how many there are, and fills in as many as fit.
+  Result<std::size_t> wares(Player player, Vendor vendor, Ware* list, std::size_t capacity,
+                            const Terms& terms = {}) const;
   /// A shop list: one unit of each item on both sides, each item consistent in itself. Takes no lock.
   Result<std::vector<ItemPrices>> prices(Player player, const std::vector<Item>& items,
                                          const Terms& terms = {}) const;
@@ -107,17 +147,31 @@ class DUCAT_API Economy {
   Result<Receipt> sell(Player player, Item item, std::int64_t quantity = 1, const Terms& terms = {});
   Result<Receipt> buy(Player player, const std::vector<Line>& cart, const Terms& terms = {});
   Result<Receipt> sell(Player player, const std::vector<Line>& cart, const Terms& terms = {});
-  /// Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side and market.
-  /// Of the terms, it takes `market`, `modifier` and `bound`, and refuses the others.
+  /// Buys out of `wallet`, and refunds the units that are past `room`. It sets the shown total aside while
+  /// the outcome is unknown, and is safe to repeat. It is refused as `cannot_afford` if the wallet has less
+  /// than that.
+  Result<Delivery> purchase(Player player, Purchase& purchase, Money& wallet, std::int64_t room);
+  /// Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side, at that
+  /// market or vendor. Of the terms, it takes `market`, `vendor`, `listing`, `modifier` and `bound`, and
+  /// refuses the others.
   Result<Offer> offer(Side side, Player player, const std::vector<Item>& items, const Terms& terms = {});
-  /// Trades some of what an offer holds; the rest stays on offer. Of the terms, it takes `quality`, `limit`
-  /// and `id`, and refuses the others. It is refused as `price_changed` only where the held price would break
-  /// the resale guard, or could be looped with a price that an operator has set since.
+  /// The same for all of a vendor's wares on that side.
+  Result<Offer> offer_wares(Side side, Player player, Vendor vendor, const Terms& terms = {});
+  /// Trades some of what an offer holds; the rest stays on offer. Of the terms, it takes `quality`,
+  /// `listing`, `limit`, `wallet` and `id`, and refuses the others. It is refused as `price_changed` only
+  /// where the held price would break the resale guard, or could be looped with a price that an operator has
+  /// set since.
   Result<Receipt> take(const Offer& offer, const std::vector<Line>& cart, const Terms& terms = {});
   /// Undoes the order with this id, or only its last `units`. For failed deliveries and operators: a refund
   /// that players can trigger makes moving prices free.
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units = {},
                          const Reason& reason = {});
+  /// Returns the goods of the sale with this id, or its last `units`, for what they fetched. Players may do
+  /// it at will.
+  Result<Receipt> buy_back(std::string_view id, std::optional<std::int64_t> units = {},
+                           std::optional<Money> wallet = {});
+  /// Of a listing that has a `stock`, and up to that.
+  Result<void> set_stock(Vendor vendor, Item item, std::int64_t units, Listing listing = {});
   /// The receipt of the accepted order with this id, or `unknown_order`. In a cluster it waits for all that
   /// this node has sent, so it settles an order that has timed out through this node.
   Result<Receipt> receipt(std::string_view id);
@@ -136,6 +190,10 @@ class DUCAT_API Economy {
   Result<void> logout(Player player);
   /// Drops the player, their stats, their counters and their name in the database. The handle goes stale.
   Result<void> forget(Player player);
+  /// Ties characters together for `per_account` rules and buy-backs. The account's name is kept for ever.
+  Result<void> set_account(Player player, std::string_view account);
+  /// The handle, the state and the history stay. A name that another known player has is refused.
+  Result<void> rename(Player player, std::string_view name);
   Result<void> complete(Player player, Mission mission);
   Result<void> set_stat(Player player, Stat stat, double value);
   Result<void> add_stat(Player player, Stat stat, double amount);
@@ -164,9 +222,12 @@ class DUCAT_API Economy {
 
   // Operating it. The `ducat` command does the same from outside.
 
-  /// Switches to a changed economy file, or rejects it whole. Quotes go on meanwhile.
+  /// Switches to a changed economy file, or rejects it whole. Quotes go on meanwhile. Rows that the host has
+  /// supplied stay, unless the file names a sheet in their place.
   Result<ConfigChange> apply(const std::string& economy_file, const Reason& reason = {});
+  Result<ConfigChange> apply(const EconomySource& source, const Reason& reason = {});
   /// What `apply` would do.
+  Result<ConfigChange> preview(const EconomySource& source) const;
   Result<ConfigChange> preview(const std::string& economy_file) const;
   Result<void> set_quota(std::string_view rule, double quota, const Reason& reason = {});
   Result<void> pin(const Target& target, const Pin& prices, const Reason& reason = {});

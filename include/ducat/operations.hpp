@@ -79,6 +79,8 @@ struct PriceChange {
   Side side = Side::buy;
   Price before;
   Price after;
+  std::string vendor{};  ///< empty: the market itself
+  std::string listing{};
 };
 
 /// What a changed economy file does.

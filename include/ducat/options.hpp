@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include <ducat/source.hpp>
 #include <ducat/types.hpp>
 
 namespace ducat {
@@ -106,6 +107,8 @@ struct Options {
 
   /// Needs a build with DUCAT_CLUSTER, and a `database_file` of this node's own.
   ClusterOptions cluster;
+  /// Text in place of `economy_file`, or rows beside it.
+  EconomySource source;
 };
 
 }  // namespace ducat

@@ -27,7 +27,7 @@ enum class Code : std::uint8_t {
   not_traded = 5,  ///< the shop does not sell, or does not buy, that item there
   bad_quantity = 6,
   mixed_currency = 7,
-  limit_reached = 8,   ///< a `limit` or `stock` rule
+  limit_reached = 8,   ///< a `limit` or `stock` rule, or a listing's stock
   too_many = 9,        ///< a flat line past `flat_slippage`, or more than an offer holds
   too_large = 10,      ///< the total is over `max_total`
   price_changed = 11,  ///< the total is worse than the order's limit, or an offer gave way
@@ -46,6 +46,8 @@ enum class Code : std::uint8_t {
   timed_out = 24,  ///< the outcome is not known yet: it may still happen
   malformed = 25,  ///< a line of an events file
   internal = 26,   ///< out of memory, or a bug in ducat
+  unknown_vendor = 27,
+  cannot_afford = 28,  ///< the total is within the order's limit, but over its wallet
 };
 
 /// The code as files and JSON spell it, such as "price_changed". The text is static.

@@ -134,6 +134,23 @@ void Node::submit(const runtime::Request& request, OnReceipt done) {
 }
 
 Result<Receipt> Node::run(const runtime::Request& request) {
+  if (request.command.type != model::EventType::config) return run_whole(request);
+  const std::string bytes = encode(request);
+  // Well under a message's limit, so that trades get through between the parts.
+  const std::size_t size = std::min<std::size_t>(streams_->largest_message() / 2, 256 << 10);
+  if (bytes.size() <= size) return run_whole(request);
+  for (std::size_t index = 0;; ++index) {
+    const bool is_last = (index + 1) * size >= bytes.size();
+    Result<Receipt> outcome = run_whole(
+        {.kind = runtime::Request::Kind::part, .part = {bytes.substr(index * size, size), index, is_last}});
+    if (is_last) return outcome;
+    if (outcome.code() == Code::timed_out)
+      return Error(Code::unavailable, "the cluster stopped answering before it had the whole economy");
+    if (!outcome) return outcome;
+  }
+}
+
+Result<Receipt> Node::run_whole(const runtime::Request& request) {
   const auto promise = std::make_shared<std::promise<Result<Receipt>>>();
   std::future<Result<Receipt>> outcome = promise->get_future();
   submit(request, [promise](Result<Receipt> result) { promise->set_value(std::move(result)); });

@@ -30,6 +30,7 @@ class Node final : public runtime::ClusterLink {
   void describe(Status& status) const override;
 
  private:
+  Result<Receipt> run_whole(const runtime::Request& request);
   void send();
   void alert_of_touch();
   Instant now() const;

@@ -18,6 +18,11 @@ constexpr model::Span longest_gap = model::second;
 constexpr std::int64_t stamps_per_ms = 1'000'000;
 /// About what JetStream stores beside a message.
 constexpr std::int64_t message_overhead = 48;
+constexpr std::string_view part_prefix = "part ";
+
+std::string part_key(Position session, std::size_t index) {
+  return model::text(part_prefix, session, ' ', index);
+}
 
 }  // namespace
 
@@ -31,8 +36,9 @@ Replica::Replica(runtime::ClusterLink::Host& host, Roster roster, const store::C
   for (const auto& [key, value] : rows) {
     if (key.starts_with(seat_prefix))
       seat(key.substr(seat_prefix.size()), model::ByteReader(value).next<Position>());
+    if (key.starts_with(part_prefix)) parts_.emplace(key, value);
   }
-  changed_seats_.clear();
+  changed_rows_.clear();
 }
 
 Replica::Effects Replica::apply(const Entry& entry) {
@@ -132,13 +138,16 @@ void Replica::dismiss(Position session, bool replaced, Effects& effects) {
   }
   for (const std::string& player : departure.players)
     static_cast<void>(change_presence({{.type = EventType::logout, .player = player}}, session));
+  take_parts(session);
   std::erase_if(roster_.members, [session](const Member& member) { return member.session == session; });
 }
 
 Result<Receipt> Replica::carry_out(const Request& request, Position session) {
   if (request.kind == Request::Kind::receipt) return engine_.receipt(request.command.id);
   if (request.kind == Request::Kind::take) return take(request);
+  if (request.kind == Request::Kind::part) return add_part(request, session);
   switch (request.command.type) {
+    case EventType::rename: return rename(request.command);
     case EventType::login:
     case EventType::logout:
     case EventType::forget: return change_presence(request, session);
@@ -159,12 +168,41 @@ Result<Receipt> Replica::change_presence(const Request& request, Position sessio
   return receipt;
 }
 
+Result<Receipt> Replica::rename(const model::Command& command) {
+  Result<Receipt> receipt = engine_.run(command);
+  const auto seated = seats_.find(command.player);
+  if (!receipt || receipt->event == 0 || seated == seats_.end()) return receipt;
+  seat(command.new_name, seated->second);
+  seat(command.player, 0);
+  return receipt;
+}
+
+Result<Receipt> Replica::add_part(const Request& request, Position session) {
+  const auto& [bytes, index, is_last] = request.part;
+  if (index == 0) take_parts(session);
+  if (index > 0 && !parts_.contains(part_key(session, index - 1)))
+    return Error(Code::unavailable, "this node was cut off before the cluster had the whole economy");
+  changed_rows_[part_key(session, index)] = parts_[part_key(session, index)] = bytes;
+  if (!is_last) return Receipt{};
+  const std::optional<Request> whole = decode_request(take_parts(session));
+  return whole ? engine_.run(whole->command) : Error(Code::malformed, "the parts make no request");
+}
+
+std::string Replica::take_parts(Position session) {
+  std::string whole;
+  for (std::size_t index = 0; const auto part = parts_.extract(part_key(session, index)); ++index) {
+    whole += part.mapped();
+    changed_rows_[part.key()].clear();
+  }
+  return whole;
+}
+
 void Replica::seat(const std::string& player, Position session) {
   if (const auto seated = seats_.find(player); seated != seats_.end()) {
     if (Member* const member = roster_.find(seated->second)) --member->online;
     seats_.erase(seated);
   }
-  std::string& row = changed_seats_[std::string(seat_prefix) + player] = "";
+  std::string& row = changed_rows_[std::string(seat_prefix) + player] = "";
   if (Member* const member = roster_.find(session)) {
     ++member->online;
     seats_.emplace(player, session);
@@ -191,11 +229,15 @@ Result<Receipt> Replica::take(const Request& request) {
   const model::Id market = engine_.find(model::Kind::market, command.market);
   if (market == 0 && !command.market.empty())
     return Error(Code::unknown_market, "the offer's market is no longer in the economy");
+  const model::Id vendor = engine_.find(model::Kind::vendor, command.vendor);
+  if (vendor == 0 && !command.vendor.empty() && !engine_.knows_order(command.id))
+    return Error(Code::unknown_vendor, "the offer's vendor is no longer in the economy");
   std::vector<model::OrderLine> lines;
   for (const model::NamedLine& line : command.lines) {
     const double quantity = std::abs(line.quantity) < model::limits::count ? line.quantity : 0;
     lines.push_back({engine_.find(model::Kind::item, line.item), static_cast<std::int64_t>(quantity),
-                     line.quality, request.held.empty() ? -1 : request.held[lines.size()]});
+                     line.quality, request.held.empty() ? -1 : request.held[lines.size()],
+                     engine_.find(model::Kind::listing, line.listing), line.base_price, line.limit});
   }
   return engine_.trade({.side = command.type == EventType::buy ? Side::buy : Side::sell,
                         .player = *player,
@@ -205,8 +247,10 @@ Result<Receipt> Replica::take(const Request& request) {
                                   .flat = true,
                                   .bound = command.terms.bound,
                                   .offered = true,
-                                  .limit = command.terms.limit},
-                        .id = command.id});
+                                  .limit = command.terms.limit,
+                                  .wallet = command.terms.wallet},
+                        .id = command.id,
+                        .vendor = vendor});
 }
 
 std::optional<Result<Receipt>> Replica::answer_retry(const Request& request) {
@@ -217,8 +261,8 @@ std::optional<Result<Receipt>> Replica::answer_retry(const Request& request) {
 void Replica::take_rows(store::ClusterRows& rows) {
   if (taken_position_ == roster_.position) return;
   write_roster(roster_, rows);
-  for (const auto& [key, value] : changed_seats_) rows[key] = value;
-  changed_seats_.clear();
+  for (const auto& [key, value] : changed_rows_) rows[key] = value;
+  changed_rows_.clear();
   taken_position_ = roster_.position;
 }
 

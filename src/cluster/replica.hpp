@@ -53,13 +53,18 @@ class Replica {
   Result<Receipt> confirm_leap(model::Command command);
   Result<Receipt> take(const runtime::Request& request);
   /// Session 0: nowhere.
+  Result<Receipt> rename(const model::Command& command);
+  Result<Receipt> add_part(const runtime::Request& request, Position session);
+  /// Drops those that the session has sent, and returns them end to end.
+  std::string take_parts(Position session);
   void seat(const std::string& player, Position session);
 
   runtime::ClusterLink::Host& host_;
   model::Engine& engine_;
   Roster roster_;
   std::map<std::string, Position> seats_;  ///< each online player's session
-  store::ClusterRows changed_seats_;
+  store::ClusterRows parts_;               ///< stored too, since a node may restart between two
+  store::ClusterRows changed_rows_;
   Position taken_position_;
   std::deque<std::uint64_t> marks_;  ///< of the latest positions
 };

@@ -24,7 +24,8 @@ struct Encoder {
     return elements;
   }
   void config(const std::shared_ptr<const model::Config>& config) {
-    out.put(config->source.file_name, config->source.toml, config->source.catalog, config->source.format);
+    out.put(config->source.file_name, config->source.toml, config->source.catalog, config->source.format,
+            config->source.listings, config->source.zone);
   }
 };
 
@@ -51,7 +52,7 @@ struct Decoder {
   }
   void config(std::shared_ptr<const model::Config>& config) {
     model::ConfigSource source;
-    in.get(source.file_name, source.toml, source.catalog, source.format);
+    in.get(source.file_name, source.toml, source.catalog, source.format, source.listings, source.zone);
     config = format::parse_economy(std::move(source)).config;
   }
 };
@@ -67,15 +68,22 @@ void code_request(Coder& code, AnyRequest& request) {
   auto& command = request.command;
   code.type(command.type);
   code(request.kind, command.id);
+  if (request.kind == runtime::Request::Kind::part)
+    return code(request.part.bytes, request.part.index, request.part.is_last);
   if (model::has_lines(command.type)) {
-    code(command.player, command.market, command.side);
+    code(command.player, command.market, command.vendor, command.side);
     model::each_term([&](const auto& term) { code(command.terms.*term.field); });
-    for (auto& line : code.list(command.lines)) code(line.item, line.quantity, line.quality);
+    for (auto& line : code.list(command.lines)) {
+      code(line.item, line.quantity, line.quality, line.listing, line.base_price);
+      code(line.limit);
+    }
     for (auto& price : code.list(request.held)) code(price);
     return;
   }
   for (const model::NameField& field : model::name_fields) code(command.*field.text);
   code(command.value, command.pin.buy, command.pin.sell, command.reason.who, command.reason.why);
+  code(command.new_name);
+  code(command.terms.wallet);
   code(command.units);
   code(command.last_seen);
   for (auto& stat : code.list(command.stats)) code(stat.name, stat.value, stat.add);
@@ -97,6 +105,13 @@ std::string encode(const runtime::Request& request) {
   Encoder code{model::ByteWriter(bytes)};
   code_request(code, request);
   return bytes;
+}
+
+std::optional<runtime::Request> decode_request(std::string_view bytes) {
+  Decoder code{model::ByteReader(bytes)};
+  runtime::Request request;
+  code_request(code, request);
+  return code.in.sound() ? std::optional(std::move(request)) : std::nullopt;
 }
 
 std::optional<Message> decode_message(std::string_view bytes) {

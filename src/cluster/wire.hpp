@@ -36,6 +36,7 @@ struct Message {
 /// A message is its header and then any number of requests.
 std::string encode(const Header& header);
 std::string encode(const runtime::Request& request);
+std::optional<runtime::Request> decode_request(std::string_view bytes);
 /// None for bytes of another protocol, which every node passes over.
 std::optional<Message> decode_message(std::string_view bytes);
 

@@ -1,9 +1,11 @@
-// Reading an economy file and its catalog.
+// Reading an economy file and its sheets.
 #pragma once
 
 #include <memory>
 #include <string>
 #include <vector>
+
+#include <ducat/source.hpp>
 
 #include "format/diagnostics.hpp"
 #include "format/economy/differences.hpp"
@@ -19,9 +21,11 @@ struct ParsedEconomy {
   Result<std::shared_ptr<const model::Config>> result() const;
 };
 
-/// Reads the file, and the catalog that it names.
-ParsedEconomy read_economy(const std::string& path);
-/// The same from bytes already read. It opens no file.
+/// Reads the file, and the sheets that it names. For one that it does not name, it takes the rows that a host
+/// supplied to the economy in force.
+ParsedEconomy read_economy(const std::string& path, const model::Config* in_force = nullptr);
+ParsedEconomy read_economy(const EconomySource& given);
+/// The same from bytes already read. It opens no file, unless it needs a zone's offsets.
 ParsedEconomy parse_economy(model::ConfigSource source);
 
 /// Warnings about rules that can run away.

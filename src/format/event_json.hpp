@@ -9,7 +9,7 @@
 namespace ducat::format {
 
 /// One line of an events file. A `malformed` error names the cause; the caller adds the file and line.
-Result<model::Command> parse_event(std::string_view line);
+Result<model::Command> parse_event(std::string_view line, const model::TimeZone& zone = {});
 
 /// The same, but it also takes the types that only operators state, and `who` and `why`. A `config` carries
 /// its files' text, which is parsed here.

@@ -21,8 +21,8 @@ constexpr auto largest_count = static_cast<std::int64_t>(model::limits::count);
 
 std::string name_in(const Field& field) { return field.name().value_or(""); }
 
-std::optional<model::Time> read_event_time(const Field& field) {
-  if (!field.is(Value::Type::integer) && !field.is(Value::Type::real)) return field.instant();
+std::optional<model::Time> read_event_time(const Field& field, const model::TimeZone& zone) {
+  if (!field.is(Value::Type::integer) && !field.is(Value::Type::real)) return field.instant(zone);
   const double seconds = field.number().value_or(0);
   // Digits past the millisecond are dropped, though 0.123 as a double is a little under it.
   double time = std::round(seconds * 1000);
@@ -36,20 +36,25 @@ std::optional<model::Time> read_event_time(const Field& field) {
 
 model::NamedLine read_order_line(Table& line) {
   return {name_in(line.need("item")), line["quantity"].number().value_or(1),
-          line["quality"].number(above_zero).value_or(1)};
+          line["quality"].number(above_zero).value_or(1), name_in(line["listing"]),
+          line["base_price"].number({0, static_cast<double>(model::limits::total), true})};
 }
 
 void read_order_lines(Table& event, Command& command) {
   const Field lines = event["lines"];
   if (!lines) return command.lines.push_back(read_order_line(event));
-  for (const char* key : {"item", "quantity", "quality"}) event[key].error("belongs inside each of 'lines'");
+  for (const char* key : {"item", "quantity", "quality", "listing", "base_price"})
+    event[key].error("belongs inside each of 'lines'");
   const std::vector<Field> cart = lines.list();
   if (lines.is(Value::Type::list) && (cart.empty() || cart.size() > model::limits::lines)) {
     return lines.error("must have from 1 to ", model::limits::lines, " entries, not ", cart.size());
   }
   command.lines.reserve(cart.size());
-  for (const Field& entry : cart)
-    entry.table([&](Table& line) { command.lines.push_back(read_order_line(line)); });
+  for (const Field& entry : cart) {
+    entry.table([&](Table& line) {
+      command.lines.emplace_back(read_order_line(line)).limit = line["limit"].whole();
+    });
+  }
 }
 
 void read_terms(Table& event, model::TermScope scope, Command& command) {
@@ -64,8 +69,8 @@ void read_terms(Table& event, model::TermScope scope, Command& command) {
     } else {
       value = field.whole(term.low, term.high);
     }
-    if (scope == model::TermScope::buys && command.side == Side::sell &&
-        value != model::OrderTerms{}.*term.field)
+    if ((scope == model::TermScope::buys || scope == model::TermScope::payments) &&
+        command.side == Side::sell && value != model::OrderTerms{}.*term.field)
       field.error("is for buys only");
   });
 }
@@ -79,7 +84,7 @@ void read_stats(const Field& stats, bool add, Command& command) {
     command.stats.push_back({stat.key(), stat.number(stat_values).value_or(0), add});
 }
 
-void read_import(Table& event, Command& command) {
+void read_import(Table& event, const model::TimeZone& zone, Command& command) {
   read_stats(event["set"], false, command);
   std::unordered_set<std::string> stated;
   for (const model::NamedStat& stat : command.stats) stated.insert(stat.name);
@@ -88,10 +93,11 @@ void read_import(Table& event, Command& command) {
     if (stated.contains(stat)) mission.error("is also in 'set'");
     command.stats.push_back({stat, static_cast<double>(mission.whole(0, largest_count).value_or(0))});
   }
-  command.last_seen = read_event_time(event["last_seen"]);
+  command.last_seen = read_event_time(event["last_seen"], zone);
 }
 
-void read_key(Table& event, const model::EventKey& key, Command& command, model::ConfigSource& files) {
+void read_key(Table& event, const model::EventKey& key, const model::TimeZone& zone, Command& command,
+              model::ConfigSource& files) {
   const auto field = [&] {
     const char* const spelled = key.form == Form::name ? model::name_field(key.kind).key : key.key;
     return key.need == model::Need::optional ? event[spelled] : event.need(spelled);
@@ -108,17 +114,20 @@ void read_key(Table& event, const model::EventKey& key, Command& command, model:
     case Form::amount: return assign(command.value, field().number({key.low, key.high}));
     case Form::count: command.value = static_cast<double>(whole().value_or(0)); return;
     case Form::id: return assign(command.id, field().name());
+    case Form::new_name: return assign(command.new_name, field().name());
     case Form::units: return assign(command.units, whole());
     case Form::stats:
       read_stats(event["set"], false, command);
       return read_stats(event["add"], true, command);
-    case Form::history: return read_import(event, command);
+    case Form::history: return read_import(event, zone, command);
     case Form::prices:
       command.pin = {event["buy"].number(zero_or_more), event["sell"].number(zero_or_more)};
       return;
     case Form::files:
       files = {event["file"].text().value_or("economy.toml"), event.need("toml").text().value_or(""),
                event["catalog"].text().value_or(""), event["path"].text().value_or("")};
+      assign(files.listings, event["listings"].text());
+      assign(files.zone, event["zone"].text());
       return assign(files.format, event["format"].whole(1, files.format));
     case Form::side: command.side = event["side"].choice(spelling::side, Side::buy); return;
     case Form::lines: return read_order_lines(event, command);
@@ -126,7 +135,8 @@ void read_key(Table& event, const model::EventKey& key, Command& command, model:
   }
 }
 
-void read_event(Table& event, bool by_operator, Command& command, model::ConfigSource& files) {
+void read_event(Table& event, bool by_operator, const model::TimeZone& zone, Command& command,
+                model::ConfigSource& files) {
   event.describe_as("", "event");
   const std::optional<std::size_t> place = event.need("type").one_of(model::event_type_names);
   if (!place) return event.ignore_other_keys();
@@ -139,9 +149,9 @@ void read_event(Table& event, bool by_operator, Command& command, model::ConfigS
   command.type = spec.type;
   command.side = spec.type == EventType::sell ? Side::sell : Side::buy;
   event.describe_as(spec.name, "event");
-  command.at = read_event_time(event["at"]);
+  command.at = read_event_time(event["at"], zone);
   event["note"].text();
-  for (const model::EventKey& key : spec.keys()) read_key(event, key, command, files);
+  for (const model::EventKey& key : spec.keys()) read_key(event, key, zone, command, files);
   if (!by_operator) return;
   command.reason = {event["who"].text(model::limits::reason_bytes).value_or(""),
                     event["why"].text(model::limits::reason_bytes).value_or("")};
@@ -156,7 +166,7 @@ Error malformed_line(const Report& report) {
   return {Code::malformed, message};
 }
 
-Result<Command> parse_any_event(std::string_view line, bool by_operator) {
+Result<Command> parse_any_event(std::string_view line, bool by_operator, const model::TimeZone& zone) {
   Report report("");
   std::optional<Value> root = parse_json(line, report);
   if (!root) return malformed_line(report);
@@ -166,7 +176,7 @@ Result<Command> parse_any_event(std::string_view line, bool by_operator) {
   }
   Command command;
   model::ConfigSource files;
-  Field(&*root, report).table([&](Table& event) { read_event(event, by_operator, command, files); });
+  Field(&*root, report).table([&](Table& event) { read_event(event, by_operator, zone, command, files); });
   if (report.errors() > 0) return malformed_line(report);
   if (command.type == EventType::config) {
     const auto config = parse_economy(std::move(files)).result();
@@ -178,11 +188,11 @@ Result<Command> parse_any_event(std::string_view line, bool by_operator) {
 
 }  // namespace
 
-Result<Command> parse_event(std::string_view line) {
-  if (line.size() <= input_limits::line_bytes) return parse_any_event(line, false);
+Result<Command> parse_event(std::string_view line, const model::TimeZone& zone) {
+  if (line.size() <= input_limits::line_bytes) return parse_any_event(line, false, zone);
   return model::failure(Code::malformed, "the line is ", over_size_limit(input_limits::line_bytes));
 }
 
-Result<Command> parse_operator_event(std::string_view line) { return parse_any_event(line, true); }
+Result<Command> parse_operator_event(std::string_view line) { return parse_any_event(line, true, {}); }
 
 }  // namespace ducat::format

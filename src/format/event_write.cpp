@@ -38,10 +38,13 @@ void write_order_line(ObjectWriter& out, const model::NamedLine& line) {
   out.text("item", line.item);
   out.number("quantity", line.quantity);
   out.number("quality", line.quality, 1);
+  out.text("listing", line.listing);
+  out.number("base_price", line.base_price);
+  out.whole("limit", line.limit);
 }
 
 void write_order(ObjectWriter& out, const model::Command& command) {
-  if (command.lines.size() == 1) {
+  if (command.lines.size() == 1 && !command.lines.front().limit) {
     write_order_line(out, command.lines.front());
   } else {
     std::string cart;
@@ -86,6 +89,7 @@ void write_key(ObjectWriter& out, const model::EventKey& key, const model::Comma
     case Form::amount:
       if (key.need == model::Need::required || command.value != 0) out.number(key.key, command.value);
       return;
+    case Form::new_name: return out.text(key.key, command.new_name);
     case Form::units: return out.whole(key.key, command.units);
     case Form::stats:
     case Form::history: write_stats(out, command.stats); return out.instant("last_seen", command.last_seen);
@@ -99,9 +103,13 @@ void write_key(ObjectWriter& out, const model::EventKey& key, const model::Comma
       out.text("path", command.config->source.path);
       if (command.config->source.format != model::ConfigSource().format)
         out.raw("format", std::to_string(command.config->source.format));
+      out.text("listings", command.config->source.listings);
+      out.text("zone", command.config->source.zone);
       return out.text("catalog", command.config->source.catalog);
-    case Form::id:
-    case Form::terms: return;
+    case Form::terms:
+      if (!model::has_lines(command.type)) out.whole("wallet", command.terms.wallet);
+      return;
+    case Form::id: return;
   }
 }
 

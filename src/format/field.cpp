@@ -102,9 +102,18 @@ std::optional<model::Span> Field::duration(model::Span least) const {
   return std::nullopt;
 }
 
-std::optional<model::Time> Field::instant() const {
+std::optional<model::Period> Field::period(const model::TimeZone& zone) const {
+  if (!is(Value::Type::text) || !value_->text.ends_with("mo"))
+    return duration() ? parse_period(value_->text, zone) : std::nullopt;
+  const std::optional<model::Period> months = parse_period(value_->text, zone);
+  return months
+             ? months
+             : mismatch(model::text("whole months, from 1mo to ", model::limits::span / model::month, "mo"));
+}
+
+std::optional<model::Time> Field::instant(const model::TimeZone& zone) const {
   const bool written = is(Value::Type::date) || is(Value::Type::text);
-  if (const std::optional<model::Time> time = written ? parse_instant(value_->text) : std::nullopt)
+  if (const std::optional<model::Time> time = written ? parse_instant(value_->text, zone) : std::nullopt)
     return time;
   return mismatch("a date and time such as 2026-01-05T18:00:00Z");
 }

@@ -99,7 +99,7 @@ void Field::each_table(const TableReader& read) const {
   for (const Field& entry : entries()) entry.table(read);
 }
 
-Table::Table(Field self) : self_(self) { asked_.reserve(20); }
+Table::Table(Field self) : self_(self) { asked_.reserve(48); }
 
 Field Table::operator[](std::string_view key) {
   asked_.push_back(key);

@@ -13,7 +13,7 @@
 #include <span>
 
 #include "format/value.hpp"
-#include "model/base/basics.hpp"
+#include "model/base/calendar.hpp"
 
 namespace ducat::format {
 
@@ -55,7 +55,8 @@ class Field {
   std::optional<std::string> name(std::size_t max_bytes = model::limits::name_bytes) const;
   std::optional<model::Span> duration(model::Span least = 1) const;
   /// A TOML date or date-time, or the same as text.
-  std::optional<model::Time> instant() const;
+  std::optional<model::Time> instant(const model::TimeZone& zone = {}) const;
+  std::optional<model::Period> period(const model::TimeZone& zone) const;
   /// The place of its text among `names`.
   std::optional<std::size_t> one_of(std::span<const std::string_view> names) const;
   template <class Enum>

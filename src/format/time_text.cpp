@@ -58,12 +58,9 @@ class InstantScanner {
     return time;
   }
 
-  model::Span offset() {
+  std::optional<model::Span> offset() {
     const bool ahead = skip("+");
-    if (!ahead && !skip("-")) {
-      skip("Zz");
-      return 0;
-    }
+    if (!ahead && !skip("-")) return skip("Zz") ? std::optional<model::Span>(0) : std::nullopt;
     model::Span size = digits(2, 23) * model::hour;
     if (skip(":") || at_digit()) size += digits(2, 59) * model::minute;
     return ahead ? size : -size;
@@ -78,7 +75,7 @@ class InstantScanner {
 
 }  // namespace
 
-std::optional<model::Time> parse_instant(std::string_view text) {
+std::optional<model::Time> parse_instant(std::string_view text, const model::TimeZone& zone) {
   InstantScanner scanner(text);
   const std::chrono::year year(scanner.digits(4, 9999));
   scanner.expect("-");
@@ -87,10 +84,12 @@ std::optional<model::Time> parse_instant(std::string_view text) {
   const std::chrono::year_month_day date = year / month / scanner.digits(2, 31);
   if (!date.ok()) return std::nullopt;
   model::Time time = std::chrono::sys_days(date).time_since_epoch().count() * model::day;
+  std::optional<model::Span> offset;
   if (scanner.skip("Tt ")) {
     time += scanner.time_of_day();
-    time -= scanner.offset();
+    offset = scanner.offset();
   }
+  time = offset ? time - *offset : zone.instant(time);
   if (!scanner.complete() || time < model::limits::earliest || time > model::limits::latest)
     return std::nullopt;
   return time;
@@ -128,6 +127,27 @@ std::string write_duration(model::Span span) {
   const auto* unit = time_units.begin();
   while (span % unit->span != 0) ++unit;
   return model::text(span / unit->span, unit->name);
+}
+
+std::optional<model::Period> parse_period(std::string_view text, const model::TimeZone& zone) {
+  using Unit = model::Period::Unit;
+  if (text.ends_with("mo")) {
+    std::int64_t months = 0;
+    const char* const end = text.data() + text.size() - 2;
+    const bool is_whole = std::from_chars(text.data(), end, months).ptr == end;
+    if (!is_whole || months < 1 || months > model::limits::span / model::month) return std::nullopt;
+    return model::Period(months * model::month, Unit::months);
+  }
+  const std::optional<model::Span> span = parse_duration(text);
+  if (span.value_or(0) == 0) return std::nullopt;
+  const bool in_days = (text.ends_with('d') || text.ends_with('w')) && span >= model::day;
+  return model::Period(span.value_or(0), in_days && !zone.changes.empty() ? Unit::wall_days : Unit::elapsed);
+}
+
+std::string write_period(model::Period period) {
+  if (period.unit == model::Period::Unit::months) return model::text(period.length / model::month, "mo");
+  return write_duration(period.length) +
+         (period.unit == model::Period::Unit::wall_days ? " by the clock" : "");
 }
 
 }  // namespace ducat::format

@@ -18,11 +18,17 @@ struct Request {
     take,      ///< an order at `held` prices; without them, only the retry of one
     receipt,   ///< of the order with the command's id
     comeback,  ///< a login that gives way to one through another node
+    part,      ///< of a request that is too large for one message. The last one carries it out.
   };
 
   model::Command command;
   Kind kind = Kind::command;
   std::vector<double> held;  ///< one for each line
+  struct {
+    std::string bytes;
+    std::size_t index = 0;
+    bool is_last = false;
+  } part{};
 };
 
 /// Any thread may call anything.

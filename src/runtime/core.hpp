@@ -180,12 +180,13 @@ class Core {
   EventNumber final_event_ = 0;  ///< once closed
 
   std::atomic<model::Time> final_time_{0};
-  std::array<std::atomic<std::int64_t>, static_cast<std::size_t>(Code::internal) + 1> refusals_{};
+  std::array<std::atomic<std::int64_t>, model::code_count> refusals_{};
   std::mutex applying_;
   std::recursive_mutex closing_;
   model::Retired retired_;  ///< the loop's
 
-  const Options options_;
+  const std::shared_ptr<const void> texts_ = engine_.texts();  ///< wares point into them, even after `close`
+  Options options_;  ///< it does not change once the economy is open
   const Role role_;
   Reporter reporter_;
   Loop loop_;

@@ -41,7 +41,7 @@ class Handles {
   std::uint32_t tag() const { return tag_ >> kind_bits; }
 
  private:
-  static constexpr unsigned kind_bits = 3;
+  static constexpr unsigned kind_bits = 4;
 
   std::uint32_t mark(Item) const { return tag_ | 1; }
   std::uint32_t mark(Player) const { return tag_ | 2; }
@@ -49,6 +49,8 @@ class Handles {
   std::uint32_t mark(Stat) const { return tag_ | 4; }
   std::uint32_t mark(Mission) const { return tag_ | 5; }
   std::uint32_t mark(Group) const { return tag_ | 6; }
+  std::uint32_t mark(Vendor) const { return tag_ | 7; }
+  std::uint32_t mark(Listing) const { return tag_ | 8; }
 
   std::uint32_t tag_;
 };

@@ -12,23 +12,28 @@ constexpr std::size_t swept_at_once = 512;
 
 }  // namespace
 
-OfferBook::HeldLine* OfferBook::Open::find(model::ItemId item) {
-  const auto found = std::partition_point(lines.begin(), lines.end(),
-                                          [item](const HeldLine& line) { return line.item < item; });
-  return found != lines.end() && found->item == item ? &*found : nullptr;
+OfferBook::HeldLine* OfferBook::Open::find(const model::OrderLine& line) {
+  const std::pair wanted(line.item, line.listing);
+  const auto found = std::ranges::lower_bound(lines, wanted, {}, &HeldLine::key);
+  return found != lines.end() && found->key() == wanted ? &*found : nullptr;
 }
 
 // After a correction, a price from before could be looped with the other side, or leave a lot that undoes
 // it.
 bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& held) const {
   if (engine.last_correction() <= made_after || asker.bound) return false;
-  const model::OfferPrice other = engine.offer_price(model::opposite(side), held.item, asker);
+  model::Asker same = asker;
+  same.listing = held.listing;
+  const model::OfferPrice other = engine.offer_price(model::opposite(side), held.item, same);
   return other.price && (side == Side::buy ? held.unit < other.unit : held.unit > other.unit);
 }
 
 Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::OrderLine& line) {
   const std::string_view name = engine.name(model::Kind::item, line.item);
-  HeldLine* const held = find(line.item);
+  if (line.base_price)
+    return model::refusal(Code::bad_argument,
+                          "an offer's prices are for the listed base price; give a quality");
+  HeldLine* const held = find(line);
   if (held == nullptr || held->left < 0) {
     return model::refusal(held == nullptr ? Code::not_traded : static_cast<Code>(-held->left),
                           "the offer has no price for ", name);
@@ -36,34 +41,37 @@ Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::Order
   if (line.quantity < 1)
     return model::refusal(Code::bad_quantity, "the quantity of ", name, " must be at least 1");
   if (line.quantity > held->left)
-    return model::refusal(Code::too_many, "the offer holds at most ", held->left, " more of ", name);
+    return model::refusal(Code::too_many, "the offer holds at most ", std::int64_t{held->left}, " more of ",
+                          name);
   if (is_outdated(engine, *held))
     return model::refusal(Code::price_changed, "the offer for ", name,
                           " gave way to an operator's new price");
-  held->left -= static_cast<std::int32_t>(line.quantity);
+  held->left -= line.quantity;
   line.offered_price = held->unit;
   return {};
 }
 
 void OfferBook::Open::put_back(std::span<const model::OrderLine> cart) {
-  for (const model::OrderLine& line : cart) find(line.item)->left += static_cast<std::int32_t>(line.quantity);
+  for (const model::OrderLine& line : cart) find(line)->left += line.quantity;
 }
 
 Result<void> OfferBook::hold(const model::Engine& engine, Side side, model::Asker asker, Offer& offer) {
-  if (asker.market == 0) asker.market = engine.markets().front();
+  if (asker.vendor != 0) asker.market = 0;
+  if (asker.market == 0 && asker.vendor == 0) asker.market = engine.markets().front();
   Open open{side, asker, engine.now() + engine.config()->settings.offer_lifetime, engine.last_event()};
   sweep(engine.now());
   if (Result<void> room = make_room(open, offer.lines.size(), engine.now()); !room) return room;
   open.lines.reserve(offer.lines.size());
   for (OfferLine& line : offer.lines) {
+    asker.listing = id_of(line.listing);
     const model::OfferPrice holding = engine.offer_price(side, id_of(line.item), asker);
     line.price = holding.price;
+    line.bundle = holding.bundle;
     line.quantity = holding.price ? std::min(holding.quantity, model::limits::quantity) : 0;
     const std::int64_t left = holding.price ? line.quantity : -static_cast<std::int64_t>(holding.price.code);
-    open.lines.push_back({id_of(line.item), static_cast<std::int32_t>(left), holding.unit});
+    open.lines.push_back({id_of(line.item), asker.listing, left, holding.unit});
   }
-  std::sort(open.lines.begin(), open.lines.end(),
-            [](const HeldLine& a, const HeldLine& b) { return a.item < b.item; });
+  std::ranges::sort(open.lines, {}, &HeldLine::key);
   offer.number = next_number_++;
   offer.expires = model::to_instant(open.expires);
 
@@ -121,6 +129,7 @@ Result<void> OfferBook::reserve(const model::Engine& engine, std::uint64_t numbe
   }
   order.side = open.side;
   order.market = open.asker.market;
+  order.vendor = open.asker.vendor;
   order.terms.modifier = open.asker.modifier;
   order.terms.bound = open.asker.bound;
   return {};

@@ -47,20 +47,24 @@ class OfferBook {
 
  private:
   struct HeldLine {
-    model::ItemId item = 0;
-    std::int32_t left = 0;  ///< or, for a line with no price, minus the code that says why
+    std::uint64_t item : 24 = 0;
+    std::uint64_t listing : 19 = 0;
+    std::int64_t left : 21 = 0;  ///< or, for a line with no price, minus the code that says why
     double unit = 0;
+
+    auto key() const { return std::pair<model::ItemId, model::Id>(item + 0U, listing + 0U); }
   };
+  static_assert(model::limits::listing_names < 1 << 19 && model::limits::quantity < 1 << 20);
   static_assert(sizeof(HeldLine) == 16);
   struct Open {
     Side side = Side::buy;
     model::Asker asker;
     model::Time expires = 0;
     EventNumber made_after = 0;
-    std::vector<HeldLine> lines;  ///< by item
+    std::vector<HeldLine> lines;  ///< by item and listing
 
-    auto key() const { return std::tuple(asker.player, side, asker.market); }
-    HeldLine* find(model::ItemId item);
+    auto key() const { return std::tuple(asker.player, side, asker.market, asker.vendor); }
+    HeldLine* find(const model::OrderLine& line);
     bool is_outdated(const model::Engine& engine, const HeldLine& held) const;
     Result<void> take_off(const model::Engine& engine, model::OrderLine& line);
     void put_back(std::span<const model::OrderLine> cart);
@@ -77,7 +81,7 @@ class OfferBook {
   OpenOffers open_;
   /// Expiry and number. A new `offer_lifetime` makes this differ from the order of numbers.
   std::set<std::pair<model::Time, std::uint64_t>> endings_;
-  std::map<std::tuple<model::PlayerId, Side, model::MarketId>, std::uint64_t> latest_;
+  std::map<std::tuple<model::PlayerId, Side, model::MarketId, model::VendorId>, std::uint64_t> latest_;
 };
 
 }  // namespace ducat::runtime

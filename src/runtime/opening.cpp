@@ -10,10 +10,18 @@ namespace {
 
 constexpr Duration chore_interval{50};
 
+bool has_source(const Options& options) {
+  const EconomySource& source = options.source;
+  return !options.economy_file.empty() || !source.file.empty() || !source.text.empty() ||
+         !source.items.csv().empty() || !source.listings.csv().empty();
+}
+
 Result<void> check_options(const Options& options) {
   const auto refuse = [](const char* cause) { return Error(Code::bad_argument, cause); };
   const auto is_sane = [](Duration time) { return time.count() > 0 && time.count() <= model::day; };
-  if (options.economy_file.empty() && options.database_file.empty()) {
+  if (!options.economy_file.empty() && !options.source.file.empty())
+    return refuse("name the economy file once");
+  if (!has_source(options) && options.database_file.empty()) {
     return refuse("name an economy file, a database or both");
   }
   if (!is_sane(options.tick_interval)) return refuse("tick_interval must be from 1 ms to a day");
@@ -45,14 +53,18 @@ Result<std::shared_ptr<Core>> Core::open(Options options, Role role) {
 Result<void> Core::start() {
   // First, so that a bad file leaves no database behind.
   std::shared_ptr<const model::Config> file;
-  if (!options_.economy_file.empty()) {
-    const format::ParsedEconomy parsed = format::read_economy(options_.economy_file);
+  if (has_source(options_)) {
+    // Taken out, so that its rows are not kept twice.
+    EconomySource source = std::exchange(options_.source, {});
+    if (source.file.empty()) source.file = options_.economy_file;
+    const format::ParsedEconomy parsed = format::read_economy(source);
     if (!parsed.config) return parsed.result().error();
     for (const auto& warning : parsed.diagnostics)
       reporter_.post(LogLevel::warning, format::to_string(warning));
     if (const auto hauls = format::find_held_hauls(*parsed.config))
       reporter_.post(LogLevel::warning, format::to_string(*hauls));
     file = parsed.config;
+    options_.economy_file = file->source.file_name;
   }
   const Result<model::Time> now = read_clock();
   if (!now) return now.error();

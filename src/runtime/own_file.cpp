@@ -15,7 +15,7 @@ std::string listed(const std::vector<std::string>& lines) {
 }
 
 bool same_text(const model::ConfigSource& a, const model::ConfigSource& b) {
-  return a.toml == b.toml && a.catalog == b.catalog;
+  return a.toml == b.toml && a.catalog == b.catalog && a.listings == b.listings;
 }
 
 }  // namespace

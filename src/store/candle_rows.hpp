@@ -15,8 +15,11 @@ struct CandleKey {
   std::int64_t hour = 0;
   model::ItemId item = 0;
   model::MarketId market = 0;
+  model::Id currency = 0;  ///< 0: the item's own
   Side side = Side::buy;
 
+  /// The column has both.
+  std::int64_t stored_side() const { return 2 * std::int64_t{currency} + (side == Side::sell ? 1 : 0); }
   // NOLINTNEXTLINE(modernize-use-nullptr): misread by clang-tidy 14
   auto operator<=>(const CandleKey&) const = default;
 };
@@ -80,9 +83,9 @@ void each_traded_line(const model::Batch& batch, const Visit& visit) {
   auto other = batch.events.begin();
   const auto visit_refunds_before = [&](EventNumber event) {
     for (; other != batch.events.end() && other->event < event; ++other) {
-      if (other->type != model::EventType::refund || other->item == 0) continue;
+      if (!model::is_reversal(other->type) || other->item == 0) continue;
       const Side side = other->action == model::Action::sell ? Side::sell : Side::buy;
-      visit(TradedLine{{hour_of(other->at), other->item, other->market, side},
+      visit(TradedLine{{hour_of(other->at), other->item, other->market, other->currency, side},
                        other->event,
                        static_cast<std::int64_t>(other->value),
                        other->amount,
@@ -91,7 +94,10 @@ void each_traded_line(const model::Batch& batch, const Visit& visit) {
   };
   for (const model::TradeRow& row : batch.trades) {
     visit_refunds_before(row.event);
-    visit(TradedLine{{hour_of(row.at), row.item, row.market, row.side}, row.event, row.quantity, row.total});
+    visit(TradedLine{{hour_of(row.at), row.item, row.market, batch.details_of(row).currency, row.side},
+                     row.event,
+                     row.quantity,
+                     row.total});
   }
   if (!batch.events.empty()) visit_refunds_before(batch.events.back().event + 1);
 }

@@ -13,7 +13,9 @@ namespace ducat::store {
 namespace {
 
 std::int64_t source_checksum(const model::ConfigSource& source) {
-  return Checksum::of(source.file_name, source.toml, source.catalog);
+  const std::int64_t plain = Checksum::of(source.file_name, source.toml, source.catalog);
+  return source.listings.empty() && source.zone.empty() ? plain
+                                                        : Checksum::of(plain, source.listings, source.zone);
 }
 
 bool same_terms(const model::ItemDef& a, const model::ItemDef& b) {
@@ -46,8 +48,9 @@ std::string fingerprint(const model::ConfigSource& source) {
 
 void write_source(Connection& db, EventNumber event, const model::ConfigSource& source, model::Time at,
                   model::Time settled) {
-  db.run("INSERT OR REPLACE INTO configs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", event, source.file_name,
-         source_checksum(source), source.toml, Blob{source.catalog}, source.format, at, settled, source.path);
+  db.run("INSERT OR REPLACE INTO configs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", event, source.file_name,
+         source_checksum(source), source.toml, Blob{source.catalog}, source.format, at, settled, source.path,
+         Blob{source.listings}, source.zone);
 }
 
 }  // namespace
@@ -98,15 +101,14 @@ void write_config(Connection& db, Head& head, const model::ConfigRow& row, const
 }
 
 model::ConfigSource read_config_source(Connection& db, EventNumber event) {
-  Query row = db.query(model::text("SELECT file_name, toml, catalog, checksum, ",
-                                   is_migrated(db) ? "format" : "1", " FROM configs WHERE event = ?"),
-                       event);
+  Query row = db.query(
+      model::text("SELECT file_name, toml, catalog, checksum, ",
+                  is_migrated(db) ? "format, listings, zone" : "1, '', ''", " FROM configs WHERE event = ?"),
+      event);
   if (!row.next()) fail(Code::bad_database, "the configuration of event ", event, " is missing");
-  model::ConfigSource source{std::string(row.bytes(0)),
-                             std::string(row.bytes(1)),
-                             std::string(row.bytes(2)),
-                             {},
-                             row.integer<int>(4)};
+  model::ConfigSource source{
+      std::string(row.bytes(0)), std::string(row.bytes(1)), std::string(row.bytes(2)), {},
+      row.integer<int>(4),       std::string(row.bytes(5)), std::string(row.bytes(6))};
   if (source_checksum(source) != row.integer(3)) {
     fail(Code::bad_database, "the configuration of event ", event, " was changed after it was stored");
   }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 
+#include "format/value.hpp"
 #include "model/spec/order_key.hpp"
 #include "store/checksum.hpp"
 #include "store/configs.hpp"
@@ -40,8 +42,13 @@ std::int64_t row_id(const TradeRow& row) { return trade_id(row.event) + row.line
 std::string_view action_name(const EventRow& row) {
   return action_names.at(static_cast<std::size_t>(row.action));
 }
-const TradeDetails& details_of(const Batch& batch, const TradeRow& row) {
-  return batch.details[static_cast<std::size_t>(row.details)];
+bool is_listed(const TradeDetails& more) { return more.vendor != 0 || more.base_price; }
+
+std::string costs_text(const std::vector<Amount>& costs) {
+  std::string json;
+  for (const Amount& cost : costs)
+    json += model::text(json.empty() ? '{' : ',', format::write_json_string(cost.name), ':', cost.amount);
+  return json + '}';
 }
 
 /// A distance takes fewer bytes than an event's number.
@@ -58,15 +65,19 @@ std::int64_t row_checksum(const Batch& batch, const TradeRow& row) {
       Checksum::of(row_id(row), row.at, row.player, distance_back(row), row.item, row.market,
                    model::index_of(row.side), row.quantity, row.total, row.mark);
   if (row.details < 0) return plain;
-  const TradeDetails& more = details_of(batch, row);
-  return Checksum::of(plain, more.terms.modifier, more.quality, flags_of(more), more.terms.limit.has_value(),
+  const TradeDetails& more = batch.details_of(row);
+  const std::int64_t listed = is_listed(more) ? Checksum::of(plain, more.vendor, more.listing, more.currency,
+                                                             more.base_price.value_or(0))
+                                              : plain;
+  return Checksum::of(listed, more.terms.modifier, more.quality, flags_of(more), more.terms.limit.has_value(),
                       more.terms.limit.value_or(0), batch.id_of(more), more.contents);
 }
 
 std::int64_t row_checksum(const EventRow& row) {
-  const std::int64_t plain = Checksum::of(row.event, row.part, model::name_of(row.type), action_name(row),
-                                          row.at, row.player, distance_back(row), row.market, row.item,
-                                          row.family, row.subject, row.value, row.amount, row.order_id);
+  std::int64_t plain = Checksum::of(row.event, row.part, model::name_of(row.type), action_name(row), row.at,
+                                    row.player, distance_back(row), row.market, row.item, row.family,
+                                    row.subject, row.value, row.amount, row.order_id);
+  if (row.vendor != 0) plain = Checksum::of(plain, row.vendor, row.listing, row.currency);
   return row.reason ? Checksum::of(plain, row.reason->who, row.reason->why) : plain;
 }
 
@@ -100,13 +111,26 @@ std::vector<BlockSum> sum_blocks(const Batch& batch, EventNumber first, EventNum
 
 void write_trades(Connection& db, const Batch& batch) {
   std::vector<const TradeRow*> detailed;
+  std::vector<const TradeRow*> listed;
   db.insert({"INSERT OR FAIL INTO trade_rows", 10}, batch.trades, [&](Query& query, const TradeRow& row) {
     query.bind(row_id(row), row.at, row.player, distance_back(row), row.item, row.market,
                model::index_of(row.side), row.quantity, row.total, row.mark);
-    if (row.details >= 0) detailed.push_back(&row);
+    if (row.details < 0) return;
+    const TradeDetails& more = batch.details_of(row);
+    if (is_listed(more)) listed.push_back(&row);
+    if (!is_listed(more) || more.id_size != 0 || more.quality != 1 || more.terms != model::OrderTerms{})
+      detailed.push_back(&row);
+  });
+  std::deque<std::string> costs;  // bound text must last until its statement runs
+  db.insert({"INSERT OR FAIL INTO trade_listings", 6}, listed, [&](Query& query, const TradeRow* row) {
+    const TradeDetails& more = batch.details_of(*row);
+    query.bind(row_id(*row), more.vendor, more.listing, more.currency, more.base_price,
+               more.costs.empty()
+                   ? std::nullopt
+                   : std::optional<std::string_view>(costs.emplace_back(costs_text(more.costs))));
   });
   db.insert({"INSERT OR FAIL INTO trade_details", 7}, detailed, [&](Query& query, const TradeRow* row) {
-    const TradeDetails& more = details_of(batch, *row);
+    const TradeDetails& more = batch.details_of(*row);
     query.bind(row_id(*row), more.terms.modifier, more.quality, flags_of(more), more.terms.limit,
                batch.id_of(more), more.contents);
   });
@@ -117,7 +141,7 @@ void bind_event(Query& query, const EventRow& row) {
   query.bind(row.event, row.part, model::name_of(row.type), action_name(row), row.at, row.player,
              distance_back(row), row.market, row.item, row.family, row.subject, row.value, row.amount,
              std::string_view(), row.reason ? Text(row.reason->who) : Text(),
-             row.reason ? Text(row.reason->why) : Text());
+             row.reason ? Text(row.reason->why) : Text(), row.vendor, row.listing, row.currency);
 }
 
 void read_trades(Connection& db, EventNumber first, EventNumber last, Batch& batch) {
@@ -152,7 +176,27 @@ void read_trades(Connection& db, EventNumber first, EventNumber last, Batch& bat
   }
 }
 
-EventRow event_row(const Query& row) {
+void read_listings(Connection& db, EventNumber first, EventNumber last, Batch& batch) {
+  auto trade = batch.trades.begin();
+  Query row =
+      db.query("SELECT * FROM trade_listings WHERE id >= ? AND id < ?", trade_id(first), trade_id(last + 1));
+  while (row.next()) {
+    trade = std::find_if(trade, batch.trades.end(),
+                         [id = row.integer(0)](const TradeRow& each) { return row_id(each) == id; });
+    if (trade == batch.trades.end()) return;
+    if (trade->details < 0) {
+      trade->details = static_cast<std::int32_t>(batch.details.size());
+      batch.details.emplace_back();
+    }
+    TradeDetails& more = batch.details[static_cast<std::size_t>(trade->details)];
+    more.vendor = row.integer<model::Id>(1);
+    more.listing = row.integer<model::Id>(2);
+    more.currency = row.integer<model::Id>(3);
+    if (!row.is_null(4)) more.base_price = row.real(4);
+  }
+}
+
+EventRow event_row(const Query& row, bool has_vendors) {
   EventRow event;
   event.event = row.integer(0);
   event.part = row.integer<std::uint32_t>(1);
@@ -175,6 +219,10 @@ EventRow event_row(const Query& row) {
   if (!row.is_null(14)) {
     event.reason = std::make_shared<Reason>(Reason{std::string(row.bytes(14)), std::string(row.bytes(15))});
   }
+  if (!has_vendors) return event;
+  event.vendor = row.integer<model::Id>(16);
+  event.listing = row.integer<model::Id>(17);
+  event.currency = row.integer<model::Id>(18);
   return event;
 }
 
@@ -202,7 +250,7 @@ std::int64_t read_block_to(Connection& db, const Head& head, EventNumber last, B
 void write_rows(Connection& db, const Head& head, const Batch& batch) {
   const std::vector<BlockSum> sums = sum_blocks(batch, head.last_event + 1, batch.last_event, Code::internal);
   write_trades(db, batch);
-  db.insert({"INSERT OR FAIL INTO event_rows", 16}, batch.events, bind_event);
+  db.insert({"INSERT OR FAIL INTO event_rows", 19}, batch.events, bind_event);
   for (const EventRow& row : batch.events) {
     if (row.part == 0 && !row.order_id.empty())
       db.run("INSERT INTO refund_ids VALUES (?, ?)", row.event, row.order_id);
@@ -220,8 +268,10 @@ void write_rows(Connection& db, const Head& head, const Batch& batch) {
 void read_rows(Connection& db, EventNumber first, EventNumber last, Batch& batch) {
   read_trades(db, first, last, batch);
   Query row = db.query("SELECT * FROM event_rows WHERE event BETWEEN ? AND ?", first, last);
-  while (row.next()) batch.events.push_back(event_row(row));
-  if (!is_migrated(db)) return;
+  const bool migrated = is_migrated(db);
+  while (row.next()) batch.events.push_back(event_row(row, migrated));
+  if (!migrated) return;
+  read_listings(db, first, last, batch);
   for (const char* sql : {"SELECT * FROM refund_ids WHERE event BETWEEN ? AND ?",
                           "SELECT * FROM erased_ids WHERE event BETWEEN ? AND ?"}) {
     for (Query id = db.query(sql, first, last); id.next();) replace_id(batch, id.integer(0), id.bytes(1));
@@ -238,9 +288,8 @@ void erase_order_ids(Connection& db, const Head& head, EventNumber latest) {
     read_rows(db, event, event, batch);
     if (batch.rows() == 0) return;
     const bool is_trade = !batch.trades.empty();
-    const std::string id = !is_trade               ? batch.events.front().order_id
-                           : batch.details.empty() ? ""
-                                                   : std::string(batch.id_of(batch.details.front()));
+    const std::string id = !is_trade ? batch.events.front().order_id
+                                     : std::string(batch.id_of(batch.details_of(batch.trades.front())));
     if (!id.empty()) {
       const std::string stand_in = model::stand_in_for(model::order_key(id));
       const auto checksum = [&] { return sum_blocks(batch, event, event, Code::internal).front().checksum; };

@@ -12,10 +12,9 @@ namespace {
 
 using model::Kind;
 
-constexpr std::array<std::string_view, model::kind_count> kind_names{
-    "player", "item", "family", "market", "stat", "mission", "group", "rule", "segment"};
+using model::kind_names;
 
-std::string_view kind_name(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+std::string_view kind_name(Kind kind) { return model::name_of(kind); }
 
 std::int64_t name_checksum(Kind kind, model::Id id, std::string_view name) {
   return Checksum::of(kind_name(kind), id, name);
@@ -32,7 +31,14 @@ bool insert_name(Connection& db, const model::NameRow& row) {
 
 void write_names(Connection& db, Head& head, const model::Batch& batch) {
   for (const model::NameRow& row : batch.names) {
-    if (insert_name(db, row)) head.names_checksum += name_checksum(row.kind, row.id, row.name);
+    if (!insert_name(db, row)) {
+      if (row.kind != Kind::player) continue;
+      // A new name gets a new row, since a longer one in the old would move other names about.
+      head.names_checksum -= name_checksum(row.kind, row.id, read_name(db, row.kind, row.id));
+      db.run("UPDATE players SET name = NULL, id = -slot WHERE id = ?", row.id);
+      insert_name(db, row);
+    }
+    head.names_checksum += name_checksum(row.kind, row.id, row.name);
   }
 }
 

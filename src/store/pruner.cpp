@@ -64,6 +64,7 @@ void Pruner::delete_some(Connection& db, const Head& head) {
   const Shredding shredding(db);
   has_rows_ = delete_up_to(db, "trade_rows", "id", last_line) ||
               delete_up_to(db, "trade_details", "id", last_line, true) ||
+              delete_up_to(db, "trade_listings", "id", last_line) ||
               delete_up_to(db, "event_rows", "event", head.base_event) ||
               delete_up_to(db, "refund_ids", "event", head.base_event, true) ||
               delete_up_to(db, "erased_ids", "event", head.base_event) ||

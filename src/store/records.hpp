@@ -50,7 +50,7 @@ struct Event {
   /// A pin of several items names none here: see `lines`. A config's `config` holds only its `source`.
   model::Command command;
   std::vector<EventLine> lines;
-  std::optional<Money> total;  ///< orders and refunds
+  std::optional<Money> total;  ///< of orders and their reversals, in the first line's currency
   bool offered = false;        ///< an order whose price came from an offer
 };
 
@@ -60,6 +60,7 @@ void each_configured_name(Event& event, const Visit& visit) {
   model::Command& command = event.command;
   visit(model::Kind::item, command.item);
   visit(model::Kind::market, command.market);
+  visit(model::Kind::vendor, command.vendor);
   visit(model::Kind::rule, command.rule);
   for (model::NamedLine& line : command.lines) visit(model::Kind::item, line.item);
   for (EventLine& line : event.lines) {
@@ -79,6 +80,7 @@ struct EventFilter {
   EventNumber last = std::numeric_limits<EventNumber>::max();
   bool newest_first = false;
   std::optional<std::int64_t> limit;
+  std::string vendor;
 };
 
 /// Takes one page, outside any snapshot, so it may be slow. Returns whether to go on.
@@ -103,6 +105,7 @@ struct Candle {
   double gold = 0;  ///< real, since a sum may pass what an integer holds
   std::int64_t refunded_units = 0;
   double refunded_gold = 0;
+  std::string currency;  ///< empty: the item's own
 };
 
 struct CandleFilter {
@@ -132,7 +135,7 @@ struct Flow {
   double sunk = 0;      ///< paid by players to shops
   double paid_out = 0;  ///< by shops to players
   /// The gold of the day's trades on both sides, before refunds, and what the same units come to at each
-  /// item's first base price. Rows can be added up.
+  /// item's first base price. Trades that have none are left out. Rows can be added up.
   double traded = 0;
   double traded_at_base = 0;
 

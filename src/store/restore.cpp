@@ -70,11 +70,12 @@ std::vector<Checkpoint> intact_chain(Connection& db, const Head& head, bool with
 /// The orders that are refunded after that event.
 std::vector<model::OrderKey> refunded_after(Connection& db, const Head& head, EventNumber event) {
   std::vector<model::OrderKey> keys;
-  if (!db.integer("SELECT 1 FROM event_rows WHERE event > ? AND type = 'refund'", event)) return keys;
+  if (!db.integer("SELECT 1 FROM event_rows WHERE event > ? AND type IN ('refund', 'buy_back')", event))
+    return keys;
   for (model::Batch batch; event < head.last_event; event = batch.last_event) {
     read_checked_block(db, head, event + 1, head.last_event, batch);
     for (const model::EventRow& row : batch.events) {
-      if (row.type == model::EventType::refund) keys.push_back(model::order_key(row.order_id));
+      if (model::is_reversal(row.type)) keys.push_back(model::order_key(row.order_id));
     }
   }
   return keys;

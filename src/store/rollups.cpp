@@ -27,7 +27,7 @@ constexpr Insert candle_upsert{
 
 void bind_candle(Query& query, const CandleRow& row) {
   const Tally& tally = row.tally;
-  query.bind(row.key.hour, row.key.item, row.key.market, model::index_of(row.key.side), tally.first_event,
+  query.bind(row.key.hour, row.key.item, row.key.market, row.key.stored_side(), tally.first_event,
              tally.last_event, tally.open, tally.high, tally.low, tally.close, tally.trades, tally.units,
              tally.gold, tally.refunded_units, tally.refunded_gold);
 }

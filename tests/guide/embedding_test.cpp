@@ -11,6 +11,7 @@ TEST_CASE("the embedding guide") {
   const ducat::test::Scratch scratch;
   scratch.write("economy.toml", R"(
     items.health_potion.price = 100
+    vendors.alchemist.listings = [{ item = "health_potion" }]
     segments.rich.at_least.gold = 1
     rules.demand = { type = "demand", per_buy = 1.01 }
   )");
@@ -22,21 +23,32 @@ TEST_CASE("the embedding guide") {
     CHECK(first_shop(500) == 500);
   }
   SUBCASE("the README's") { CHECK(buy_potions(1000) == 489); }
+  SUBCASE("rows from the game") {
+    ducat::Options options;
+    options.source = source_from({{7, "health_potion", 80}, {8, "health_potion", {}}});
+    const ducat::Economy economy = ducat::Economy::open(options).value();
+    CHECK(shop_list(economy, alice, *economy.vendor(7)) == std::vector<ducat::Money>{80});
+    CHECK(shop_list(economy, alice, *economy.vendor(8)) == std::vector<ducat::Money>{100});
+  }
   SUBCASE("a server's day") {
     std::optional<ducat::Economy> economy = open_economy();
     REQUIRE(economy);
     const ducat::Item potion = economy->item("health_potion").value();
+    const ducat::Vendor alchemist = economy->vendor("alchemist").value();
     on_login(*economy, alice);
     on_world_update(*economy);
     on_quest_done(*economy, alice, "dragon");
     CHECK(economy->status()->online == 1);
-    CHECK(shop_list(*economy, alice, {potion}) == std::vector<ducat::Money>{100});
+    CHECK(shop_list(*economy, alice, alchemist) == std::vector<ducat::Money>{100});
 
-    const ducat::Offer offer = open_window(*economy, alice, {potion}).value();
+    const ducat::Offer offer = open_window(*economy, alice, alchemist).value();
     alice.free_slots = 2;
-    for (Purchase refused : {Purchase{"stale", potion, 5, 510}, Purchase{"dear", potion, 5, 1001}})
-      CHECK(buy_and_deliver(*economy, alice, refused) == ducat::Code::price_changed);
-    Purchase purchase{"order-1", potion, 5, 511};
+    ducat::Purchase stale{"stale", potion, 5, 510};
+    CHECK(buy_and_deliver(*economy, alice, stale) == ducat::Code::price_changed);
+    ducat::Purchase dear{"dear", potion, 5, 1001};
+    CHECK(buy_and_deliver(*economy, alice, dear) == ducat::Code::cannot_afford);
+    CHECK(alice.gold == 1000);
+    ducat::Purchase purchase{"order-1", potion, 5, 511, ducat::at(alchemist)};
     CHECK(buy_and_deliver(*economy, alice, purchase) == ducat::Code::ok);
     CHECK(buy_and_deliver(*economy, alice, purchase) == ducat::Code::ok);
     CHECK(alice.gold == 1000 - 201);

@@ -26,6 +26,8 @@ Json change_json(const ConfigChange& change) {
     Json json = Json::object()
                     .set("item", each.item)
                     .set("market", each.market)
+                    .set("vendor", Json::name(each.vendor))
+                    .set("listing", Json::name(each.listing))
                     .set("side", model::name_of(each.side));
     prices.push(
         json.set("before", changed_price_json(each.before)).set("after", changed_price_json(each.after)));
@@ -55,15 +57,23 @@ void print_change(ConfigChange change, std::size_t limit) {
                      return std::abs(std::log(price_ratio(a))) > std::abs(std::log(price_ratio(b)));
                    });
   print_line("A stranger's prices, the largest change first:");
-  Table table({"item", "market", "side", ">before", ">after", ">change"});
+  Table table({"item", "listing", "vendor", "market", "side", ">before", ">after", ">change"});
   for (const PriceChange& each : std::span(change.prices).first(std::min(limit, change.prices.size()))) {
     const double ratio = price_ratio(each);
-    table.add({each.item, each.market == "main" ? "" : each.market, model::name_of(each.side),
-               changed_price_text(each.before), changed_price_text(each.after),
+    table.add({each.item, each.listing, each.vendor, each.market == "main" ? "" : each.market,
+               model::name_of(each.side), changed_price_text(each.before), changed_price_text(each.after),
                std::isfinite(ratio) ? percent_change(ratio) : ""});
   }
   table.print("  ");
   print_rest(change.prices.size());
+}
+
+/// For the rows that its host supplied. A database that cannot be read is left for the change to report.
+std::shared_ptr<const model::Config> config_in_force(const Arguments& arguments) {
+  Result<store::Reader> reader = store::Reader::open(arguments.text("--db"));
+  if (!reader) return nullptr;
+  const auto config = reader->config();
+  return config ? *config : nullptr;
 }
 
 Exit run_apply(const Arguments& arguments) {
@@ -73,9 +83,10 @@ Exit run_apply(const Arguments& arguments) {
   if (!market.empty() && !dry_run) fail_usage("--market narrows only a --dry-run: a file is applied whole");
   const bool revert = arguments.has("--revert");
   if (revert == arguments.has("ECONOMY")) fail_usage("name an economy file or say --revert, but not both");
-  const model::Command command{.type = model::EventType::config,
-                               .config = revert ? must(open_database(arguments).previous_config())
-                                                : load_economy(arguments.text("ECONOMY"))};
+  const model::Command command{
+      .type = model::EventType::config,
+      .config = revert ? must(open_database(arguments).previous_config())
+                       : load_economy(arguments.text("ECONOMY"), config_in_force(arguments).get())};
   if (!command.config)
     fail(Code::bad_argument, arguments.text("--db"), " has no earlier economy to go back to");
   const std::string path = (revert ? "the earlier " : "") + command.config->source.file_name;

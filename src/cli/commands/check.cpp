@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "cli/base/command.hpp"
 #include "cli/inputs/economy_input.hpp"
@@ -31,6 +32,33 @@ Json findings_json(const std::vector<format::Diagnostic>& findings, Severity sev
   return list;
 }
 
+/// The names in listings' costs that are no item's. A misspelt item shows here.
+std::vector<std::string> cost_currencies(const model::Config& config) {
+  std::set<std::string> names;
+  for (const model::VendorDef& vendor : config.vendors) {
+    for (const model::ListingDef& listing : vendor.listings) {
+      for (const auto& [name, amount] : listing.terms().cost) names.insert(name);
+    }
+  }
+  for (const model::ItemDef& item : config.items) names.erase(item.name);
+  return {names.begin(), names.end()};
+}
+
+std::int64_t count_listings(const model::Config& config) {
+  std::int64_t count = 0;
+  for (const model::VendorDef& vendor : config.vendors) count += std::ssize(vendor.listings);
+  return count;
+}
+
+void print_cost_currencies(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 40;
+  std::string list;
+  for (const std::string& name : std::span(names).first(std::min(most, names.size())))
+    list += model::text(list.empty() ? "" : ", ", name);
+  if (names.size() > most) list += model::text(" and ", names.size() - most, " more, which --json lists");
+  if (!names.empty()) print_line("These costs name no item, so they are currencies: ", list, '.');
+}
+
 Exit run_check(const Arguments& arguments) {
   const std::string path = arguments.text("ECONOMY", "economy.toml");
   const format::ParsedEconomy parsed = format::read_economy(path);
@@ -46,7 +74,8 @@ Exit run_check(const Arguments& arguments) {
     json.set("warnings", findings_json(findings, Severity::warning));
     if (config != nullptr) {
       json.set("items", config->items.size()).set("rules", config->rules.size());
-      json.set("markets", config->markets.size());
+      json.set("markets", config->markets.size()).set("vendors", config->vendors.size());
+      json.set("listings", count_listings(*config)).set("cost_currencies", cost_currencies(*config));
     }
     print_json(json);
   } else {
@@ -54,8 +83,11 @@ Exit run_check(const Arguments& arguments) {
     if (config == nullptr) {
       print_line(path, " has ", counted(errors, "error"), " and ", counted(warnings, "warning"), '.');
     } else {
+      print_cost_currencies(cost_currencies(*config));
+      const std::string vendors = model::text(counted(std::ssize(config->vendors), "vendor"), " with ",
+                                              counted(count_listings(*config), "listing"), ", ");
       print_line(path, " is valid: ", counted(std::ssize(config->items), "item"), ", ",
-                 counted(std::ssize(config->rules), "rule"), ", ",
+                 config->vendors.empty() ? "" : vendors, counted(std::ssize(config->rules), "rule"), ", ",
                  counted(std::ssize(config->markets), "market"), ", ", counted(warnings, "warning"), '.');
     }
   }

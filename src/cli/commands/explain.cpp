@@ -1,6 +1,7 @@
 #include "cli/inputs/shop.hpp"
 #include "cli/output/print.hpp"
 #include "cli/output/table.hpp"
+#include "cli/views/bill_view.hpp"
 #include "cli/views/event_view.hpp"
 #include "format/time_text.hpp"
 
@@ -34,6 +35,8 @@ Json explained_json(const Explained& explained) {
   json.set("guard_units", has_units(steps) ? Json(steps.guard_units) : Json());
   json.set("guard_trade", explained.trade ? event_json(*explained.trade) : Json());
   json.set("after_guard", steps.after_guard).set("quality", steps.quality).set("total", steps.total);
+  if (!steps.vendor.empty())
+    json.set("currency", steps.currency).set("bundle", steps.bundle).set("costs", amounts_json(steps.costs));
   return json.set("refusal", steps.refusal == Code::ok ? Json() : Json(to_string(steps.refusal)));
 }
 
@@ -72,7 +75,10 @@ void print_lot(const Explained& explained) {
 void print_explained(const Explained& explained) {
   const Explanation& steps = explained.steps;
   print_line();
-  print_line("To ", model::name_of(steps.side), ": ", grouped(steps.total), ' ', steps.currency);
+  Bill bill{.costs = steps.costs};
+  bill.totals.push_back({steps.currency, steps.total});
+  print_line("To ", model::name_of(steps.side), steps.bundle > 1 ? " " + grouped(steps.bundle) : "", ": ",
+             bill_text(bill));
   Table table({"", ">", ""});
   table.add({"base price", decimal(steps.base)});
   for (const RuleEffect& rule : steps.rules) {
@@ -90,7 +96,11 @@ void print_explained(const Explained& explained) {
         {steps.guard == Hold::pin ? "pin" : "resale guard", decimal(steps.after_guard), guard_reason(steps)});
   }
   if (steps.quality != 1) table.add({"quality", times(steps.quality)});
-  const double rounding = static_cast<double>(steps.total) - steps.after_guard * steps.quality;
+  const double rounding = static_cast<double>(steps.total) -
+                          steps.after_guard * steps.quality * static_cast<double>(steps.bundle);
+  if (steps.bundle > 1)
+    table.add({"bundle", times(static_cast<double>(steps.bundle)),
+               "each unit is priced as if those before it had been bought"});
   table.add({"price", grouped(steps.total),
              std::abs(rounding) < 0.005 ? ""
              : rounding > 0             ? "rounded up"
@@ -124,7 +134,7 @@ Exit run_explain(const Arguments& arguments) {
   const Explanation& first = sides.front().steps;
   if (arguments.json()) {
     Json json = Json::object().set("at", format::write_instant(shop.engine().now())).set("item", first.item);
-    json.set("market", first.market).set("currency", first.currency);
+    json.set("vendor", Json::name(first.vendor)).set("market", first.market).set("currency", first.currency);
     for (const Explained& side : sides) json.set(model::name_of(side.steps.side), explained_json(side));
     print_json(json);
   } else {

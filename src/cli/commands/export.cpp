@@ -11,6 +11,12 @@ struct Export {
   store::Reader reader;
   store::EventFilter filter;
   bool csv = true;
+
+  /// The last `of_vendors` columns are only for an economy that has any.
+  RowWriter writer(std::vector<std::string> columns, std::size_t of_vendors) {
+    if (must(reader.config())->vendors.empty()) columns.resize(columns.size() - of_vendors);
+    return {std::move(columns), csv};
+  }
 };
 
 void each_exported_event(Export& job, const std::function<void(const store::Event&)>& print) {
@@ -30,10 +36,10 @@ void each_exported_event(Export& job, const std::function<void(const store::Even
 
 void export_trades(Export& job) {
   using Type = model::EventType;
-  if (job.filter.types.empty()) job.filter.types = {Type::buy, Type::sell, Type::refund};
-  const RowWriter out({"event", "at", "type", "player", "market", "item", "side", "quantity", "quality",
-                       "modifier", "total", "id"},
-                      job.csv);
+  if (job.filter.types.empty()) job.filter.types = {Type::buy, Type::sell, Type::refund, Type::buy_back};
+  const RowWriter out = job.writer({"event", "at", "type", "player", "market", "item", "side", "quantity",
+                                    "quality", "modifier", "total", "id", "currency", "vendor"},
+                                   2);
   each_exported_event(job, [&](const store::Event& event) {
     const model::Command& order = event.command;
     const std::string at = format::write_instant(order.at.value_or(0));
@@ -41,7 +47,7 @@ void export_trades(Export& job) {
       if (!event.total || (!job.filter.item.empty() && line.item != job.filter.item)) continue;
       out.print({event.number, at, model::name_of(order.type), order.player, line.market, line.item,
                  model::name_of(line.side), line.quantity, line.quality, order.terms.modifier, line.total,
-                 order.id});
+                 order.id, line.currency, order.vendor});
     }
   });
 }
@@ -59,9 +65,10 @@ void export_events(Export& job) {
 }
 
 void export_candles(Export& job, model::Span interval) {
-  const RowWriter out({"starts", "item", "market", "side", "open", "high", "low", "close", "trades", "units",
-                       "gold", "refunded_units", "refunded_gold"},
-                      job.csv);
+  const RowWriter out =
+      job.writer({"starts", "item", "market", "side", "open", "high", "low", "close", "trades", "units",
+                  "gold", "refunded_units", "refunded_gold", "other_currency"},
+                 1);
   const store::CandleFilter filter{job.filter.item, job.filter.market, std::nullopt, job.filter.period,
                                    interval};
   must(job.reader.candles(filter, [&](const std::vector<store::Candle>& page) {
@@ -69,7 +76,7 @@ void export_candles(Export& job, model::Span interval) {
       const auto price = [&](double value) { return each.trades == 0 ? Cell("") : Cell(value); };
       out.print({format::write_instant(each.starts), each.item, each.market, model::name_of(each.side),
                  price(each.open), price(each.high), price(each.low), price(each.close), each.trades,
-                 each.units, each.gold, each.refunded_units, each.refunded_gold});
+                 each.units, each.gold, each.refunded_units, each.refunded_gold, each.currency});
     }
     stop_if_interrupted("the export is not whole");
     return true;
@@ -97,8 +104,9 @@ Exit run_export(const Arguments& arguments) {
   const bool csv = arguments.choice("--format", {"csv", "jsonl"}) == "csv";
   if (csv && arguments.has("--format") && arguments.json())
     fail_usage("give --format csv or --json, not both");
-  if ((what == "candles" || what == "quotas") && (arguments.has("--player") || arguments.has("--type"))) {
-    fail_usage("--player and --type are only for trades and events");
+  if ((what == "candles" || what == "quotas") &&
+      (arguments.has("--player") || arguments.has("--type") || arguments.has("--vendor"))) {
+    fail_usage("--player, --type and --vendor are only for trades and events");
   }
   if (what != "candles" && arguments.has("--interval")) fail_usage("--interval is only for candles");
   const model::Span interval = interval_asked(arguments).value_or(model::hour);

@@ -16,9 +16,9 @@ Exit run_guard(const Arguments& arguments) {
   for (const model::GuardedItem& each : items) {
     const model::ItemDef& item = *engine.item(each.item);
     Json row = Json::object().set("item", item.name).set("side", model::name_of(each.side));
-    list.push(row.set("lines", each.lines).set("coins", each.coins).set("currency", item.currency));
+    list.push(row.set("lines", each.lines).set("coins", each.coins).set("currency", each.currency));
     table.add(
-        {item.name, model::name_of(each.side), grouped(each.lines), decimal(each.coins, 0), item.currency});
+        {item.name, model::name_of(each.side), grouped(each.lines), decimal(each.coins, 0), each.currency});
   }
   if (arguments.json()) {
     print_json(Json::object().set("items", list));

@@ -36,6 +36,7 @@ Json candle_json(const store::Candle& candle) {
       .set("high", price(candle.high));
   json.set("low", price(candle.low)).set("close", price(candle.close)).set("trades", candle.trades);
   json.set("units", candle.units).set("gold", candle.gold).set("refunded_units", candle.refunded_units);
+  if (!candle.currency.empty()) json.set("currency", candle.currency);
   return json.set("refunded_gold", candle.refunded_gold);
 }
 
@@ -55,14 +56,16 @@ void print_candles(const std::vector<store::Candle>& series, model::Span interva
 }
 
 void print_history(const store::CandleFilter& filter, const std::vector<store::Candle>& candles) {
-  std::map<std::pair<std::string, Side>, std::vector<store::Candle>> all_series;
-  for (const store::Candle& candle : candles) all_series[{candle.market, candle.side}].push_back(candle);
+  std::map<std::tuple<std::string, std::string, Side>, std::vector<store::Candle>> all_series;
+  for (const store::Candle& candle : candles)
+    all_series[{candle.market, candle.currency, candle.side}].push_back(candle);
   if (all_series.empty()) print_line("There are no such trades of ", filter.item, '.');
   for (const auto& [key, series] : all_series) {
     if (key != all_series.begin()->first) print_line();
-    print_line(filter.item, key.second == Side::buy ? ", bought" : ", sold", " by players",
-               key.first == "main" ? "" : " in " + key.first, ": unit prices every ",
-               format::write_duration(filter.interval));
+    const auto& [market, currency, side] = key;
+    print_line(filter.item, side == Side::buy ? ", bought" : ", sold", " by players",
+               market == "main" ? "" : " in " + market, currency.empty() ? "" : " for " + currency,
+               ": unit prices every ", format::write_duration(filter.interval));
     print_candles(series, filter.interval);
   }
 }

@@ -23,6 +23,7 @@ Json player_json(const std::string& name, const model::PlayerSummary& player,
   for (const store::Event& event : history.latest) events.push(event_json(event));
   Json json = Json::object().set("player", name).set("online", player.online);
   json.set("last_active", player.last_active ? Json(format::write_instant(*player.last_active)) : Json());
+  json.set("account", Json::name(player.account));
   json.set("group", Json::name(player.group)).set("segments", player.segments).set("stats", stats);
   return json.set("counters", counters).set("totals", totals_json(history.totals)).set("events", events);
 }
@@ -56,6 +57,7 @@ void print_presence(const std::string& name, const model::PlayerSummary& player)
   const std::string seen =
       player.last_active ? ", last active " + shown_time(*player.last_active) + " UTC" : "";
   print_line(name, player.online ? " is online" : " is offline" + seen, '.');
+  if (!player.account.empty()) print_line("Account: ", player.account);
   if (!player.group.empty()) print_line("Group: ", player.group);
   std::string segments;
   for (const std::string& segment : player.segments) segments += (segments.empty() ? "" : ", ") + segment;

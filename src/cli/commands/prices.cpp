@@ -3,6 +3,7 @@
 #include "cli/output/json.hpp"
 #include "cli/output/print.hpp"
 #include "cli/output/table.hpp"
+#include "cli/views/wares_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -81,10 +82,38 @@ void print_shop(const std::vector<ShopRow>& rows, bool several_markets) {
   table.print();
 }
 
+Exit show_window(const Shop& shop, const Arguments& arguments) {
+  const model::Engine& engine = shop.engine();
+  if (engine.price(Side::buy, 0, shop.asker()).code == Code::bad_modifier)
+    fail(Code::bad_modifier, "--modifier is outside the economy's modifier_range");
+  if (shop.asker().base_price)
+    fail_usage("--base-price is for `ducat quote` and `ducat explain`, not for a vendor's list");
+  std::vector<Ware> wares(engine.wares(shop.asker(), {}));
+  engine.wares(shop.asker(), wares);
+  std::vector<model::ItemId> asked = items_asked(shop, arguments.text("--family"));
+  std::ranges::sort(asked);
+  std::erase_if(wares, [&](const Ware& ware) {
+    return !std::ranges::binary_search(asked, ware.item.bits) ||
+           (shop.asker().listing != 0 && ware.listing.bits != shop.asker().listing);
+  });
+  if (arguments.json()) {
+    Json json = Json::object()
+                    .set("at", format::write_instant(engine.now()))
+                    .set("vendor", arguments.text("--vendor"));
+    print_json(json.set("market", shop.market_name()).set("wares", wares_json(engine, wares)));
+  } else {
+    print_line("Wares ", shop.circumstances(), ':');
+    print_wares(engine, wares);
+  }
+  return Exit::fine;
+}
+
 Exit run_prices(const Arguments& arguments) {
   const bool all_markets = arguments.has("--all-markets");
   if (all_markets && arguments.has("--market")) fail_usage("give --market or --all-markets, not both");
+  if (all_markets && arguments.has("--vendor")) fail_usage("give --vendor or --all-markets, not both");
   const Shop shop(arguments);
+  if (shop.asker().vendor != 0) return show_window(shop, arguments);
   const std::vector<ShopRow> rows = shop_rows(shop, arguments);
   if (arguments.json()) {
     Json list = Json::array();
@@ -105,7 +134,8 @@ CommandSpec prices_command() {
       .section = Section::inspect,
       .order = 1,
       .examples = {"ducat prices economy.toml", "ducat prices --db game.db --family potions --player alice",
-                   "ducat prices --db game.db grain --all-markets"},
+                   "ducat prices --db game.db grain --all-markets",
+                   "ducat prices --db game.db --vendor bertha"},
       .parameters = shop_parameters(
           "Only these items, by name or id",
           {option("--family", "NAME", "Only this family"), flag("--all-markets", "A row for each market")}),

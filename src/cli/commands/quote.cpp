@@ -3,6 +3,7 @@
 #include "cli/inputs/shop.hpp"
 #include "cli/output/json.hpp"
 #include "cli/output/print.hpp"
+#include "cli/views/bill_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -19,7 +20,8 @@ std::vector<model::OrderLine> cart_asked(const Shop& shop) {
     if (!quantity || *quantity != std::trunc(*quantity) || std::abs(*quantity) > model::limits::count) {
       fail_usage("the quantity after ", words[index], " must be a whole number, not '", given, "'");
     }
-    lines.push_back({item, static_cast<std::int64_t>(*quantity), shop.asker().quality});
+    lines.push_back({item, static_cast<std::int64_t>(*quantity), shop.asker().quality, -1,
+                     shop.asker().listing, shop.asker().base_price});
   }
   if (lines.size() > model::limits::lines) fail_usage("a cart has at most ", model::limits::lines, " lines");
   return lines;
@@ -31,16 +33,20 @@ Exit run_quote(const Arguments& arguments) {
   const Shop shop(arguments);
   const model::Engine& engine = shop.engine();
   const std::vector<model::OrderLine> lines = cart_asked(shop);
-  const Quote quote = must(engine.quote({.side = side,
-                                         .player = shop.asker().player,
-                                         .market = shop.asker().market,
-                                         .lines = lines,
-                                         .terms = {.modifier = shop.asker().modifier,
-                                                   .flat = arguments.has("--flat"),
-                                                   .bound = shop.asker().bound}}));
-  const std::string& currency = engine.item(lines.front().item)->currency;
+  const Bill bill = must(engine.bill({.side = side,
+                                      .player = shop.asker().player,
+                                      .market = shop.asker().market,
+                                      .lines = lines,
+                                      .terms = {.modifier = shop.asker().modifier,
+                                                .flat = arguments.has("--flat"),
+                                                .bound = shop.asker().bound},
+                                      .vendor = shop.asker().vendor}));
   if (arguments.json()) {
-    Json json = Json::object().set("ok", true).set("total", quote.total).set("currency", currency);
+    Json json = Json::object()
+                    .set("ok", true)
+                    .set("total", bill.totals[0].amount)
+                    .set("currency", bill.totals[0].name);
+    json.merge(bill_json(bill));
     json.set("side", model::name_of(side)).set("market", shop.market_name());
     print_json(json.set("at", format::write_instant(engine.now())));
     return Exit::fine;
@@ -50,8 +56,7 @@ Exit run_quote(const Arguments& arguments) {
     goods +=
         model::text(goods.empty() ? "" : ", ", grouped(line.quantity), " × ", engine.item(line.item)->name);
   }
-  print_line(grouped(quote.total), ' ', currency, " to ", model::name_of(side), ' ', goods, ", ",
-             shop.circumstances());
+  print_line(bill_text(bill), " to ", model::name_of(side), ' ', goods, ", ", shop.circumstances());
   return Exit::fine;
 }
 

@@ -1,12 +1,13 @@
 #include "cli/changes/steering.hpp"
 #include "cli/output/print.hpp"
+#include "cli/views/bill_view.hpp"
 
 namespace ducat::cli {
 namespace {
 
-std::string settlement(const std::optional<store::Event>& refund) {
+std::string settlement(const std::optional<store::Event>& refund, const Bill& bill) {
   if (!refund || refund->lines.empty()) return "move the money and the goods";
-  const std::string money = grouped(refund->total.value_or(0));
+  const std::string money = bill_summary(bill);
   std::string goods;
   for (const store::EventLine& line : refund->lines)
     goods += model::text(goods.empty() ? "" : ", ", grouped(line.quantity), " × ", line.item);
@@ -21,13 +22,17 @@ Exit run_refund(const Arguments& arguments) {
   const runtime::AdminReply reply = send_change(arguments, command);
   const Receipt& receipt = reply.receipt;
   if (arguments.json()) {
-    print_json(reply_json(reply).set("total", receipt.total).set("duplicate", receipt.duplicate));
+    print_json(reply_json(reply)
+                   .set("total", receipt.total)
+                   .set("duplicate", receipt.duplicate)
+                   .merge(bill_json(receipt.bill)));
   } else if (receipt.duplicate) {
     print_line("Order ", command.id, " was already refunded, so nothing changed. Its latest refund was of ",
                grouped(receipt.total), ", in event #", receipt.event, '.');
   } else {
     print_reply(reply, "Refunded " + grouped(receipt.total) + " of order " + command.id);
-    print_line("Ducat keeps no wallets: in the game, ", settlement(stored_change(arguments, reply)), '.');
+    print_line("Ducat keeps no wallets: in the game, ",
+               settlement(stored_change(arguments, reply), receipt.bill), '.');
   }
   return Exit::fine;
 }

@@ -57,10 +57,10 @@ class Replay {
 
  private:
   Result<model::Command> read(std::string_view text, bool has_clock) const {
-    Result<model::Command> command = format::parse_event(text);
+    Result<model::Command> command = format::parse_event(text, config_->settings.zone);
     if (!command) return command;
     const bool has_market = model::has_lines(command->type) || command->type == model::EventType::influence;
-    if (has_market && command->market.empty()) command->market = market_;
+    if (has_market && command->market.empty() && command->vendor.empty()) command->market = market_;
     if (const Result<void> checked = checker_.check(*command); !checked) return checked.error();
     if (has_clock || command->at) return command;
     return Error(Code::malformed, "the first event needs an 'at', unless the economy file has a 'start'");

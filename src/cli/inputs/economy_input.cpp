@@ -6,8 +6,8 @@
 
 namespace ducat::cli {
 
-std::shared_ptr<const model::Config> load_economy(const std::string& path) {
-  const format::ParsedEconomy parsed = format::read_economy(path);
+std::shared_ptr<const model::Config> load_economy(const std::string& path, const model::Config* in_force) {
+  const format::ParsedEconomy parsed = format::read_economy(path, in_force);
   for (const format::Diagnostic& diagnostic : parsed.diagnostics) {
     if (diagnostic.severity == format::Diagnostic::Severity::warning)
       print_note(format::to_string(diagnostic));

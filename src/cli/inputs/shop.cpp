@@ -16,6 +16,9 @@ std::vector<Parameter> shop_parameters(const std::string& item_help, const std::
   all.insert(all.end(),
              {option("--player", "NAME", "Whose price (default: a stranger's)"),
               option("--market", "NAME", "Where (default: the first market)"),
+              option("--vendor", "NAME", "At this vendor, in its market"),
+              option("--listing", "NAME", "Under this name, where the vendor has an item on several terms"),
+              option("--base-price", "X", "The goods' own base price, in place of the listed one"),
               option("--modifier", "X", "The order's modifier, such as 0.9 for a haggler"),
               option("--quality", "X", "The goods' quality, such as 0.5 for worn ones"),
               flag("--bound", "The goods can never be sold back, so the guard is skipped"),
@@ -27,6 +30,7 @@ Shop::Shop(const Arguments& arguments)
     : player_(arguments.text("--player")), words_(arguments.texts("ITEM")) {
   asker_.modifier = arguments.real("--modifier").value_or(1);
   asker_.quality = arguments.real("--quality").value_or(1);
+  asker_.base_price = arguments.real("--base-price");
   asker_.bound = arguments.has("--bound");
   if (asker_.quality <= 0) fail_usage("--quality must be above 0");
   const auto at = arguments.instant("--at");
@@ -59,7 +63,18 @@ void Shop::load(const Arguments& arguments) {
 }
 
 void Shop::find_asker(const Arguments& arguments) {
-  const std::string market = arguments.text("--market");
+  std::string market = arguments.text("--market");
+  if (const std::string vendor = arguments.text("--vendor"); arguments.has("--vendor")) {
+    const model::VendorDef* const def = model::find_named(engine_.config()->vendors, vendor);
+    if (def == nullptr) fail_unknown_vendor(*engine_.config(), vendor);
+    if (!market.empty() && market != def->market)
+      fail(Code::unknown_vendor, vendor, " stands in ", def->market, ", not in ", market);
+    market = def->market;
+    asker_.vendor = engine_.find(model::Kind::vendor, vendor);
+  }
+  asker_.listing = engine_.find(model::Kind::listing, arguments.text("--listing"));
+  if (asker_.listing == 0 && arguments.has("--listing"))
+    fail(Code::not_traded, "there is no listing '", arguments.text("--listing"), "'");
   asker_.market = market.empty() ? engine_.markets().front() : engine_.find(model::Kind::market, market);
   if (asker_.market == 0) fail_unknown_market(*engine_.config(), market);
   if (player_.empty()) return;
@@ -77,7 +92,8 @@ model::ItemId Shop::item(const std::string& name) const {
 std::string Shop::circumstances(bool with_market) const {
   const std::string where =
       with_market && engine_.markets().size() > 1 ? model::text(" in ", market_name()) : "";
-  return model::text("for ", asker_.player == 0 ? "a stranger" : player_, where, " at ",
+  return model::text("for ", asker_.player == 0 ? "a stranger" : player_, asker_.vendor != 0 ? " at " : "",
+                     engine_.name(model::Kind::vendor, asker_.vendor), where, " at ",
                      shown_time(engine_.now()), " UTC");
 }
 

@@ -27,6 +27,10 @@ void fail_unknown_family(const model::Config& config, const std::string& name) {
   fail_unknown(Code::unknown_item, "family", name, config.items, &model::ItemDef::family);
 }
 
+void fail_unknown_vendor(const model::Config& config, const std::string& name) {
+  fail_unknown(Code::unknown_vendor, "vendor", name, config.vendors, &model::VendorDef::name);
+}
+
 void fail_unknown_market(const model::Config& config, const std::string& name) {
   fail_unknown(Code::unknown_market, "market", name, config.markets, &model::MarketDef::name);
 }

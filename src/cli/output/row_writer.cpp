@@ -27,12 +27,12 @@ std::string RowWriter::csv_field(const Cell& cell) const {
 void RowWriter::print(const std::vector<Cell>& row) const {
   if (csv_) {
     std::string line;
-    for (const Cell& cell : row) line += csv_field(cell) + ',';
+    for (std::size_t index = 0; index < columns_.size(); ++index) line += csv_field(row[index]) + ',';
     line.back() = '\n';
     return write_out(line);
   }
   Json json = Json::object();
-  for (std::size_t index = 0; index < row.size(); ++index) {
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
     const Cell& cell = row[index];
     json.set(columns_[index], cell.is_text ? Json::name(cell.text) : Json::raw(cell.text));
   }

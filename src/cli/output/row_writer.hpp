@@ -25,6 +25,7 @@ class RowWriter {
   /// CSV starts with its header. Otherwise each row is a JSON object on one line.
   RowWriter(std::vector<std::string> columns, bool csv);
 
+  /// Cells past the last column are left out.
   void print(const std::vector<Cell>& row) const;
 
  private:

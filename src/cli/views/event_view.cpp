@@ -37,7 +37,8 @@ std::string stat_details(const model::NamedStat& stat) {
 std::string summary_part(std::string_view word, const model::Command& command) {
   if (word == "lines") return first_few(command.lines, line_details);
   if (word == "stats") return first_few(command.stats, stat_details);
-  if (word == "in") return in_market(command.market);
+  if (word == "in") return command.vendor.empty() ? in_market(command.market) : " at " + command.vendor;
+  if (word == "item") return "× " + command.item;
   if (word == "side") return model::name_of(command.side);
   if (word == "id") return command.id;
   if (word == "value") return decimal(command.value);
@@ -61,7 +62,8 @@ std::string pinned_price(const store::EventLine& line) {
 Json line_json(const store::EventLine& line, bool pin) {
   Json json = Json::object();
   json.set("item", line.item).set("market", Json::name(line.market)).set("side", model::name_of(line.side));
-  return pin ? json.set("price", line.price) : json.set("quantity", line.quantity).set("total", line.total);
+  return pin ? json.set("price", line.price)
+             : json.set("quantity", line.quantity).set("total", line.total).set("currency", line.currency);
 }
 
 /// A config's files can be megabytes, so only their name is shown.
@@ -105,7 +107,7 @@ std::string event_details(const store::Event& event) {
   const model::Command& command = event.command;
   std::string text = command.type == model::EventType::pin ? pinned_prices(event) : event_details(command);
   if (event.total) text += " for " + grouped(*event.total);
-  if (!command.id.empty() && command.type != model::EventType::refund) text += ", id " + command.id;
+  if (!command.id.empty() && !model::is_reversal(command.type)) text += ", id " + command.id;
   const Reason& reason = command.reason;
   if (reason.who.empty() && reason.why.empty()) return text;
   const bool both = !reason.who.empty() && !reason.why.empty();
@@ -131,7 +133,8 @@ std::vector<Parameter> event_filter_options() {
   return {option("--type", "TYPE", "Only this type, such as buy or pin; may be repeated").repeated(),
           option("--player", "NAME", "Only this player's"),
           option("--item", "ITEM", "Only those with this item"),
-          option("--market", "NAME", "Only those in this market")};
+          option("--market", "NAME", "Only those in this market"),
+          option("--vendor", "NAME", "Only those at this vendor")};
 }
 
 store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& arguments) {
@@ -147,6 +150,7 @@ store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& ar
   filter.player = arguments.text("--player");
   filter.item = stored_item(reader, arguments.text("--item"));
   filter.market = stored_market(reader, arguments);
+  filter.vendor = arguments.text("--vendor");
   return filter;
 }
 

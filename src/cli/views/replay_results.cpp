@@ -1,6 +1,7 @@
 #include "cli/views/replay_results.hpp"
 
 #include "cli/output/print.hpp"
+#include "cli/views/bill_view.hpp"
 #include "cli/views/event_view.hpp"
 #include "format/limits.hpp"
 
@@ -22,7 +23,7 @@ void ReplayResults::add(std::uint64_t line, const model::Command& command, const
   if (json_) {
     if (!result) return print_refused_line(line, result.error());
     Json json = Json::object().set("line", line).set("ok", true);
-    if (has_total) json.set("total", result->total);
+    if (has_total) json.set("total", result->total).merge(bill_json(result->bill));
     return print_json(result->duplicate ? json.set("duplicate", true) : json);
   }
   if (!result) {
@@ -33,7 +34,7 @@ void ReplayResults::add(std::uint64_t line, const model::Command& command, const
   if (++events_ > limit_) return;
   const char* const remark = !result ? to_string(result.code()) : result->duplicate ? "duplicate" : "";
   first_results_.add({model::text(line), model::name_of(command.type), command.player, event_details(command),
-                      has_total ? grouped(result->total) : "", remark});
+                      has_total ? bill_summary(result->bill) : "", remark});
 }
 
 void ReplayResults::add_malformed(std::uint64_t line, const Error& error) {

@@ -16,13 +16,16 @@ bool is_cut_off(std::string_view stored, std::string_view bytes) {
 }  // namespace
 
 Result<void> check_not_cut_off(const model::ConfigSource& stored, const model::ConfigSource& file) {
-  const bool in_catalog = is_cut_off(stored.catalog, file.catalog);
-  if (!in_catalog && !is_cut_off(stored.toml, file.toml)) return {};
-  const std::string& bytes = in_catalog ? file.catalog : file.toml;
-  return model::failure(Code::bad_config, file.file_name, in_catalog ? ": its catalog" : ": it",
-                        " is the stored one cut off in the middle of line ",
-                        std::count(bytes.begin(), bytes.end(), '\n') + 1,
-                        ". Restore it or, if that is meant, end the line with a line break.");
+  constexpr std::array subjects{": it", ": its catalog", ": its file of listings"};
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    const std::string_view bytes = file.texts()[i];
+    if (!is_cut_off(stored.texts()[i], bytes)) continue;
+    return model::failure(Code::bad_config, file.file_name, subjects[i],
+                          " is the stored one cut off in the middle of line ",
+                          std::count(bytes.begin(), bytes.end(), '\n') + 1,
+                          ". Restore it or, if that is meant, end the line with a line break.");
+  }
+  return {};
 }
 
 Result<void> check_not_damaged(const model::Config& stored, const model::Config& file) {

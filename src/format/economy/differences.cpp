@@ -51,6 +51,15 @@ void compare(const model::RuleDef& before, const model::RuleDef& after, Differen
   if (!after.continues(before)) difference.consequence = "the rule restarts";
 }
 
+bool moves_tenfold(const auto& before, const auto& after) {
+  return std::ranges::any_of(std::array{Side::buy, Side::sell}, [&](Side side) {
+    if (!before.base(side) || !after.base(side)) return false;
+    const auto [low, high] = std::minmax({*before.base(side), *after.base(side)});
+    return high > low && high >= 10 * low;
+  });
+}
+constexpr const char* tenfold = "a base price moves tenfold or more";
+
 void compare(const model::ItemDef& before, const model::ItemDef& after, Difference& difference) {
   difference.changes = changed_keys(before, after);
   for (KeyChange& change : difference.changes) {
@@ -58,11 +67,7 @@ void compare(const model::ItemDef& before, const model::ItemDef& after, Differen
     const auto* const found = std::find(keys.begin(), keys.end(), change.key);
     change.derived = found != keys.end() && (after.origin.stated >> (found - keys.begin()) & 1) == 0;
   }
-  for (const Side side : {Side::buy, Side::sell}) {
-    if (!before.base(side) || !after.base(side)) continue;
-    const auto [low, high] = std::minmax({*before.base(side), *after.base(side)});
-    if (high > low && high >= 10 * low) difference.consequence = "a base price moves tenfold or more";
-  }
+  if (moves_tenfold(before, after)) difference.consequence = tenfold;
 }
 
 template <class Def>
@@ -104,8 +109,50 @@ void compare_named(std::string_view kind, const std::vector<Def>& before, const 
   }
   for (const Def& def : before) {
     if (unmatched.contains(def.name))
-      differences.push_back(
-          {kind, subject(def), {{"", "removed"}}, has_state ? "its state lies dormant" : ""});
+      differences.push_back({kind,
+                             subject(def),
+                             {{"", "removed"}},
+                             std::same_as<Def, model::VendorDef> ? "its stock is dropped"
+                             : has_state                         ? "its state lies dormant"
+                                                                 : ""});
+  }
+}
+
+void compare_listings(const model::VendorDef& before, const model::VendorDef& after,
+                      Differences& differences) {
+  if (before.listings == after.listings) return;
+  using Key = std::pair<std::string_view, std::string_view>;
+  const auto subject = [&](const model::ListingDef& of) {
+    const std::string& name = of.terms().name;
+    return model::text("listing '", of.item, name.empty() ? "" : "' as '", name, "' at '", before.name, '\'');
+  };
+  std::map<Key, const model::ListingDef*> unmatched;
+  for (const model::ListingDef& each : before.listings)
+    unmatched.emplace(Key(each.item, each.terms().name), &each);
+  const std::size_t found = differences.size();
+  for (const model::ListingDef& each : after.listings) {
+    const auto old = unmatched.extract(Key(each.item, each.terms().name));
+    if (!old) {
+      differences.push_back({"listing", subject(each), {{"", "added"}}});
+    } else if (*old.mapped() != each) {
+      differences.push_back({"listing", subject(each), changed_keys(*old.mapped(), each),
+                             moves_tenfold(*old.mapped(), each) ? tenfold : ""});
+    }
+  }
+  for (const auto& [key, each] : unmatched)
+    differences.push_back({"listing", subject(*each), {{"", "removed"}}});
+  if (differences.size() == found)
+    differences.push_back(
+        {"listing", model::text("listings at '", before.name, '\''), {{"", "in another order"}}});
+}
+
+void compare_listings(const model::Config& before, const model::Config& after, Differences& differences) {
+  std::unordered_map<std::string_view, const model::VendorDef*> by_name;
+  for (const model::VendorDef& vendor : before.vendors) by_name.emplace(vendor.name, &vendor);
+  for (const model::VendorDef& vendor : after.vendors) {
+    auto old = by_name.find(vendor.name);
+    if (old == by_name.end()) old = by_name.find(vendor.renamed_from);
+    if (old != by_name.end()) compare_listings(*old->second, vendor, differences);
   }
 }
 
@@ -139,6 +186,8 @@ Differences find_differences(const model::Config& before, const model::Config& a
   compare_named("place", before.places, after.places, differences);
   compare_routes(before, after, differences);
   compare_named("item", before.items, after.items, differences);
+  compare_named("vendor", before.vendors, after.vendors, differences);
+  compare_listings(before, after, differences);
   compare_named("recipe", before.recipes, after.recipes, differences);
   compare_named("die", before.dice, after.dice, differences);
   compare_named("loot", before.loot, after.loot, differences);

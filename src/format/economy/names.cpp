@@ -17,10 +17,14 @@ void KnownNames::reserve(std::size_t count) {
   places_.reserve(2 * count);
 }
 
-std::optional<std::string_view> KnownNames::find(std::string_view name) const {
+std::optional<std::size_t> KnownNames::place_of(std::string_view name) const {
   const auto found = places_.find(name);
-  if (found == places_.end()) return std::nullopt;
-  return names_[found->second];
+  return found != places_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<std::string_view> KnownNames::find(std::string_view name) const {
+  const std::optional<std::size_t> place = place_of(name);
+  return place ? std::optional(names_[*place]) : std::nullopt;
 }
 
 std::optional<std::string> KnownNames::resolve(std::string_view name, const Field& where) const {
@@ -63,7 +67,6 @@ Goods::Goods(const std::vector<model::ItemDef>& defs, Report& report, Report& ca
                                          : " of the economy file",
                ')');
   };
-  std::vector<const model::ItemDef*> distinct;
   items.reserve(defs.size());
   for (const model::ItemDef& item : defs) {
     const std::size_t place = items.add(item.name);

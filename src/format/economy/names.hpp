@@ -26,6 +26,8 @@ class KnownNames {
   /// For when an error has lost some definitions, and reporting every use of them would bury it.
   void accept_any() { complete_ = false; }
 
+  /// In the order of adding.
+  std::optional<std::size_t> place_of(std::string_view name) const;
   std::optional<std::string_view> find(std::string_view name) const;
   /// The same, but an unknown name is reported at `where`.
   std::optional<std::string> resolve(std::string_view name, const Field& where) const;
@@ -47,6 +49,7 @@ struct Goods {
   /// Reads `items`, `families`, `tags` and `except`.
   model::Selector read_selector(Table& table) const;
 
+  std::vector<const model::ItemDef*> distinct;  ///< by their places in `items`
   KnownNames items{"item"};
   KnownNames families{"family"};
   KnownNames tags{"tag"};

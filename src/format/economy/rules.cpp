@@ -2,6 +2,7 @@
 
 #include "format/economy/sections.hpp"
 #include "format/spelling.hpp"
+#include "format/time_text.hpp"
 #include "model/rules/description.hpp"
 
 namespace ducat::format {
@@ -27,6 +28,10 @@ class RuleKeyReader final : public model::RuleKeys {
   bool duration(Key key, std::optional<model::Span>& field) override {
     return take(field, at(key).duration());
   }
+  bool period(Key key, std::optional<model::Period>& field) override {
+    return take(field, at(key).period(config_.settings.zone));
+  }
+  model::Period one_day() override { return parse_period("1d", config_.settings.zone).value_or(model::day); }
   void name(Key key, std::string& field, std::size_t max_bytes) override {
     assign(field, at(key).name(max_bytes));
   }
@@ -37,32 +42,7 @@ class RuleKeyReader final : public model::RuleKeys {
     return take(place, at(key).one_of(words));
   }
 
-  void response(model::Response& chosen, bool needed) override {
-    using Shape = model::Response::Shape;
-    for (const Shape shape : {Shape::factor, Shape::slope, Shape::elasticity, Shape::add}) {
-      const Field amount = table_[spelling::of(spelling::shape, shape)];
-      if (!amount) continue;
-      if (chosen.shape != Shape::none) {
-        amount.error("does not go with '", spelling::of(spelling::shape, chosen.shape),
-                     "': a rule has one response");
-        continue;
-      }
-      chosen.shape = shape;
-      assign(chosen.amount, amount.number(shape == Shape::factor ? format::above_zero : Range{}));
-    }
-    assign(chosen.pivot, table_["pivot"].number());
-    assign(chosen.per, table_["per"].number(format::above_zero));
-
-    const char* const responses = "needs one of 'factor', 'slope', 'elasticity' and 'add'";
-    if (chosen.shape == Shape::none && needed) {
-      table_.self().error(responses);
-    } else if (chosen.shape == Shape::none) {
-      for (const char* key : {"pivot", "per"}) table_[key].error(responses);
-    } else if (chosen.shape == Shape::elasticity) {
-      if (chosen.pivot <= 0) table_["elasticity"].error("needs a 'pivot' above 0");
-      table_["per"].warn("has no effect with 'elasticity'");
-    }
-  }
+  void response(model::Response& chosen, bool needed) override { read_response(table_, chosen, needed); }
 
   bool has(std::string_view key) override { return static_cast<bool>(table_[key]); }
   void error(std::string_view key, const std::string& message) override { about(key).error(message); }
@@ -83,25 +63,8 @@ class RuleKeyReader final : public model::RuleKeys {
   std::size_t longest_item_name_;
 };
 
-void read_rule_dates(Table& table, model::RuleDef& rule) {
-  rule.from = table["from"].instant();
-  rule.until = table["until"].instant();
-  rule.every = table["every"].duration();
-  if (rule.from && rule.until && *rule.until <= *rule.from) table["until"].error("must be later than 'from'");
-  if (!table["from"] || !table["until"]) table["every"].error("needs both 'from' and 'until'");
-  if (rule.every && rule.from && rule.until && *rule.every < *rule.until - *rule.from) {
-    table["every"].warn("is shorter than the time from 'from' to 'until', so the rule never pauses");
-  }
-}
-
 void read_rule_bounds(Table& table, model::RuleDef& rule) {
-  const double least = rule.min;
-  const double most = rule.max;
-  rule.min = std::clamp(table["min"].number(zero_or_more).value_or(least), least, most);
-  rule.max = std::clamp(table["max"].number({0, model::infinity, true}).value_or(most), least, most);
-  if (rule.min > rule.max) return table["min"].error("is ", rule.min, ", above max ", rule.max);
-
-  if (!model::traits_of(rule).starts_at_one) return;
+  if (!read_bounds(table, rule.min, rule.max) || !model::traits_of(rule).starts_at_one) return;
   const char* const why = ": this rule's multiplier starts at 1, so min and max must enclose 1";
   if (rule.min > 1) table["min"].error("is ", rule.min, why);
   if (rule.max < 1) table["max"].error("is ", rule.max, why);
@@ -126,7 +89,7 @@ void check_counters_per_item(const model::Config& config, Report& report) {
   std::vector<const model::RuleDef*> common;
   std::unordered_map<std::string_view, std::vector<const model::RuleDef*>> local;
   for (const model::RuleDef& rule : config.rules) {
-    if (!rule.is_counter()) continue;
+    if (!rule.is_counter() || !rule.vendors.empty()) continue;  // the engine counts those for each vendor
     if (rule.markets.empty()) common.push_back(&rule);
     for (const std::string& market : rule.markets) {
       auto& here = local[market];
@@ -146,7 +109,43 @@ void check_counters_per_item(const model::Config& config, Report& report) {
 
 }  // namespace
 
-void read_rules(const Field& rules, const Goods& goods, model::Config& config) {
+void read_response(Table& table, model::Response& chosen, bool needed) {
+  using Shape = model::Response::Shape;
+  for (const Shape shape : {Shape::factor, Shape::slope, Shape::elasticity, Shape::add}) {
+    const Field amount = table[spelling::of(spelling::shape, shape)];
+    if (!amount) continue;
+    if (chosen.shape != Shape::none) {
+      amount.error("does not go with '", spelling::of(spelling::shape, chosen.shape),
+                   "': a rule has one response");
+      continue;
+    }
+    chosen.shape = shape;
+    assign(chosen.amount, amount.number(shape == Shape::factor ? above_zero : Range{}));
+  }
+  assign(chosen.pivot, table["pivot"].number());
+  assign(chosen.per, table["per"].number(above_zero));
+
+  const char* const responses = "needs one of 'factor', 'slope', 'elasticity' and 'add'";
+  if (chosen.shape == Shape::none && needed) {
+    table.self().error(responses);
+  } else if (chosen.shape == Shape::none) {
+    for (const char* key : {"pivot", "per"}) table[key].error(responses);
+  } else if (chosen.shape == Shape::elasticity) {
+    if (chosen.pivot <= 0) table["elasticity"].error("needs a 'pivot' above 0");
+    table["per"].warn("has no effect with 'elasticity'");
+  }
+}
+
+bool read_bounds(Table& table, double& min, double& max) {
+  const double least = min;
+  const double most = max;
+  min = std::clamp(table["min"].number(zero_or_more).value_or(least), least, most);
+  max = std::clamp(table["max"].number({0, model::infinity, true}).value_or(most), least, most);
+  if (min > max) table["min"].error("is ", min, ", above max ", max);
+  return min <= max;
+}
+
+void read_rules(const Field& rules, const Goods& goods, const KnownNames& vendors, model::Config& config) {
   config.item_index.build(config.items);
   std::size_t longest_item_name = 0;
   for (const model::ItemDef& item : config.items)
@@ -166,12 +165,15 @@ void read_rules(const Field& rules, const Goods& goods, model::Config& config) {
     if (table["markets"].is(Value::Type::list) && table["markets"].list().empty()) {
       table["markets"].error("is empty; leave it out to mean every market");
     }
+    rule.vendors = vendors.read_list(table["vendors"]);
+    if (table["vendors"].is(Value::Type::list) && rule.vendors.empty())
+      table["vendors"].error("is empty; leave it out to mean every vendor");
     rule.for_segment = read_segment_name(table["for_segment"], config, true, "");
     const bool for_some = rule.per_player || !rule.for_segment.empty();
     rule.side =
         table["side"].choice(spelling::sides, for_some ? model::Sides::buy : model::traits_of(rule).side);
     read_rule_bounds(table, rule);
-    read_rule_dates(table, rule);
+    read_dates(table, config.settings.zone, rule);
   });
   check_counters_per_item(config, rules.report());
 }

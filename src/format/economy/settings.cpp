@@ -1,9 +1,9 @@
 #include "format/economy/sections.hpp"
+#include "format/time_zone.hpp"
 
 namespace ducat::format {
 namespace {
 
-/// Returns whether it is stated.
 void read_range(const Field& range, const char* example, double& min, double& max) {
   const std::vector<Field> ends = range.list();
   if (!range.is(Value::Type::list)) return;
@@ -16,12 +16,25 @@ void read_range(const Field& range, const char* example, double& min, double& ma
   max = *high;
 }
 
+void read_timezone(const Field& field, model::ConfigSource& source, model::Settings& settings) {
+  assign(settings.timezone, field.name());
+  if (settings.timezone == "UTC") return source.zone.clear();
+  if (source.zone.empty()) source.zone = read_zone(settings.timezone);
+  assign(settings.zone, parse_zone(source.zone));
+  if (settings.zone.changes.empty())
+    field.error(
+        "is ", in_quotes(settings.timezone),
+        ", which is not among this machine's zones, such as \"Europe/Berlin\"; they come with tzdata");
+}
+
 }  // namespace
 
-model::Settings read_settings(Table& economy) {
+model::Settings read_settings(Table& economy, model::ConfigSource& source) {
   model::Settings settings;
-  settings.start = economy["start"].instant();
-  assign(settings.period_anchor, economy["period_anchor"].instant());
+  read_timezone(economy["timezone"], source, settings);
+  settings.start = economy["start"].instant(settings.zone);
+  settings.period_anchor =
+      economy["period_anchor"].instant(settings.zone).value_or(settings.zone.instant(settings.period_anchor));
   assign(settings.flat_slippage, economy["flat_slippage"].number({0, model::infinity}));
   read_range(economy["modifier_range"], "[0.5, 2]", settings.min_modifier, settings.max_modifier);
   read_range(economy["quality_range"], "[0, 1000]", settings.min_quality, settings.max_quality);

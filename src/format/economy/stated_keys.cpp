@@ -6,6 +6,7 @@
 #include "format/spelling.hpp"
 #include "format/time_text.hpp"
 #include "format/value.hpp"
+#include "model/base/hash.hpp"
 #include "model/rules/description.hpp"
 
 namespace ducat::format {
@@ -42,15 +43,23 @@ std::string said_names(const std::vector<std::string>& names) {
   return said_list(std::set<std::string>(names.begin(), names.end()));
 }
 
+std::string said(const model::Response& response) {
+  if (response.shape == model::Response::Shape::none) return "none";
+  return model::text(spelling::of(spelling::shape, response.shape), ' ', said(response.amount));
+}
 std::string said_span(std::optional<model::Span> span) { return span ? write_duration(*span) : "none"; }
+std::string said_period(std::optional<model::Period> period) {
+  return period ? write_period(*period) : "none";
+}
 std::string said_time(std::optional<model::Time> time) { return time ? write_instant(*time) : "none"; }
 std::string said_bound(double bound, double absent) { return bound == absent ? "none" : said(bound); }
 
-StatedKeys with_selector(const model::Selector& selector, StatedKeys keys) {
-  keys.insert(keys.end(), {{"items", selector.everything ? "all" : said_names(selector.items)},
-                           {"families", said_names(selector.families)},
-                           {"tags", said_names(selector.tags)},
-                           {"except", said_names(selector.except)}});
+StatedKeys with_selector(const model::Selector& selector, StatedKeys keys,
+                         std::array<std::string_view, 4> names = {"items", "families", "tags", "except"}) {
+  keys.insert(keys.end(), {{names[0], selector.everything ? "all" : said_names(selector.items)},
+                           {names[1], said_names(selector.families)},
+                           {names[2], said_names(selector.tags)},
+                           {names[3], said_names(selector.except)}});
   return keys;
 }
 
@@ -69,6 +78,7 @@ class RuleKeyShower final : public model::RuleKeys {
     return show(key, said(field));
   }
   bool duration(Key key, std::optional<model::Span>& field) override { return show(key, said_span(field)); }
+  bool period(Key key, std::optional<model::Period>& field) override { return show(key, said_period(field)); }
   void name(Key key, std::string& field, std::size_t /*max_bytes*/) override { show(key, said(field)); }
   void segment(Key key, std::string& field, bool /*needs_players*/) override { show(key, said(field)); }
   bool one_of(Key key, std::size_t& place, std::span<const std::string_view> words) override {
@@ -90,6 +100,8 @@ class RuleKeyShower final : public model::RuleKeys {
 }  // namespace
 
 StatedKeys stated_keys(const model::Settings& settings) {
+  model::Hash offsets;
+  for (const model::TimeZone::Change& change : settings.zone.changes) offsets.add(change.at, change.offset);
   return {{"start", said_time(settings.start)},
           {"period_anchor", said_time(settings.period_anchor)},
           {"flat_slippage", said(settings.flat_slippage)},
@@ -100,7 +112,9 @@ StatedKeys stated_keys(const model::Settings& settings) {
           {"offer_lifetime", said_span(settings.offer_lifetime)},
           {"max_leap", said_span(settings.max_leap)},
           {"retention", said_span(settings.retention)},
-          {"payout_alert", said(settings.payout_alert)}};
+          {"payout_alert", said(settings.payout_alert)},
+          {"timezone", said(settings.timezone)},
+          {"zone data", model::text(offsets.value() % 1'000'000)}};
 }
 
 StatedKeys stated_keys(const model::ItemDef& item) {
@@ -142,33 +156,32 @@ StatedKeys stated_keys(const model::RuleDef& rule) {
   const model::RuleDef usual;
   const auto word = [](const auto& names, auto value) { return said(spelling::of(names, value)); };
   const model::Response& response = rule.response;
-  const bool responds = response.shape != model::Response::Shape::none;
-  StatedKeys keys{
-      {"type", model::name_of(rule.type)},
-      {"markets", rule.markets.empty() ? "all" : said_names(rule.markets)},
-      {"side", word(spelling::sides, rule.side)},
-      {"min", said_bound(rule.min, usual.min)},
-      {"max", said_bound(rule.max, usual.max)},
-      {"from", said_time(rule.from)},
-      {"until", said_time(rule.until)},
-      {"every", said_span(rule.every)},
-      {"for_segment", said(rule.for_segment)},
-      {"scope", word(spelling::scope, rule.scope)},
-      {"per_player", said(rule.per_player)},
-      {"global", said(rule.global)},
-      {"per_value", said(rule.per_value)},
-      {"period", said_span(rule.period)},
-      {"half_life", said_span(rule.half_life)},
-      {"factor", said(rule.factor)},
-      {"response", responds ? word(spelling::shape, response.shape) + ' ' + said(response.amount) : "none"},
-      {"pivot", said(response.pivot)},
-      {"per", said(response.per)}};
+  StatedKeys keys{{"type", model::name_of(rule.type)},
+                  {"markets", rule.markets.empty() ? "all" : said_names(rule.markets)},
+                  {"vendors", rule.vendors.empty() ? "all" : said_names(rule.vendors)},
+                  {"side", word(spelling::sides, rule.side)},
+                  {"min", said_bound(rule.min, usual.min)},
+                  {"max", said_bound(rule.max, usual.max)},
+                  {"from", said_time(rule.from)},
+                  {"until", said_time(rule.until)},
+                  {"every", said_period(rule.every)},
+                  {"for_segment", said(rule.for_segment)},
+                  {"scope", word(spelling::scope, rule.scope)},
+                  {"per_player", said(rule.per_player)},
+                  {"global", said(rule.global)},
+                  {"per_value", said(rule.per_value)},
+                  {"period", said_period(rule.period)},
+                  {"half_life", said_span(rule.half_life)},
+                  {"factor", said(rule.factor)},
+                  {"response", said(response)},
+                  {"pivot", said(response.pivot)},
+                  {"per", said(response.per)}};
   const auto own_keys_at = std::ssize(keys);
   keys.insert(keys.end(), {{"segment", said(rule.segment)},
                            {"among", said(rule.among)},
                            {"stat", said(rule.stat)},
                            {"per_stat", said(rule.per_stat)},
-                           {"growth", said_span(rule.growth)}});
+                           {"growth", said_period(rule.growth)}});
   // The other types' keys too, at their defaults, so that any two rules line up.
   RuleKeyShower own(keys);
   for (std::size_t place = 0; place < model::rule_type_names.size(); ++place) {
@@ -182,6 +195,41 @@ StatedKeys stated_keys(const model::RuleDef& rule) {
 
 StatedKeys stated_keys(const model::MarketDef& market) {
   return with_selector(market.trades, {{"influence_per_coin", said(market.influence_per_coin)}});
+}
+
+StatedKeys stated_keys(const model::VendorDef& vendor) {
+  return with_selector(vendor.buys.value_or(model::Selector{false}),
+                       {{"market", said(vendor.market)},
+                        {"markup", said(vendor.markup)},
+                        {"resells", said_span(vendor.resells)}},
+                       {"buys items", "buys families", "buys tags", "buys except"});
+}
+
+StatedKeys stated_keys(const model::ListingDef& listing) {
+  const model::ListingTerms& terms = listing.terms();
+  const model::ListingTerms& usual = model::ListingTerms::defaults();
+  const auto price = [&](Side side) {
+    const double stated = listing.prices[model::index_of(side)];
+    return stated >= 0 ? said(stated) : stated == model::ListingDef::not_traded ? "false" : "none";
+  };
+  return {{"price", price(Side::buy)},
+          {"sell_price", price(Side::sell)},
+          {"currency", said(terms.currency)},
+          {"bundle", said(terms.bundle)},
+          {"cost", said(terms.cost)},
+          {"stock", said(terms.stock)},
+          {"restock", terms.restock_every ? said(terms.restock) : "none"},
+          {"restock_every", said_span(terms.restock_every)},
+          {"response", said(terms.response)},
+          {"pivot", terms.response.shape != usual.response.shape ? said(terms.response.pivot) : "none"},
+          {"per", said(terms.response.per)},
+          {"min", said_bound(terms.min, usual.min)},
+          {"max", said_bound(terms.max, usual.max)},
+          {"for_segment", said(terms.for_segment)},
+          {"from", said_time(terms.from)},
+          {"until", said_time(terms.until)},
+          {"every", said_period(terms.every)},
+          {"chance", said(terms.chance)}};
 }
 
 StatedKeys stated_keys(const model::PlaceDef& /*place*/) { return {}; }

@@ -14,6 +14,9 @@ StatedKeys stated_keys(const model::ItemDefaults& defaults);
 StatedKeys stated_keys(const model::SegmentDef& segment);
 StatedKeys stated_keys(const model::RuleDef& rule);
 StatedKeys stated_keys(const model::MarketDef& market);
+/// Without its listings.
+StatedKeys stated_keys(const model::VendorDef& vendor);
+StatedKeys stated_keys(const model::ListingDef& listing);
 StatedKeys stated_keys(const model::PlaceDef& place);
 StatedKeys stated_keys(const model::RecipeDef& recipe);
 StatedKeys stated_keys(const model::DieDef& die);

@@ -98,7 +98,7 @@ class DialMaker {
     if (!rule.mission.empty()) dials.push_back(missions(rule, text("adventurer ", number)));
     if (rule.type == model::RuleType::population || rule.per_players) {
       Dial dial = population(rule, text("resident ", number));
-      dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);
+      dials.push_back(rule.growth ? growing(dial, rule.growth->length) : dial);
     }
   }
 

@@ -25,14 +25,14 @@ class Calendar {
     if (!rule.period) return;
     if (rule.type == RuleType::random) {
       for (std::int64_t step = 1; step <= random_steps; ++step) {
-        add_within_horizon(period_after(settings_, *rule.period, start_, step), steps_);
+        add_within_horizon(period_after(settings_, rule.period->length, start_, step), steps_);
       }
     } else if (rule.type == RuleType::time) {
       const Time from = std::max(start_, rule.from.value_or(start_));
       for (Span wait = horizon_; wait >= std::max(horizon_ / 4096, Span{1}); wait /= 2) add_date(from + wait);
     } else {
       for (const std::int64_t periods : {1, 4, 16, 64}) {
-        add_within_horizon(period_after(settings_, *rule.period, start_, periods), landmarks_);
+        add_within_horizon(period_after(settings_, rule.period->length, start_, periods), landmarks_);
       }
     }
   }
@@ -50,7 +50,7 @@ class Calendar {
 
  private:
   void add_dates(const model::RuleDef& rule) {
-    const Span every = rule.every.value_or(0);
+    const Span every = rule.every.value_or(0).length;
     const Span past = every > 0 ? std::max<Span>(start_ - rule.from.value_or(start_), 0) / every * every : 0;
     for (std::int64_t round = 0; round < (every > 0 ? recurrences : 1); ++round) {
       for (const std::optional<Time>& date : {rule.from, rule.until}) {
@@ -74,9 +74,9 @@ class Calendar {
 
 Span recovery_time(const model::RuleDef& rule) {
   if (rule.half_life) return 4 * *rule.half_life;
-  if (rule.type != RuleType::stock) return rule.period.value_or(0);
+  if (rule.type != RuleType::stock) return rule.period.value_or(0).length;
   if (rule.restock == 0) return 0;
-  return rule.period.value_or(0) * std::min<std::int64_t>(rule.target / rule.restock + 1, 1000);
+  return rule.period.value_or(0).length * std::min<std::int64_t>(rule.target / rule.restock + 1, 1000);
 }
 
 /// Tries ever larger trades, since a rule that rests on a bound does not answer a small one.

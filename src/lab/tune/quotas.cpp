@@ -34,7 +34,7 @@ class QuotaWatch {
       counter.units += weight * static_cast<double>(refund ? -line.quantity : line.quantity);
       if (!rule_.per_player || refund) continue;
       counter.player_periods.emplace(event.command.player,
-                                     model::floor_divide(*event.command.at - anchor_, *rule_.period));
+                                     model::floor_divide(*event.command.at - anchor_, rule_.period->length));
     }
   }
 
@@ -45,7 +45,8 @@ class QuotaWatch {
 
   QuotaAdvice advice(store::Period period) const {
     QuotaAdvice advice{.rule = rule_.name, .current = rule_.quota, .counters = std::ssize(counters_)};
-    advice.periods = static_cast<double>(period.until - period.since) / static_cast<double>(*rule_.period);
+    advice.periods =
+        static_cast<double>(period.until - period.since) / static_cast<double>(rule_.period->length);
     if (rule_.per_players && players_ == 0) advice.problem = "its segment was always empty";
     if (counters_.empty()) advice.problem = "nothing that it counts was traded";
     if (advice.periods < 1) advice.problem = "the journal is shorter than its period";

@@ -1,6 +1,7 @@
 // Time, ids and the limits that every layer shares.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -26,8 +27,19 @@ constexpr Time never = Time{1} << 60;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Names of each kind are numbered from 1, in the order first seen. 0 means none. The database stores these.
-enum class Kind : std::uint8_t { player, item, family, market, stat, mission, group, rule, segment };
-constexpr std::size_t kind_count = 9;
+// clang-format off
+enum class Kind : std::uint8_t {
+  player, item, family, market, stat, mission, group, rule, segment, vendor, listing, currency, account,
+};
+inline constexpr std::array kind_names{
+  "player", "item", "family", "market", "stat", "mission", "group", "rule", "segment", "vendor", "listing",
+  "currency", "account",
+};
+// clang-format on
+constexpr std::size_t kind_count = kind_names.size();
+constexpr const char* name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+
+constexpr std::size_t code_count = static_cast<std::size_t>(Code::cannot_afford) + 1;
 
 using Id = std::uint32_t;
 using PlayerId = Id;
@@ -36,6 +48,18 @@ using FamilyId = Id;
 using MarketId = Id;
 using StatId = Id;
 using GroupId = Id;
+using VendorId = Id;
+
+/// An item's number with a small one above it: a currency other than its own, or one of its named listings.
+/// With 0, it is just the item's number.
+struct TaggedItem {
+  static constexpr Id item_limit = 1U << 24;
+  static constexpr Id tag_limit = 255;
+
+  static constexpr Id of(ItemId item, Id tag) { return item + tag * item_limit; }
+  static constexpr ItemId item(Id tagged) { return tagged % item_limit; }
+  static constexpr Id tag(Id tagged) { return tagged / item_limit; }
+};
 
 namespace limits {
 constexpr Time earliest = -62'135'596'800'000;  // the year 1
@@ -57,6 +81,13 @@ constexpr std::size_t rules = 4096;
 constexpr std::size_t counters_per_item = 64;  // counter rules that cover one item in one market
 constexpr std::size_t segments = 63;
 constexpr std::size_t markets = 1024;
+constexpr std::size_t vendors = 1'000'000;
+constexpr std::size_t listings = 10'000'000;
+constexpr std::size_t listings_per_vendor = 1'000'000;
+constexpr std::size_t listings_per_item = TaggedItem::tag_limit - 1;  // at one vendor
+constexpr std::size_t listing_names = 500'000;
+constexpr std::size_t costs_per_listing = 64;
+constexpr std::int64_t cost = 1'000'000'000;
 constexpr Span dormancy = 30 * day;  // how long state outlasts its item, rule or market, at least
 }  // namespace limits
 
@@ -64,15 +95,6 @@ constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {
   const std::int64_t quotient = value / divisor;
   return value % divisor < 0 ? quotient - 1 : quotient;
 }
-
-struct Periods {
-  Time anchor = 0;
-  Span length = 1;
-
-  std::int64_t index(Time time) const { return floor_divide(time - anchor, length); }
-  Time start_of(std::int64_t period) const { return anchor + period * length; }
-  bool operator==(const Periods&) const = default;
-};
 
 constexpr std::size_t index_of(Side side) { return static_cast<std::size_t>(side); }
 constexpr Side opposite(Side side) { return side == Side::buy ? Side::sell : Side::buy; }

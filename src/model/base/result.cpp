@@ -3,6 +3,7 @@
 
 #include <ducat/types.hpp>
 
+#include "model/base/basics.hpp"
 #include "model/base/text.hpp"
 
 namespace ducat {
@@ -34,8 +35,10 @@ const char* to_string(Code code) noexcept {
                                     "closed",
                                     "timed_out",
                                     "malformed",
-                                    "internal"};
-  static_assert(names.size() == static_cast<std::size_t>(Code::internal) + 1);
+                                    "internal",
+                                    "unknown_vendor",
+                                    "cannot_afford"};
+  static_assert(names.size() == model::code_count);
   const auto index = static_cast<std::size_t>(code);
   return index < names.size() ? names[index] : "unknown";
 }

@@ -1,7 +1,5 @@
 #include "model/catalog/compiled_config.hpp"
 
-#include "model/base/hash.hpp"
-
 namespace ducat::model {
 namespace {
 
@@ -26,6 +24,8 @@ CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_name
       names(std::move(with_names)),
       items(intern_all(names[Kind::item], config->items)),
       markets(intern_all(names[Kind::market], config->markets)),
+      vendor_ids(intern_all(names[Kind::vendor], config->vendors)),
+      ranges(*config, items, names),
       dormant(std::move(kept)),
       census(around.clock),
       world{*config, items, names, census, around.society, around.retired, around.start, around.secret},
@@ -37,6 +37,11 @@ CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_name
       market_defs_(names[Kind::market].last() + 1),
       families_(item_defs_.size()) {
   intern_all(names[Kind::segment], config->segments);
+  for (const VendorDef& vendor : config->vendors) {
+    for (const ListingDef& listing : vendor.listings) {
+      if (!listing.terms().name.empty()) names[Kind::listing].intern(listing.terms().name);
+    }
+  }
   for (std::size_t i = 0; i < items.size(); ++i) {
     const ItemDef& def = config->items[i];
     item_defs_[items[i]] = &def;
@@ -63,7 +68,21 @@ void CompiledConfig::add_rule(const RuleIdentity& identity) {
 }
 
 void CompiledConfig::add_catalog() {
-  catalog.emplace(world, coverage_, rules);
+  catalog.emplace(world, coverage_, rules, ranges, around_.texts);
+  vendors.emplace(world, vendor_ids, *catalog, around_.texts);
+  const std::size_t vendor_end = names[Kind::vendor].last() + 1;
+  stocks.emplace(vendor_end, 1, around_.cycle, around_.retired,
+                 [](ByteWriter& out, Stocks::Place at, const SharedStock& shared) {
+                   const Stock now = shared.get();
+                   out.put(Record::stock, at.market, at.id, now.missing, now.since, now.resold,
+                           now.resold_until);
+                 });
+  histories.emplace(std::max(vendor_end, market_defs_.size()), Vendors::history_columns, around_.cycle,
+                    around_.retired,
+                    [](ByteWriter& out, PriceHistories::Place at, const PriceHistory& history) {
+                      out.put(Record::history, at.market, at.column, at.id);
+                      history.save(out);
+                    });
   counters.emplace(market_defs_.size(), rules.columns.size(), around_.cycle, around_.retired,
                    [this](ByteWriter& out, SharedCounters::Place at, const SharedCell& cell) {
                      out.put(Record::counter, rules.columns[at.column].rule->identity().edition,
@@ -109,6 +128,7 @@ Id CompiledConfig::find(Kind kind, std::string_view name) const {
     }
     case Kind::family: return id < has_family_.size() && has_family_[id] ? id : 0;
     case Kind::market: return market(id) != nullptr ? id : 0;
+    case Kind::vendor: return vendors->view(id).market != 0 ? id : 0;
     case Kind::rule: return rule(name) != nullptr ? id : 0;
     case Kind::segment: return find_named(config->segments, name) != nullptr ? id : 0;
     default: return id;
@@ -137,10 +157,8 @@ std::vector<CounterRef> CompiledConfig::counters_of(MarketId market_id, ItemId i
 }
 
 std::optional<LotTerms> CompiledConfig::lot_terms(ItemId id) const {
-  if (const ItemDef* const def = item(id)) {
-    return LotTerms{Hash::of(def->price.value_or(-1), def->sell_price.value_or(-1), def->currency),
-                    GuardTerms::of(*def, config->settings)};
-  }
+  if (const ItemDef* const def = item(id))
+    return LotTerms{ranges.hash(id, *def), ranges.guard_terms(id, *def)};
   const auto found = dormant.items.find(id);
   return found != dormant.items.end() ? std::optional(found->second.terms) : std::nullopt;
 }

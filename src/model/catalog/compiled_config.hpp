@@ -1,14 +1,26 @@
 // A configuration made ready to price. A new one replaces it whole.
 #pragma once
 
-#include "model/catalog/catalog.hpp"
 #include "model/catalog/dormant.hpp"
+#include "model/catalog/vendors.hpp"
 #include "model/guard/guard.hpp"
+#include "model/state/stock.hpp"
 
 namespace ducat::model {
 
 /// Checkpoints are a header, then these in any order. A later record of a thing replaces an earlier.
-enum class Record : std::uint8_t { header = 1, format_1_block, player, format_1_order, counter, lots };
+enum class Record : std::uint8_t {
+  header = 1,
+  format_1_block,
+  player,
+  format_1_order,
+  counter,
+  lots,
+  stock,
+  history,
+  account,
+  links
+};
 
 using SharedCounters = MarketTables<SharedCell>;
 
@@ -27,7 +39,6 @@ struct MarketView {
   void prefetch(Side side, ItemId item) const {
     for (const SharedCounters::Column column : usual_columns[index_of(side)]) column->get()->prefetch(item);
     guard.prefetch(side, item);
-    wares[index_of(side)].listings.prefetch(item);
   }
 };
 
@@ -39,6 +50,7 @@ class CompiledConfig {
     const Society& society;
     RetireList& retired;
     CheckpointCycle& cycle;
+    TextPool& texts;
     const Shared<Time>& clock;
     Time start;
     std::uint64_t secret;
@@ -65,6 +77,17 @@ class CompiledConfig {
     return id == 0 ? first_view_ : views_[id < views_.size() ? id : 0];
   }
   MarketId resolve(MarketId id) const { return view(id).market; }
+  /// Where an order trades. 0 if there is no such place, or the vendor stands in another market.
+  MarketId resolve(MarketId id, VendorId vendor) const {
+    if (vendor == 0) return resolve(id);
+    const MarketId home = vendors->view(vendor).market;
+    return id == 0 || id == home ? home : 0;
+  }
+  /// Starts to fetch an item's row.
+  void prefetch_listing(const MarketView& in, VendorId vendor, Side side, ItemId id) const {
+    if (vendor == 0) return in.wares[index_of(side)].listings.prefetch(id);
+    vendors->prefetch(vendors->view(vendor), side, id);
+  }
 
   bool allows_modifier(double modifier) const { return modifier >= min_modifier && modifier <= max_modifier; }
   bool allows_quality(double quality) const {
@@ -80,6 +103,29 @@ class CompiledConfig {
   std::vector<CounterRef> counters_of(MarketId market_id, ItemId id) const;
   /// Of an item of the file, or a dormant one.
   std::optional<LotTerms> lot_terms(ItemId id) const;
+  /// Calls `visit(place)` for the item's lots in each currency.
+  template <class Visit>
+  void each_ledger(MarketId market_id, ItemId id, const Visit& visit) const {
+    for (Id currency = 0; currency <= names[Kind::currency].last(); ++currency)
+      visit(GuardPlace{market_id, TaggedItem::of(id, currency)});
+  }
+  /// The name of a line's currency, which is empty if that was its own and the item has gone.
+  std::string_view currency_name(ItemId id, Id currency) const {
+    if (currency != 0 || item(id) == nullptr) return names[Kind::currency].name(currency);
+    return item(id)->currency;
+  }
+  /// Of a vendor of the file, up to date.
+  Stock stock(VendorId vendor, Id key, const ListingTerms& terms, Time now) const {
+    return stocks->row(vendor).get(0, key).get().at(terms, now);
+  }
+  /// Calls `visit(tables)` for all that checkpoints track.
+  template <class Visit>
+  void each_tables(const Visit& visit) {
+    visit(*counters);
+    visit(guard.tables());
+    visit(*stocks);
+    visit(*histories);
+  }
 
   static SharedCounters::Place place_of(const RuleSet::Counter& counter, CounterAddress at) {
     return {at.market, counter.column(at.scope), at.index};
@@ -111,6 +157,8 @@ class CompiledConfig {
   Names names;
   const std::vector<ItemId> items;  ///< of the config's, in order
   const std::vector<MarketId> markets;
+  const std::vector<VendorId> vendor_ids;
+  const PriceRanges ranges;
   const Dormant dormant;
   Census census;
   const World world;
@@ -119,6 +167,9 @@ class CompiledConfig {
   std::optional<Catalog> catalog;
   std::optional<SharedCounters> counters;
   Guard guard;
+  std::optional<Vendors> vendors;
+  std::optional<Stocks> stocks;
+  std::optional<PriceHistories> histories;
 
  private:
   const Surroundings around_;

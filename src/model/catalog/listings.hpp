@@ -22,17 +22,19 @@ struct Listing {
   std::uint32_t stripe() const { return (family != 0 ? family : item) % stripe_count; }
 };
 
-struct alignas(32) ListedPrices {
+struct ListedPrices {
   double base = 0;
   double low = 0;
   double high = 0;
   double par = 0;  ///< without one, what never binds
 };
 
+struct alignas(32) AlignedPrices : ListedPrices {};
+
 /// Rows lie at their item's number where a market has most items, and otherwise in a hash table.
 struct ListingRows {
   const Listing* listings = nullptr;
-  const ListedPrices* prices = nullptr;
+  const AlignedPrices* prices = nullptr;
   std::uint32_t size = 0;
   bool is_dense = true;
 
@@ -76,7 +78,7 @@ class ListingTable {
       std::size_t at = is_dense_ ? listing.item : ListingRows::home(listing.item, rows().size);
       while (listings_[at].item != 0) at = (at + 1) % listings_.size();
       listings_[at] = listing;
-      prices_[at] = prices;
+      prices_[at] = {prices};
     }
   }
 
@@ -87,7 +89,7 @@ class ListingTable {
  private:
   bool is_dense_;
   std::vector<Listing> listings_;
-  std::vector<ListedPrices> prices_;
+  std::vector<AlignedPrices> prices_;
 };
 
 }  // namespace ducat::model

@@ -15,6 +15,7 @@ struct CounterRef {
   Scope scope;           ///< `item` also for a family of one
   bool global;
   bool per_player;
+  bool per_account;
 
   Id index(ItemId item, FamilyId family) const {
     return scope == Scope::item ? item : scope == Scope::family ? family : 0;
@@ -58,7 +59,8 @@ struct Plan {
   bool is_plain = true;    ///< the last three are empty
   bool is_shared = false;  ///< a trade moves counters that other families read
   GuardTerms guard;
-  std::uint32_t currency = 0;
+  std::uint32_t currency = 0;  ///< among the catalog's
+  const char* currency_name = "";
   std::int64_t max_quantity = limits::quantity;
   std::vector<CounterRef> moved;     ///< tallies too
   std::vector<CounterRef> counters;  ///< of both sides

@@ -5,7 +5,7 @@ namespace ducat::model {
 CounterRef RuleSet::Counter::ref(bool item_has_family) const {
   const RuleDef& def = rule->def();
   const Scope scope = def.scope == Scope::family && !item_has_family ? Scope::item : def.scope;
-  return {rule, column(scope), scope, def.global, def.per_player};
+  return {rule, column(scope), scope, def.global, def.per_player, def.per_account};
 }
 
 void RuleSet::add(const RuleDef& def, const World& world, const RuleIdentity& identity, bool with_tally) {

@@ -19,6 +19,31 @@ void add_influence(State& state, MarketId market, GroupId group, double points, 
   for (Rule* const rule : state.compiled().rules.standings) rule->influence_changed(market);
 }
 
+void add_to_own_counter(State& state, PlayerId id, const CounterRule& rule, std::uint64_t key,
+                        double amount) {
+  PlayerRecord& record = state.players.record(id);
+  state.checkpointer.touch(id, record);
+  state.players.set_counter(id, key, rule.cell_plus(record.counter(key), amount));
+}
+
+void move_stock(State& state, VendorId vendor, Id key, Side side, std::int64_t units) {
+  CompiledConfig& compiled = state.compiled();
+  const ListingTerms& terms = compiled.vendors->class_of_stock(vendor, key).terms();
+  const Time now = state.now.get();
+  const Time resold_until = now + compiled.vendors->view(vendor).resells();
+  Stock stock = compiled.stock(vendor, key, terms, now);
+  if (side == Side::sell) {
+    stock.bring(std::max(units, -stock.resold), units > 0 ? resold_until : stock.resold_until);
+  } else if (units > 0) {
+    stock.take(terms, units, now);
+  } else {
+    const std::int64_t own = std::min(-units, stock.missing);
+    stock.missing -= own;
+    if (own < -units) stock.bring(-units - own, stock.resold > 0 ? stock.resold_until : resold_until);
+  }
+  compiled.stocks->change({vendor, 0, key}).set(stock);
+}
+
 void journal_name(State& state, Kind kind, Id id) {
   if (state.journaling() && id != 0 && state.names[kind].mark_stored(id))
     state.pending.names.push_back({kind, id, std::string(state.names[kind].name(id))});

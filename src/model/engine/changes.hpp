@@ -27,6 +27,11 @@ void change_player(State& state, PlayerId id, PlayerRecord& player, const Change
 [[gnu::noinline]] void add_influence(State& state, MarketId market, GroupId group, double points,
                                      EventNumber event);
 
+/// Of a player or an account.
+void add_to_own_counter(State& state, PlayerId id, const CounterRule& rule, std::uint64_t key, double amount);
+/// What a trade of that many units does to a vendor's stock. A negative number undoes one.
+[[gnu::noinline]] void move_stock(State& state, VendorId vendor, Id key, Side side, std::int64_t units);
+
 /// Journals a name, unless the journal has it. One that no event uses is never stored.
 void journal_name(State& state, Kind kind, Id id);
 

@@ -14,7 +14,7 @@ void Checkpointer::first_touch(PlayerId id, PlayerRecord& player) {
 void Checkpointer::write(PlayerId id) {
   const PlayerRecord& player = state_.players.view(id);
   if (!cycle.owes(player.dirty)) return;
-  if (player.known || !cycle.full) snapshot::write_player(id, player, cycle.bytes);
+  if (state_.players.is_kept(id) || !cycle.full) snapshot::write_player(id, state_.players, cycle.bytes);
   if (player.dirty != CheckpointCycle::clean) state_.players.record(id).dirty = CheckpointCycle::clean;
 }
 
@@ -36,8 +36,7 @@ void Checkpointer::begin(bool full, LogPosition stored_log_end) {
   next_player_ = 1;
   end_player_ = cycle.full ? state_.players.end() : 0;
   next_order_ = std::max(stored_log_end, orders.first());
-  state_.compiled().counters->begin_checkpoint();
-  state_.compiled().guard.tables().begin_checkpoint();
+  state_.compiled().each_tables([](auto& tables) { tables.begin_checkpoint(); });
   cycle.under_way = true;
 }
 
@@ -48,7 +47,9 @@ bool Checkpointer::write_next() {
     if (!cycle.full) write(owed_.front());
     owed_.pop_front();
   } else {
-    return state_.compiled().counters->write_next() || state_.compiled().guard.tables().write_next();
+    bool wrote = false;
+    state_.compiled().each_tables([&wrote](auto& tables) { wrote = wrote || tables.write_next(); });
+    return wrote;
   }
   return true;
 }
@@ -78,8 +79,7 @@ void Checkpointer::lose_base() {
     for (const PlayerId id : std::exchange(*ids, {}))
       state_.players.record(id).dirty = CheckpointCycle::clean;
   }
-  state_.compiled().counters->forget_changes();
-  state_.compiled().guard.tables().forget_changes();
+  state_.compiled().each_tables([](auto& tables) { tables.forget_changes(); });
   cycle = {};
 }
 

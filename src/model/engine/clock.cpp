@@ -3,6 +3,7 @@
 
 #include "model/base/prefetch.hpp"
 #include "model/engine/changes.hpp"
+#include "model/engine/wares.hpp"
 
 namespace ducat::model {
 namespace {
@@ -80,6 +81,7 @@ bool Engine::advance_some(Time to, std::size_t budget) {
     reached = std::min(to, compiled.census.timers().next() - 1);
     break;
   }
+  sample_prices(state, reached);
   compiled.rules.pass(reached);
   {
     const Version::Change change(state.version);

@@ -12,7 +12,9 @@ namespace ducat::model {
 namespace {
 
 /// Hosts make up these names as they go. The economy's file has all the others.
-bool is_made_up(Kind kind) { return kind == Kind::mission || kind == Kind::group || kind == Kind::stat; }
+bool is_made_up(Kind kind) {
+  return kind == Kind::mission || kind == Kind::group || kind == Kind::stat || kind == Kind::account;
+}
 
 Error no_such(Code code, Kind kind, std::string_view name) {
   return failure(code, "the economy has no ", name_of(kind), " named ", name);
@@ -23,7 +25,8 @@ Order order_of(const CompiledConfig& compiled, const Command& command, std::vect
   for (const NamedLine& line : command.lines) {
     const bool whole = std::abs(line.quantity) < 1e15 && line.quantity == std::floor(line.quantity);
     lines.push_back({compiled.find(Kind::item, line.item),
-                     whole ? static_cast<std::int64_t>(line.quantity) : 0, line.quality});
+                     whole ? static_cast<std::int64_t>(line.quantity) : 0, line.quality, -1,
+                     compiled.find(Kind::listing, line.listing), line.base_price, line.limit});
   }
   return {.side = command.type == EventType::quote ? command.side
                   : command.type == EventType::buy ? Side::buy
@@ -31,7 +34,9 @@ Order order_of(const CompiledConfig& compiled, const Command& command, std::vect
           .market = compiled.find(Kind::market, command.market),
           .lines = lines,
           .terms = command.terms,
-          .id = command.id};
+          .id = command.id,
+          // Even one that has left the file, since a retry must still get its receipt.
+          .vendor = compiled.names[Kind::vendor].find(command.vendor)};
 }
 
 Result<Receipt> run_order(Engine& engine, State& state, const Command& command) {
@@ -43,15 +48,35 @@ Result<Receipt> run_order(Engine& engine, State& state, const Command& command) 
     }
     return error;
   };
+  for (const NamedLine& line : command.lines) {
+    if (!line.listing.empty() && engine.find(Kind::listing, line.listing) == 0)
+      return no_such(Code::not_traded, Kind::listing, line.listing);
+  }
   NameTable& players = state.names[Kind::player];
   if (command.type == EventType::quote) {
     order.player = players.find(command.player);
-    const Result<Quote> quote = engine.quote(order);
-    return quote ? Result<Receipt>(Receipt{quote->total}) : named(quote.error());
+    const Result<Bill> bill = engine.bill(order);
+    return bill ? Result<Receipt>(Receipt{bill->totals[0].amount, 0, false, *bill}) : named(bill.error());
   }
   order.player = players.intern(command.player);
   Result<Receipt> receipt = engine.trade(order);
   return receipt ? std::move(receipt) : named(receipt.error());
+}
+
+Result<Receipt> rename_player(Engine& engine, State& state, const Command& command) {
+  NameTable& players = state.names[Kind::player];
+  const PlayerId namesake = players.find(command.new_name);
+  if (command.player == command.new_name) return Receipt{};
+  if (state.players.view(namesake).known)
+    return failure(Code::bad_argument, "another player is named ", command.new_name);
+  const PlayerId player = players.intern(command.player);
+  players.erase(namesake);
+  players.erase(player);
+  players.restore(player, command.new_name);
+  if (state.journaling() && state.players.view(player).known)
+    state.pending.names.push_back({Kind::player, player, command.new_name});
+  EventRow row{.type = EventType::rename, .player = player, .reason = share_reason(command.reason)};
+  return engine.record({&row, 1});
 }
 
 std::vector<EventRow> rows_for(State& state, const Command& command, PlayerId player) {
@@ -138,10 +163,17 @@ Result<Receipt> Engine::run(const Command& command) {
     return Receipt{0, last_event()};
   }
   if (command.type == EventType::refund) return refund(command.id, command.units, command.reason);
+  if (command.type == EventType::buy_back)
+    return buy_back(command.id, command.units, command.terms.wallet, command.reason);
+  if (command.type == EventType::rename) return rename_player(*this, state, command);
   if (!command.market.empty() && find(Kind::market, command.market) == 0) {
     return no_such(Code::unknown_market, Kind::market, command.market);
   }
+  if (!command.vendor.empty() && state.names[Kind::vendor].find(command.vendor) == 0)
+    return no_such(Code::unknown_vendor, Kind::vendor, command.vendor);
   if (has_lines(command.type)) return run_order(*this, state, command);
+  if (!command.listing.empty() && find(Kind::listing, command.listing) == 0)
+    return no_such(Code::not_traded, Kind::listing, command.listing);
 
   NameTable& players = state.names[Kind::player];
   PlayerId player = players.find(command.player);

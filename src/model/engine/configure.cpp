@@ -3,6 +3,7 @@
 
 #include "model/engine/changes.hpp"
 #include "model/engine/draft.hpp"
+#include "model/engine/wares.hpp"
 
 namespace ducat::model {
 namespace {
@@ -83,7 +84,8 @@ void carry_own_counters(State& state, const CompiledConfig& old, const CompiledC
 void carry_guard(const Draft& draft, bool keeps_dormant) {
   CompiledConfig& next = *draft.next;
   for (const MarketId market : next.guard.markets()) {
-    for (const ItemId item : draft.repriced) carry_lots(draft, {market, item}, !keeps_dormant);
+    for (const ItemId item : draft.repriced)
+      next.each_ledger(market, item, [&](GuardPlace at) { carry_lots(draft, at, !keeps_dormant); });
     if (keeps_dormant || market == 0 || next.market(market) != nullptr) continue;
     for (const ItemId item : next.items) next.guard.clear({market, item});
   }
@@ -113,6 +115,9 @@ void replace_config(State& state, const Draft& draft, bool keeps_dormant) {
     carry_shared_counters(draft, keeps_dormant);
     carry_own_counters(state, *draft.old, next);
     next.guard.adopt(draft.old->guard);
+    next.histories->adopt(*draft.old->histories, [](std::uint32_t column) { return std::optional(column); });
+    draft.old->stocks->each(
+        [&](Stocks::Place at, const SharedStock&) { carry_stock(draft, at.market, at.id); });
     state.retired.retire(draft.old);
     if (keeps_counts) next.census.timers() = std::move(draft.old->census.timers());
     for (const auto& [rule, tally] : next.rules.entries) {
@@ -121,9 +126,12 @@ void replace_config(State& state, const Draft& draft, bool keeps_dormant) {
       if (was != nullptr) tally->take_list(static_cast<SalesTally&>(*was->rule));
     }
   }
-  const Version::Change change(state.version);
-  if (draft.old) carry_guard(draft, keeps_dormant);
-  install(state, draft.next);
+  {
+    const Version::Change change(state.version);
+    if (draft.old) carry_guard(draft, keeps_dormant);
+    install(state, draft.next);
+  }
+  begin_histories(state, draft.newly_sampled);
 }
 
 Result<Receipt> record_config(const std::function<State&()>& state_of, DraftTerms change, EventRow row,

@@ -1,5 +1,6 @@
 // A hash of the state by names, as a sum of its parts, so that neither numbering nor order matters.
 #include "model/base/hash.hpp"
+#include "model/base/text.hpp"
 #include "model/engine/state.hpp"
 
 namespace ducat::model {
@@ -19,8 +20,7 @@ class Digest {
       add_controls();
       add_counters(Scope::all, {0});
     }
-    for (const std::string_view text : {std::string_view(compiled_.config->source.toml),
-                                        std::string_view(compiled_.config->source.catalog)}) {
+    for (const std::string_view text : compiled_.config->source.texts()) {
       const std::size_t piece = text.size() / Engine::digest_slices + 1;
       for (std::size_t i = first; i < end && i * piece < text.size(); ++i)
         add("config", i, text.substr(i * piece, piece));
@@ -34,6 +34,11 @@ class Digest {
     add_items(ids(Kind::item));
     add_counters(Scope::family, ids(Kind::family));
     for (const PlayerId id : ids(Kind::player)) add_player(id, state_.players.view(id));
+    for (const Id id : ids(Kind::account)) {
+      if (id < state_.holders.size() && state_.holders[id] != 0)
+        add_own_counters(text("account ", name(Kind::account, id)), state_.players.view(state_.holders[id]));
+    }
+    for (const VendorId id : ids(Kind::vendor)) add_stocks(id);
     for (std::size_t shard = first * order_shards; shard < end * order_shards && state_.orders.size() > 0;
          ++shard) {
       state_.orders.each_in_shard(shard, [this](std::string_view record) {
@@ -117,9 +122,23 @@ class Digest {
         add("dormant", name(Kind::item, id), dormant->second.host_id, dormant->second.left);
       if (!compiled_.lot_terms(id).value_or(LotTerms{}).guard.is_on()) continue;
       for (const MarketId market : markets) {
-        if (const std::uint64_t lots = compiled_.guard.digest({market, id}, now_))
-          add("lots", name(Kind::market, market), name(Kind::item, id), lots);
+        compiled_.each_ledger(market, id, [&](GuardPlace at) {
+          if (const std::uint64_t lots = compiled_.guard.digest(at, now_))
+            add(text("lots", name(Kind::currency, TaggedItem::tag(at.item))), name(Kind::market, market),
+                name(Kind::item, id), lots);
+        });
       }
+    }
+  }
+
+  void add_stocks(VendorId vendor) {
+    for (const auto& slot : compiled_.stocks->table_of(vendor, 0).slots()) {
+      if (slot.key.get() == 0) continue;
+      const Id key = slot.key.get() - 1;
+      const Stock stock = slot.value.get().at(compiled_.vendors->class_of_stock(vendor, key).terms(), now_);
+      if (stock.is_untouched()) continue;
+      add("stock", name(Kind::vendor, vendor), name(Kind::item, TaggedItem::item(key)), TaggedItem::tag(key),
+          stock.missing, stock.since, stock.resold, stock.resold_until);
     }
   }
 
@@ -129,6 +148,12 @@ class Digest {
     add("player", who, player.online.get(), player.last_active.get(), player.played_at(now_),
         name(Kind::group, player.group.get()), player.last_event);
     player.each_stat([&](StatValue entry) { add("stat", who, name(Kind::stat, entry.stat), entry.value); });
+    if (const PlayerId holder = state_.players.holder_of(id); holder != id)
+      add("account", who, name(Kind::account, state_.players.links(holder).account));
+    add_own_counters(who, player);
+  }
+
+  void add_own_counters(std::string_view who, const PlayerRecord& player) {
     player.each_counter([&](std::uint64_t key, Cell cell) {
       if (const RuleSet::Counter* const counter = compiled_.rules.by_edition(CounterKey::edition(key)))
         add_counter(who, *counter->rule, CounterKey::address(key), cell);

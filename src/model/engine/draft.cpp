@@ -87,7 +87,9 @@ RuleIdentity identity_of(Draft& draft, std::size_t place, const DraftTerms& chan
                                   : RuleIdentity{.lineage = draft.next_edition,
                                                  .born = draft.now,
                                                  .name = draft.next->names[Kind::rule].find(def.name)};
-  if (goes_on && was->def() == def && identity.anchor == config.settings.period_anchor) return identity;
+  if (goes_on && was->def() == def && identity.anchor == config.settings.period_anchor &&
+      draft.old->config->settings.zone == config.settings.zone)
+    return identity;
   identity.anchor = config.settings.period_anchor;
   identity.edition = std::exchange(draft.next_edition, draft.next_edition + 2);  // the odd one is its tally's
   identity.since = draft.now;
@@ -99,6 +101,16 @@ Result<void> check_limits(const Draft& draft) {
   if (draft.next_edition >= CounterKey::edition_limit)
     return failure(Code::bad_config, "rules have been changed more than ", CounterKey::edition_limit / 2,
                    " times");
+  if (draft.next->names[Kind::currency].last() > TaggedItem::tag_limit) {
+    return failure(Code::bad_config, "a database can know at most ", TaggedItem::tag_limit,
+                   " currencies that listings have in place of their item's, past ones included");
+  }
+  if (draft.next->names[Kind::listing].last() > limits::listing_names)
+    return failure(Code::bad_config, "a database can know at most ", limits::listing_names,
+                   " names of listings, past ones included");
+  if (draft.next->names[Kind::item].last() >= TaggedItem::item_limit - 1)
+    return failure(Code::bad_config, "a database can know at most ", TaggedItem::item_limit - 2,
+                   " items, past ones included");
   if (draft.next->names[Kind::market].last() < CounterKey::market_limit) return {};
   return failure(Code::bad_config, "a database can know at most ", CounterKey::market_limit - 1,
                  " markets, past ones included");
@@ -127,8 +139,8 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
     old_event = state.config_event;
     if (!change.is_stored) change.row.settled = state.orders.horizon(draft.now);
     around.emplace(CompiledConfig::Surroundings{
-        state.society, state.retired, cycle != nullptr ? *cycle : state.checkpointer.cycle, state.now,
-        state.start, state.secret, state.mode.journal && cycle == nullptr});
+        state.society, state.retired, cycle != nullptr ? *cycle : state.checkpointer.cycle, *state.texts,
+        state.now, state.start, state.secret, state.mode.journal && cycle == nullptr});
     return {};
   });
   if (!done) return done.error();
@@ -158,6 +170,10 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
   for (ItemId id = 1; draft.old && id <= draft.old->names[Kind::item].last(); ++id) {
     if (draft.old->lot_terms(id) != draft.next->lot_terms(id)) draft.repriced.push_back(id);
   }
+  const std::vector<Vendors::Sampled> none;
+  std::ranges::set_difference(
+      draft.next->vendors->sampled(), draft.old ? draft.old->vendors->sampled() : none,
+      std::back_inserter(draft.newly_sampled), {}, &Vendors::Sampled::history, &Vendors::Sampled::history);
   return draft;
 }
 
@@ -193,14 +209,29 @@ std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Ce
 }
 
 void carry_lots(const Draft& draft, GuardPlace at, bool of_format_1) {
-  std::optional<LotTerms> before = draft.old->lot_terms(at.item);
-  std::optional<LotTerms> after = draft.next->lot_terms(at.item);
+  std::optional<LotTerms> before = draft.old->lot_terms(TaggedItem::item(at.item));
+  std::optional<LotTerms> after = draft.next->lot_terms(TaggedItem::item(at.item));
   if (!before || !after || before->prices != after->prices) return draft.next->guard.clear(at);
   if (of_format_1) {
     before->guard = before->guard.in_format_1();
     after->guard = after->guard.in_format_1();
   }
   if (before != after) draft.next->guard.change_terms(at, after->guard, draft.now, of_format_1);
+}
+
+void carry_stock(const Draft& draft, VendorId vendor, Id key) {
+  const ListingClass& was = draft.old->vendors->class_of_stock(vendor, key);
+  const Vendors& vendors = *draft.next->vendors;
+  Stock stock = draft.old->stock(vendor, key, was.terms(), draft.now);
+  if (stock.is_untouched() || vendors.view(vendor).market == 0) return;
+  const VendorRow* const row =
+      Vendors::find_if(vendors.view(vendor), TaggedItem::item(key),
+                       [&](const VendorRow& each) { return vendors.class_of(each).name == was.name; });
+  if (row == nullptr && was.name != 0) return;
+  const ListingTerms& terms = (row != nullptr ? vendors.class_of(*row) : plain_class).terms();
+  if (stock.missing > 0) stock.set(terms, was.terms().stock.value_or(0) - stock.missing, draft.now);
+  if (vendors.view(vendor).resells() == 0) stock.resold = 0;
+  draft.next->stocks->change({vendor, 0, row != nullptr ? row->stock_key() : key}).set(stock);
 }
 
 }  // namespace ducat::model

@@ -20,6 +20,7 @@ struct Draft {
   std::vector<const Rule*>
       forerunners;               ///< for each of the next rules, the one that it goes on from, or null
   std::vector<ItemId> repriced;  ///< items whose LotTerms have changed
+  std::vector<Vendors::Sampled> newly_sampled;
   std::uint32_t next_edition = 0;
 
   bool is_current(const State& state) const { return state.published_owner == old && state.now.get() == now; }
@@ -39,7 +40,10 @@ std::optional<Cell> converted(const CounterRule& from, const CounterRule& to, Ce
 /// For lots that the next config has as the old one left them. The world's must come before any market's.
 void carry_lots(const Draft& draft, GuardPlace at, bool of_format_1 = false);
 
-/// Gives the items, rules and markets that the config renames their new names.
+/// The stock of a vendor of the old config, by its key there. It is dropped once it is full.
+void carry_stock(const Draft& draft, VendorId vendor, Id key);
+
+/// Gives the items, rules, markets and vendors that the config renames their new names.
 std::vector<Rename> rename_for(const CompiledConfig& old, const Config& config, Names& names);
 std::uint64_t hash_of_text(const Config& config);
 

@@ -32,6 +32,8 @@ Result<Id> Engine::intern(Kind kind, std::string_view name) {
 std::string_view Engine::name(Kind kind, Id id) const { return state_->names[kind].name(id); }
 std::span<const ItemId> Engine::items() const { return state_->compiled().items; }
 std::span<const MarketId> Engine::markets() const { return state_->compiled().markets; }
+std::span<const VendorId> Engine::vendors() const { return state_->compiled().vendor_ids; }
+std::shared_ptr<const void> Engine::texts() const { return state_->texts; }
 const ItemDef* Engine::item(ItemId id) const { return state_->compiled().item(id); }
 
 void Engine::take_batch(Batch& batch) {

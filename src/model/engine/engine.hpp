@@ -21,6 +21,9 @@ struct OrderLine {
   std::int64_t quantity = 1;
   double quality = 1;
   double offered_price = -1;  ///< in an offered order: of a unit, before quality
+  Id listing = 0;
+  std::optional<double> base_price;
+  std::optional<Money> limit;
 };
 
 struct Order {
@@ -30,6 +33,7 @@ struct Order {
   std::span<const OrderLine> lines;
   OrderTerms terms;
   std::string_view id;
+  VendorId vendor = 0;
 };
 
 /// Who asks for a single unit's price, and where.
@@ -39,13 +43,17 @@ struct Asker {
   double modifier = 1;
   double quality = 1;
   bool bound = false;
+  VendorId vendor = 0;
+  Id listing = 0;
+  std::optional<double> base_price;
 };
 
 /// A flat price that an offer can hold.
 struct OfferPrice {
-  Price price;
+  Price price;      ///< of a bundle
   double unit = 0;  ///< for OrderLine::offered_price
   std::int64_t quantity = 0;
+  std::int64_t bundle = 1;
 };
 
 struct PlayerCounter {
@@ -61,9 +69,10 @@ struct PlayerSummary {
   std::optional<Time> last_active;
   EventNumber last_event = 0;  ///< the head of the chain of `previous`
   std::string group;
+  std::string account;
   std::vector<std::pair<std::string, double>> stats;  ///< by name, `hours_played` among them
   std::vector<std::string> segments;
-  std::vector<PlayerCounter> counters;
+  std::vector<PlayerCounter> counters;  ///< the account's, for a rule that is per account
 };
 
 /// An operator's pin or freeze that is in force.
@@ -79,6 +88,7 @@ struct GuardedItem {
   Side side = Side::sell;  ///< of the trades that were held
   std::int64_t lines = 0;
   double coins = 0;  ///< that players lost against the rules' prices
+  std::string currency;
 };
 
 struct Summary {
@@ -150,20 +160,23 @@ class Engine {
   /// The same in slices: stops at an earlier instant after about `budget` timers, and then returns false.
   bool advance_some(Time to, std::size_t budget);
 
-  /// 0 if there is none. Items (also by `id`), families, markets, rules and segments must be in the config,
-  /// and for those it is a reader.
+  /// 0 if there is none. Items (also by `id`), families, markets, vendors, rules and segments must be in the
+  /// config, and for those it is a reader.
   Id find(Kind kind, std::string_view name) const;
-  /// For players, stats, missions and groups, which need no definition.
+  /// For players, accounts, stats, missions and groups, which need no definition.
   Result<Id> intern(Kind kind, std::string_view name);
   /// Empty if there is none.
   std::string_view name(Kind kind, Id id) const;
-  /// The ids of `config()->items` and `config()->markets`, in order.
+  /// The ids of the config's items, markets and vendors, in order.
   std::span<const ItemId> items() const;
   std::span<const MarketId> markets() const;
+  std::span<const VendorId> vendors() const;
+  /// Keeps what wares point to.
+  std::shared_ptr<const void> texts() const;
   /// Null if the item is not in the config.
   const ItemDef* item(ItemId id) const;
 
-  /// Moves the clock to the command's `at`, and carries it out. A quote's receipt has only a total, and an
+  /// Moves the clock to the command's `at`, and carries it out. A quote's receipt has no event, and an
   /// event that changes nothing has the number 0.
   Result<Receipt> run(const Command& command);
   /// What `run` would refuse in a command whatever came before it, other than an order's own refusals.
@@ -171,18 +184,25 @@ class Engine {
 
   /// A reader if the order has one line.
   Result<Quote> quote(const Order& order) const;
+  Result<Bill> bill(const Order& order) const;
   /// Reader. Of a line that is not flat. A refusal has no message, for which there is `quote`.
   Price price(Side side, ItemId item, const Asker& asker, std::int64_t quantity = 1) const noexcept;
   /// Reader. `price(side, item, {player})`, but quicker.
   Price default_price(Side side, ItemId item, PlayerId player) const noexcept;
-  /// Reader. It starts to fetch the item that is `coming` next, which may be any number.
+  /// Reader. Of one unit or bundle. It starts to fetch the item that is `coming` next, which may be any
+  /// number.
   void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell, ItemId coming = 0) const noexcept;
+  /// Reader. Fills in as many of the vendor's wares as fit, with ids for handles, and returns how many it
+  /// has.
+  std::size_t wares(const Asker& asker, std::span<Ware> list) const noexcept;
   /// One unit's price before quality and rounding, or none if an order for it would be refused.
   std::optional<double> exact_price(Side side, ItemId item, const Asker& asker) const;
   Result<Explanation> explain(Side side, ItemId item, const Asker& asker) const;
   OfferPrice offer_price(Side side, ItemId item, const Asker& asker) const;
   Result<Receipt> trade(const Order& order);
   Result<Receipt> refund(std::string_view id, std::optional<std::int64_t> units, const Reason& reason = {});
+  Result<Receipt> buy_back(std::string_view id, std::optional<std::int64_t> units,
+                           std::optional<Money> wallet = {}, const Reason& reason = {});
   /// Says up to when the clock is known to be right. Nothing is forgotten or pruned for a later time, so a
   /// retry is still answered after a wrong step. It never goes back. Without it, the clock is trusted.
   void settle(Time time);
@@ -190,7 +210,8 @@ class Engine {
   bool knows_order(std::string_view id) const;
   /// That order's first result, or `unknown_order`.
   Result<Receipt> receipt(std::string_view id) const;
-  /// Any event but an order, a refund or a config, as EventRow lays it out. Fills in number, time and chain.
+  /// Any event but an order, its reversal or a config, as EventRow lays it out. Fills in number, time and
+  /// chain.
   Result<Receipt> record(std::span<EventRow> rows);
   /// Logs out everyone who is online, one event each.
   void log_out_everyone();

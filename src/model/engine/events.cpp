@@ -47,6 +47,23 @@ Result<void> check_import(const Command& command) {
   return {};
 }
 
+Result<const VendorRow*> find_stock(const CompiledConfig& compiled, VendorId vendor, ItemId item, Id listing,
+                                    double units) {
+  const Vendors& vendors = *compiled.vendors;
+  if (vendors.view(vendor).market == 0)
+    return refusal(Code::unknown_vendor, "that vendor is not in the economy");
+  if (compiled.item(item) == nullptr) return refusal(Code::unknown_item, "that item is not in the economy");
+  const VendorRow* const row = vendors.find(vendors.view(vendor), Side::buy, item, listing);
+  if (row == nullptr || !vendors.class_of(*row).has_stock) {
+    return failure(Code::not_traded, vendors.def(vendor).name, " has no such listing of ",
+                   compiled.item(item)->name, " with a stock");
+  }
+  const std::int64_t most = vendors.class_of(*row).terms().stock.value_or(0);
+  if (units >= 0 && units <= static_cast<double>(most) && units == std::floor(units)) return row;
+  return failure(Code::bad_quantity, "the stock of ", compiled.item(item)->name,
+                 " must be a whole number from 0 to ", most, ", not ", units);
+}
+
 /// Each method checks its event, and carries it out unless it would change nothing.
 class EventHandler {
  public:
@@ -83,6 +100,7 @@ class EventHandler {
       const Version::Change change(state_.version);
       compiled_.census.withdraw(before_);
       state_.players.clear(state_.players.record(row_.player));
+      state_.players.unlink(row_.player);
       republish(state_);
     }
     state_.names[Kind::player].erase(row_.player);
@@ -152,6 +170,47 @@ class EventHandler {
     return append_event(state_, rows_);
   }
 
+  Result<Receipt> make_known() {
+    return on_player([](PlayerRecord& /*player*/) {});
+  }
+
+  Result<Receipt> set_stock() {
+    const Result<const VendorRow*> listed =
+        find_stock(compiled_, row_.vendor, row_.item, row_.listing, row_.value);
+    if (!listed) return listed.error();
+    const ListingTerms& terms = compiled_.vendors->class_of(**listed).terms();
+    Stock stock = compiled_.stock(row_.vendor, (*listed)->stock_key(), terms, now_);
+    stock.set(terms, static_cast<std::int64_t>(row_.value), now_);
+    stock.resold = 0;
+    row_.market = compiled_.resolve(0, row_.vendor);
+    const Version::Change change(state_.version);
+    compiled_.stocks->change({row_.vendor, 0, (*listed)->stock_key()}).set(stock);
+    return append_event(state_, rows_);
+  }
+
+  Result<Receipt> join_account() {
+    if (Result<void> checked = check_id(state_, Kind::account, row_.subject); !checked)
+      return checked.error();
+    state_.holders.resize(std::max<std::size_t>(state_.holders.size(), row_.subject + 1));
+    PlayerId& holder = state_.holders[row_.subject];
+    if (holder == state_.players.holder_of(row_.player)) return Receipt{};
+    if (holder == 0)
+      holder = state_.restoring ? static_cast<PlayerId>(row_.amount) : state_.names[Kind::player].last() + 1;
+    state_.names[Kind::player].reserve(holder);
+    row_.amount = holder;
+    return on_player([&](PlayerRecord& player) {
+      state_.checkpointer.touch(holder, state_.players.record(holder));
+      state_.players.change_links(holder).account = row_.subject;
+      state_.players.change_links(row_.player).holder.set(holder);
+      player.each_counter([&](std::uint64_t key, Cell cell) {
+        const RuleSet::Counter* const counter = compiled_.rules.by_edition(CounterKey::edition(key));
+        if (counter == nullptr || !counter->rule->def().per_account || counter->rule->spent(cell)) return;
+        add_to_own_counter(state_, holder, *counter->rule, key,
+                           counter->rule->level(cell) - counter->rule->level({}));
+      });
+    });
+  }
+
  private:
   template <class Change>
   Receipt on_player(const Change& change) {
@@ -191,6 +250,7 @@ class EventHandler {
 Result<void> check_values(const CompiledConfig& compiled, const Command& command) {
   switch (command.type) {
     case EventType::import: return check_import(command);
+    case EventType::rename: return check_name(Kind::player, command.new_name);
     case EventType::population: return check_population(compiled, command.segment, command.value);
     case EventType::quota: return check_quota(compiled, command.rule, command.value);
     case EventType::influence:
@@ -221,6 +281,9 @@ Result<Receipt> Engine::record(std::span<EventRow> rows) {
     case EventType::population: return event.report_population();
     case EventType::quota: return event.set_quota();
     case EventType::influence: return event.influence();
+    case EventType::stock: return event.set_stock();
+    case EventType::account: return event.join_account();
+    case EventType::rename: return event.make_known();
     case EventType::confirm_leap: return append_event(state, rows);
     default: break;
   }

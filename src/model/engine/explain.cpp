@@ -10,7 +10,7 @@ namespace {
 std::optional<RuleEffect> effect_of(const Rule& rule, const PriceInputs& inputs) {
   const Subject& subject = inputs.subject;
   const RuleDef& def = rule.def();
-  const std::vector<CounterRef>& counters = inputs.plan->counters;
+  const std::vector<CounterRef>& counters = inputs.at.plan->counters;
   const auto ref = std::find_if(counters.begin(), counters.end(),
                                 [&rule](const CounterRef& each) { return each.rule == &rule; });
   const bool counts = ref != counters.end();
@@ -40,6 +40,22 @@ std::optional<RuleEffect> effect_of(const Rule& rule, const PriceInputs& inputs)
   return shown;
 }
 
+RuleEffect effect_of_stock(const PriceInputs& inputs) {
+  const ListingTerms& terms = inputs.at.terms->terms();
+  const CounterRule& rule = *inputs.at.terms->response;
+  const auto units = static_cast<double>(
+      inputs.compiled->stock(inputs.vendor, inputs.at.stock_key, terms, inputs.subject.now).units(terms));
+  const Effect effect = rule.effect_at(units);
+  return {"listing",
+          name_of(RuleType::stock),
+          true,
+          units,
+          math::exp(effect.log),
+          effect.add,
+          effect.log != 0 && rule.rests_on_bound(effect.log),
+          rule.read_level(units).reason};
+}
+
 }  // namespace
 
 Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) const {
@@ -47,22 +63,29 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
     return quality_fault(state_->compiled(), asker.quality);
   PriceInputs inputs;
   Lots lots(opposite(side));
-  read_unit(*state_, side, item, asker, inputs, lots);
-  inputs.subject.player = &state_->players.view(asker.player);
-  if (inputs.refusal != Code::ok) return refusal_of(inputs, asker.modifier);
+  LinePath path;
+  read_line(*state_, side, item, asker, inputs, lots, path);
+  inputs.subject = subject_for(*state_, inputs.subject, asker.player);
+  if (inputs.refusal != Code::ok) return refusal_of(inputs, asker);
   const CompiledConfig& compiled = *inputs.compiled;
-  const ListedPrices& listing = *inputs.prices;
+  const ListedPrices& listing = inputs.at.prices;
   const MarketId market = inputs.subject.market;
   Explanation told{.item = compiled.item(item)->name,
                    .market = compiled.market(market)->name,
-                   .currency = compiled.item(item)->currency,
+                   .currency = inputs.at.plan->currency_name,
                    .side = side,
                    .base = listing.base,
                    .modifier = inputs.clamp.modifier,
                    .after_guard = math::at_most(inputs.first_price, 1e300),
-                   .quality = asker.quality};
-  for (const Rule* const rule : inputs.plan->rules) {
+                   .quality = inputs.quality,
+                   .vendor = std::string(name(Kind::vendor, asker.vendor)),
+                   .bundle = inputs.bundle};
+  for (const Rule* const rule : inputs.at.plan->rules) {
     if (std::optional<RuleEffect> effect = effect_of(*rule, inputs)) told.rules.push_back(std::move(*effect));
+  }
+  if (inputs.at.terms->response != nullptr) told.rules.push_back(effect_of_stock(inputs));
+  for (const Cost& cost : inputs.at.terms->costs) {
+    if (side == Side::buy) told.costs.push_back({cost.name, cost.amount});
   }
   // Under a pin, these two say where the price would be without it.
   told.after_rules =
@@ -79,10 +102,9 @@ Result<Explanation> Engine::explain(Side side, ItemId item, const Asker& asker) 
   } else if (inputs.free_price != told.after_bounds * told.modifier) {
     told.guard = Hold::par;
   }
-  const Money total =
-      Billing{side, false, inputs.clamp.least_total(), asker.quality}.total(inputs.first_price, 1);
+  const Money total = inputs.billing(false).total(sum_of(inputs, lots, path, inputs.bundle), inputs.bundle);
   told.total = std::min(total, limits::total);
-  told.refusal = inputs.unit_price(asker.quality).code;
+  told.refusal = inputs.objection(total, inputs.bundle);
   return told;
 }
 

@@ -23,17 +23,23 @@ std::optional<PlayerSummary> Engine::player(PlayerId id) const {
        std::span(compiled.census.segments()).first(compiled.config->segments.size())) {
     if (segment.admits(record, now())) told.segments.push_back(segment.def().name);
   }
-  record.each_counter([&](std::uint64_t key, Cell cell) {
+  const PlayerId holder = state_->players.holder_of(id);
+  told.account = named(Kind::account, state_->players.links(holder).account);
+  const auto add_counter = [&](bool of_account, std::uint64_t key, Cell cell) {
     const RuleSet::Counter* const counter = compiled.rules.by_edition(CounterKey::edition(key));
     const CounterRule* const rule = counter != nullptr ? counter->rule : nullptr;
     if (rule == nullptr || rule->spent(cell) || compiled.rule(rule->def().name) != rule) return;
+    if (rule->def().per_account != of_account) return;
     const CounterAddress address = CounterKey::address(key);
     const double level = rule->level(cell);
     told.counters.push_back({rule->def().name, named(Kind::market, address.market),
                              named(Kind::item, address.scope == Scope::item ? address.index : 0),
                              named(Kind::family, address.scope == Scope::family ? address.index : 0),
                              rule->def().type == RuleType::demand ? math::exp(level) : level});
-  });
+  };
+  record.each_counter([&](std::uint64_t key, Cell cell) { add_counter(false, key, cell); });
+  state_->players.view(holder).each_counter(
+      [&](std::uint64_t key, Cell cell) { add_counter(true, key, cell); });
   std::sort(told.counters.begin(), told.counters.end(), [](const PlayerCounter& a, const PlayerCounter& b) {
     return std::tie(a.rule, a.market, a.family, a.item) < std::tie(b.rule, b.market, b.family, b.item);
   });
@@ -72,9 +78,13 @@ std::vector<GuardedItem> Engine::guarded_items() const {
   std::map<std::pair<ItemId, Side>, GuardedItem> sums;
   state_->compiled().guard.tables().each([&](Guard::Heads::Place at, const Guard::Head& head) {
     const Guard::Held held = head.ledger.get()->held;
-    if (held.lines == 0 || item(at.id) == nullptr) return;
+    if (held.lines == 0 || item(TaggedItem::item(at.id)) == nullptr) return;
     const Side side = opposite(static_cast<Side>(at.column));
-    GuardedItem& sum = sums.try_emplace({at.id, side}, GuardedItem{at.id, side}).first->second;
+    GuardedItem& sum =
+        sums.try_emplace({at.id, side}, GuardedItem{TaggedItem::item(at.id), side, 0, 0,
+                                                    std::string(state_->compiled().currency_name(
+                                                        TaggedItem::item(at.id), TaggedItem::tag(at.id)))})
+            .first->second;
     sum.lines += held.lines;
     sum.coins += held.coins;
   });

@@ -9,7 +9,10 @@ namespace {
 /// What is far from the CPU is asked for at once, so that the waits overlap.
 void prefetch(const State& state, Side side, ItemId item, const Asker& asker) {
   const CompiledConfig& compiled = state.compiled();
-  compiled.view(asker.market).prefetch(side, item);
+  const MarketView& view =
+      compiled.view(asker.vendor != 0 ? compiled.vendors->view(asker.vendor).market : asker.market);
+  compiled.prefetch_listing(view, asker.vendor, side, item);
+  view.prefetch(side, item);
   if (compiled.reads_players) state.players.prefetch(asker.player);
 }
 
@@ -23,6 +26,15 @@ template <Side side>
   return price;
 }
 
+[[gnu::noinline]] Price price_of_bundle(const State& state, ItemId item, const Asker& asker) {
+  PriceInputs inputs;
+  Lots lots(Side::sell);
+  LinePath path;
+  read_line(state, Side::buy, item, asker, inputs, lots, path);
+  if (inputs.refusal != Code::ok) return {inputs.refusal};
+  return inputs.price(sum_of(inputs, lots, path, inputs.bundle), inputs.bundle);
+}
+
 }  // namespace
 
 double read_lots(const Guard& guard, GuardPlace at, Time now, const Cart* cart, double price, double quality,
@@ -33,16 +45,27 @@ double read_lots(const Guard& guard, GuardPlace at, Time now, const Cart* cart, 
   return held_sum(lots, price, 1, quality, unwanted);
 }
 
-void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, Cart& cart) {
-  Subject subject = inputs.subject;
-  subject.player = &player;
-  for (const CounterRef& ref : inputs.plan->counters) {
+Code why_not_found(const CompiledConfig& compiled, ItemId item, Asker asker, bool takes_modifier,
+                   bool is_listed) {
+  if (compiled.resolve(asker.market) == 0) return Code::unknown_market;
+  if (compiled.resolve(asker.market, asker.vendor) == 0) return Code::unknown_vendor;
+  if (!takes_modifier) return Code::bad_modifier;
+  if (is_listed) return Code::bad_argument;
+  return compiled.item(item) == nullptr ? Code::unknown_item : Code::not_traded;
+}
+
+void add_to_cart(PriceInputs inputs, const Subject& subject, const PricedLine& line, std::int64_t quantity,
+                 Cart& cart) {
+  for (const CounterRef& ref : line.plan->counters) {
     double& level =
         cart.levels.try_emplace(ref.key(subject), ref.rule->level(read_cell(*inputs.compiled, ref, subject)))
             .first->second;
-    level = ref.rule->clamp_level(level + static_cast<double>(quantity) *
-                                              inputs.compiled->step(*ref.rule, subject.side, subject.item));
+    level =
+        ref.rule->clamp_level(level + static_cast<double>(ref.rule->counts_coins() ? line.total : quantity) *
+                                          inputs.compiled->step(*ref.rule, subject.side, subject.item));
   }
+  if (line.stock_key != 0)
+    cart.levels[line.stock_key] += static_cast<double>(subject.side == Side::buy ? -quantity : quantity);
 }
 
 Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexcept {
@@ -58,34 +81,33 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
   Lots lots(opposite(side));
   if (quantity == 1) {
     read_unit(*state_, side, item, asker, inputs, lots);
-    return inputs.unit_price(asker.quality);
+    return inputs.bundle > 1 ? Price{Code::bad_quantity} : inputs.unit_price();
   }
   LinePath path;
   read_line(*state_, side, item, asker, inputs, lots, path);
   if (inputs.refusal != Code::ok) return {inputs.refusal};
-  if (quantity < 1 || quantity > inputs.plan->max_quantity) return {Code::bad_quantity};
-  LotChange unwanted;
-  const Walk line = walk_line({inputs.clamp, path, quantity, asker.quality, lots}, nullptr, unwanted);
-  return inputs.price(line.sum, quantity, asker.quality);
+  if (!inputs.takes(quantity)) return {Code::bad_quantity};
+  return inputs.price(sum_of(inputs, lots, path, quantity), quantity);
 }
 
 [[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell,
                                          ItemId coming) const noexcept {
+  prefetch(*state_, Side::buy, coming, asker);
   const MarketView& view = state_->compiled().view(asker.market);
-  view.prefetch(Side::buy, coming);
   view.wares[index_of(Side::sell)].listings.prefetch(coming);
   view.guard.prefetch(Side::sell, coming);
   read_consistently(*state_, [&](SeqlockRead& read) {
-    buy = read_price(read, Side::buy, item, asker);
+    if (asker.vendor == 0) buy = read_price(read, Side::buy, item, asker);
     sell = read_price(read, Side::sell, item, asker);
   });
+  if (asker.vendor != 0) buy = price_of_bundle(*state_, item, asker);
 }
 
 std::optional<double> Engine::exact_price(Side side, ItemId item, const Asker& asker) const {
   PriceInputs inputs;
   Lots lots(opposite(side));
   read_unit(*state_, side, item, asker, inputs, lots);
-  return inputs.unit_price(1) ? std::optional(inputs.first_price) : std::nullopt;
+  return inputs.unit_price() ? std::optional(inputs.first_price) : std::nullopt;
 }
 
 OfferPrice Engine::offer_price(Side side, ItemId item, const Asker& asker) const {
@@ -95,13 +117,20 @@ OfferPrice Engine::offer_price(Side side, ItemId item, const Asker& asker) const
   Lots lots(opposite(side));
   LinePath path;
   read_line(*state_, side, item, asker, inputs, lots, path);
-  const Price price = inputs.unit_price(asker.quality);
+  if (inputs.refusal != Code::ok) return {{inputs.refusal}};
+  average_first_bundle(inputs, lots, path);
+  const Price price = inputs.price(inputs.first_price * static_cast<double>(inputs.bundle), inputs.bundle);
   if (!price) return {price};
-  const FlatLine flat(inputs, lots, asker.quality);
+  const FlatLine flat(inputs, lots);
   auto most = static_cast<std::int64_t>(
-      math::at_most(inputs.rules.room, static_cast<double>(std::min(flat.most, inputs.plan->max_quantity))));
-  if (price.total > 0) most = std::min(most, compiled.max_total / price.total);
-  return {price, flat.price.first_price, most_flat(flat.clamp, path, flat.price, most)};
+      math::at_most(inputs.rules.units.left, static_cast<double>(std::min(flat.most, inputs.max_quantity))));
+  if (price.total > 0) {
+    const auto coins =
+        static_cast<Money>(math::at_most(inputs.rules.coins.left, static_cast<double>(compiled.max_total)));
+    most = std::min(most, std::min(coins / price.total, limits::quantity) * inputs.bundle);
+  }
+  return {price, flat.price.first_price, flat.whole_bundles(most_flat(flat.clamp, path, flat.price, most)),
+          inputs.bundle};
 }
 
 }  // namespace ducat::model

@@ -8,41 +8,57 @@
 
 namespace ducat::model {
 
+/// How much more the limits allow.
+struct Room {
+  double left = infinity;
+  const CounterRule* tightest = nullptr;  ///< or null for a listing's stock
+};
+
 /// What the rules say about the next unit.
 struct RuleSum {
   Effect effect;
-  double room = infinity;  ///< how many units the limits allow
-  const CounterRule* tightest = nullptr;
+  Room units;
+  Room coins;
 };
 
 /// All that the next unit's price depends on, copied out of the state.
 struct PriceInputs {
   const CompiledConfig* compiled;
   Subject subject;
+  VendorId vendor;
   Code refusal;  ///< unless it is ok, all below is empty
-  const Listing* listing;
-  const ListedPrices* prices;
-  const Plan* plan;
-  bool frozen;
+  Code barred;   ///< frozen, or not_traded for this player now. A settled order passes.
   bool pinned;
+  Located at;
+  double quality;  ///< scaled by the line's own base price
+  std::int64_t bundle;
+  std::int64_t max_quantity;
   RuleSum rules;
   PriceClamp clamp;
   double raw;          ///< the next unit's price after the rules,
   double free_price;   ///< after all but the guard's lots,
   double first_price;  ///< and after those
 
+  bool takes(std::int64_t quantity) const {
+    return quantity >= 1 && quantity <= max_quantity && (bundle == 1 || quantity % bundle == 0);
+  }
+  Billing billing(bool flat) const { return {subject.side, flat, clamp.least_total(), quality, bundle}; }
+  /// What would refuse a line of that size.
+  Code objection(Money total, std::int64_t quantity) const {
+    if (barred != Code::ok) [[unlikely]]
+      return barred;
+    if (rules.units.left < static_cast<double>(quantity) || rules.coins.left < static_cast<double>(total))
+        [[unlikely]]
+      return Code::limit_reached;
+    return total <= compiled->max_total ? Code::ok : Code::too_large;
+  }
   /// Of a line that is not flat, whose units add up to `sum`.
-  Price price(double sum, std::int64_t quantity, double quality) const {
-    if (frozen) [[unlikely]]
-      return {Code::frozen};
-    if (rules.room < static_cast<double>(quantity)) [[unlikely]]
-      return {Code::limit_reached};
-    const Money total = Billing{subject.side, false, clamp.least_total(), quality}.total(sum, quantity);
-    return total <= compiled->max_total ? Price{Code::ok, total} : Price{Code::too_large};
+  Price price(double sum, std::int64_t quantity) const {
+    const Money total = billing(false).total(sum, quantity);
+    const Code code = objection(total, quantity);
+    return code == Code::ok ? Price{code, total} : Price{code};
   }
-  Price unit_price(double quality) const {
-    return refusal == Code::ok ? price(first_price, 1, quality) : Price{refusal};
-  }
+  Price unit_price() const { return refusal == Code::ok ? price(first_price, 1) : Price{refusal}; }
 };
 
 /// A reader's look at one item. What it has read is good only if `is_whole` says so afterwards.
@@ -88,15 +104,15 @@ void read_consistently(const State& state, const Work& work) {
 inline Cell cell_of(const SharedCell* cell) { return cell != nullptr ? cell->get() : Cell{}; }
 
 inline Cell read_cell(const CompiledConfig& compiled, const CounterRef& ref, const Subject& subject) {
-  if (ref.per_player) return subject.player->counter(ref.key(subject));
+  if (ref.per_player) return (ref.per_account ? subject.account : subject.player)->counter(ref.key(subject));
   const CounterAddress at = ref.address(subject);
   return cell_of(compiled.counters->find({at.market, ref.column, at.index}));
 }
 
 /// What a cart's earlier lines would leave.
 struct Cart {
-  std::unordered_map<std::uint64_t, double> levels;  ///< by CounterKey
-  std::unordered_map<ItemId, Lots> lots;
+  std::unordered_map<std::uint64_t, double> levels;  ///< by CounterKey, or a stock's key
+  std::unordered_map<Id, Lots> lots;                 ///< as in GuardPlace
 };
 
 /// Sets `lots`, and returns what they make of a unit at that price.
@@ -116,6 +132,7 @@ struct NextUnit {
     return ref.rule->count(cell);
   }
   static void steady(Effect /*effect*/) {}
+  static void curved(const CounterRule& /*rule*/, double /*level*/, double /*step*/) {}
 };
 
 /// This one also notes how the price moves from unit to unit.
@@ -139,13 +156,15 @@ struct WholeLine {
   Count count(const CounterRef& ref, Cell cell, const Subject& subject) const {
     const Count now = counted(ref, cell, subject);
     if (!ref.rule->prices(subject.side)) return now;
-    if (ref.rule->pricing() == CounterRule::Pricing::linear) {
-      linear(ref, cell, subject);
-    } else {
-      path.curved[path.curved_count++] = {ref.rule, now.level,
-                                          compiled.step(*ref.rule, subject.side, subject.item)};
-    }
+    curved(*ref.rule, now.level, compiled.step(*ref.rule, subject.side, subject.item));
     return now;
+  }
+  void curved(const CounterRule& rule, double level, double step) const {
+    if (rule.pricing() == CounterRule::Pricing::linear) {
+      path.ramps[path.ramp_count++] = rule.ramp(level, step);
+    } else {
+      path.curved[path.curved_count++] = {&rule, level, step};
+    }
   }
   void steady(Effect effect) const { path.steady += effect; }
 
@@ -170,14 +189,16 @@ template <class Follower>
   for (const CounterRef& ref : plan.conditional_counters) {
     const CounterRule& rule = *ref.rule;
     if (!rule.acts_for(subject)) continue;
-    const Count count = follower.count(
-        ref, ref.per_player ? player.counter(ref.key(subject)) : read_cell(compiled, ref, subject), subject);
+    const Count count = follower.count(ref,
+                                       ref.per_player && !ref.per_account ? player.counter(ref.key(subject))
+                                                                          : read_cell(compiled, ref, subject),
+                                       subject);
     if (rule.prices(subject.side))
       sum.effect +=
           rule.pricing() == CounterRule::Pricing::linear ? Effect{count.log} : rule.effect_at(count.level);
     if (!rule.limits(subject.side)) continue;
-    if (const double room = rule.room(count.level, subject.side); room < sum.room)
-      sum = {sum.effect, room, &rule};
+    Room& room = rule.counts_coins() ? sum.coins : sum.units;
+    if (const double left = rule.room(count.level, subject.side); left < room.left) room = {left, &rule};
   }
   for (const Rule* const rule : plan.conditional_rules) {
     if (!rule->acts_for(subject)) continue;
@@ -188,39 +209,97 @@ template <class Follower>
   return sum;
 }
 
+/// Returns `not_traded` for what is there but is closed to this player now.
+inline Code locate_at_vendor(const SeqlockRead& read, Side side, ItemId item, const Asker& asker,
+                             Located& at) {
+  const Vendors& vendors = *read.compiled.vendors;
+  const VendorView& vendor = vendors.view(asker.vendor);
+  const VendorRow* const row = vendors.find(vendor, side, item, asker.listing);
+  const double base = row != nullptr ? row->bases[index_of(side)] : ListingDef::unstated;
+  const bool is_open =
+      base < 0 || !vendors.class_of(*row).may_close ||
+      vendors.is_open(asker.vendor, *row, read.state.players.view(asker.player), read.state.now.get());
+  at = {};
+  if ((base < 0 || !is_open) && vendor.unlisted != nullptr && (row != nullptr || asker.listing == 0))
+      [[unlikely]] {
+    if (side == Side::buy ? base < 0 : base != ListingDef::not_traded)
+      at = Vendors::locate_unlisted(vendor, side, item);
+    if (at.listing != nullptr) return Code::ok;
+  }
+  if (base >= 0) at = vendors.locate(vendor, *row, side, asker.base_price.has_value());
+  return is_open ? Code::ok : Code::not_traded;
+}
+
+/// A stock limits a buy, and may move the price on both sides.
+template <class Follower>
+[[gnu::noinline]] void add_stock(PriceInputs& inputs, const Follower& follower) {
+  const CompiledConfig& compiled = *inputs.compiled;
+  const ListingClass& listed = *inputs.at.terms;
+  const Id key = inputs.at.stock_key;
+  const bool buys = inputs.subject.side == Side::buy;
+  auto units = static_cast<double>(compiled
+                                       .stock(inputs.vendor, key,
+                                              compiled.vendors->class_of_stock(inputs.vendor, key).terms(),
+                                              inputs.subject.now)
+                                       .units(listed.terms()));
+  if (!listed.has_stock && units <= 0) inputs.barred = Code::not_traded;
+  if (const Cart* const cart = follower.cart; cart != nullptr && cart->levels.contains(key))
+    units = math::at_least(units + cart->levels.at(key), 0);
+  if (buys && units < inputs.rules.units.left) inputs.rules.units = {units};
+  if (listed.response == nullptr) return;
+  const Effect effect = listed.response->effect_at(units);
+  inputs.rules.effect += effect;
+  if (!buys && compiled.vendors->view(inputs.vendor).resells() == 0) return follower.steady(effect);
+  follower.curved(*listed.response, units, buys ? -1 : 1);
+  if (listed.response->pricing() == CounterRule::Pricing::walked)
+    inputs.max_quantity = limits::walked_quantity;
+}
+
+[[gnu::cold, gnu::noinline]] Code why_not_found(const CompiledConfig& compiled, ItemId item, Asker asker,
+                                                bool takes_modifier, bool is_listed);
+
 /// `lots` are the other side's. They are read only if they can hold the line, and must come empty.
 template <class Follower>
 void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, PriceInputs& inputs,
                  Lots& lots, Follower follower) {
   const State& state = read.state;
   const CompiledConfig& compiled = read.compiled;
-  const MarketView& view = compiled.view(asker.market);
-  const Catalog::Wares& wares = view.wares[index_of(side)];
-  const std::uint32_t row = wares.listings.find(item);
+  const MarketId market = asker.vendor != 0 ? compiled.resolve(asker.market, asker.vendor) : asker.market;
+  const MarketView& view = compiled.view(market);
+  Located& at = inputs.at;
+  inputs.barred = Code::ok;
+  if (asker.vendor == 0) {
+    at = asker.listing == 0 ? Located::in(view.wares[index_of(side)], item) : Located{};
+  } else if (at = {}; market != 0) {
+    inputs.barred = locate_at_vendor(read, side, item, asker, at);
+  }
   const bool is_bound = asker.bound && side == Side::buy;
   const bool takes_modifier = compiled.allows_modifier(asker.modifier) ||
                               (is_bound && asker.modifier >= 0 && asker.modifier < infinity);
-  if (row == ListingRows::none || !takes_modifier) [[unlikely]] {
+  const bool takes_base = !asker.base_price || (valid_base_price(*asker.base_price) && at.prices.base > 0);
+  if (at.listing == nullptr || !takes_modifier || !takes_base) [[unlikely]] {
     inputs = {&compiled,
               {0, nullptr, item, 0, view.market, side},
-              view.market == 0                 ? Code::unknown_market
-              : !takes_modifier                ? Code::bad_modifier
-              : compiled.item(item) == nullptr ? Code::unknown_item
-                                               : Code::not_traded};
+              asker.vendor,
+              why_not_found(compiled, item, asker, takes_modifier, at.listing != nullptr)};
     return;
   }
-  const Listing* const listing = &wares.listings.listings[row];
-  const ListedPrices& prices = wares.listings.prices[row];
-  read.watch(*listing);
-  const Plan& plan = *wares.plans[listing->plan_class];
-  const FamilyId family = listing->family;
+  read.watch(*at.listing);
+  const Plan& plan = *at.plan;
+  const FamilyId family = at.listing->family;
   const Time now = state.now.get();
   inputs.compiled = &compiled;
   inputs.subject = {now, nullptr, item, family, view.market, side};
+  inputs.vendor = asker.vendor;
   inputs.refusal = Code::ok;
-  inputs.listing = listing;
-  inputs.prices = &prices;
-  inputs.plan = &plan;
+  inputs.bundle = side == Side::buy && asker.vendor != 0 ? at.terms->bundle : 1;
+  inputs.max_quantity = plan.max_quantity;
+  inputs.quality = asker.quality;
+  if (asker.base_price) [[unlikely]] {
+    const double markup = side == Side::buy ? compiled.vendors->view(asker.vendor).markup : 1;
+    const double scale = *asker.base_price * markup / (at.prices.base * static_cast<double>(inputs.bundle));
+    inputs.quality = math::clamp(asker.quality * scale, 1e-100, 1e100);
+  }
 
   Effect effect = plan.common->effect();
   follower.start(effect);
@@ -230,33 +309,47 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   inputs.rules = {effect};
   if (!plan.is_plain) {
     const Players::Sieved player = state.players.sieved(asker.player);
-    const Subject subject{now, player.record, item, family, view.market, side};
+    const Subject subject{now,
+                          player.record,
+                          item,
+                          family,
+                          view.market,
+                          side,
+                          &state.players.view(state.players.holder_of(asker.player))};
     const RuleSum sum = add_conditional(effect, compiled, plan, subject, player, Follower(follower));
     // By members, or GCC copies through memory, which stalls.
-    inputs.rules = {{sum.effect.log, sum.effect.add}, sum.room, sum.tightest};
+    inputs.rules = {{sum.effect.log, sum.effect.add},
+                    {sum.units.left, sum.units.tightest},
+                    {sum.coins.left, sum.coins.tightest}};
   }
-  inputs.clamp = {side,        prices.base,    prices.low,
-                  prices.high, asker.modifier, is_bound ? no_limit(side) : prices.par};
+  if (asker.vendor != 0 && at.stock_key != 0) add_stock(inputs, Follower(follower));
+  inputs.clamp = {side,           at.prices.base, at.prices.low,
+                  at.prices.high, asker.modifier, is_bound ? no_limit(side) : at.prices.par};
 
-  inputs.frozen = inputs.pinned = false;
+  const bool is_barter = asker.vendor != 0 && side == Side::buy && !at.terms->costs.empty();
+  const Id currency = asker.vendor != 0 ? at.terms->currency : 0;
+  inputs.pinned = false;
   const Controls* const controls = state.controls.get();
   if (controls != nullptr && controls->may_concern(item, family)) [[unlikely]] {
-    inputs.frozen = controls->frozen(item, family, view.market);
-    if (const double pin = controls->pinned(item, side, view.market); pin >= 0) {
+    if (inputs.barred == Code::ok && controls->frozen(item, family, view.market))
+      inputs.barred = Code::frozen;
+    if (const double pin = controls->pinned(item, side, view.market);
+        pin >= 0 && currency == 0 && !is_barter) {
       inputs.pinned = true;
       inputs.clamp = {side, pin, pin, pin, is_bound ? asker.modifier : 1, no_limit(side)};
       follower.start({});
     }
   }
 
-  const double limit = view.guard.limit(side, item);
+  const GuardPlace ledger{view.market, TaggedItem::of(item, currency)};
+  const double limit = view.guard.limit(side, ledger.item);
   inputs.raw = inputs.clamp.after_rules(inputs.rules.effect);
   inputs.first_price = inputs.free_price = inputs.clamp.price(inputs.raw);
   const bool may_reach =
       reaches_lot(side, inputs.free_price, limit) || (follower.may_improve(side) && limit != no_limit(side));
-  if (may_reach && !is_bound && !inputs.pinned) [[unlikely]] {
-    inputs.first_price = read_lots(compiled.guard, {view.market, item}, now, follower.cart, inputs.free_price,
-                                   asker.quality, lots);
+  if (may_reach && !is_bound && !inputs.pinned && !is_barter) [[unlikely]] {
+    inputs.first_price =
+        read_lots(compiled.guard, ledger, now, follower.cart, inputs.free_price, inputs.quality, lots);
   }
 }
 
@@ -266,7 +359,7 @@ inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& 
   PriceInputs inputs;
   Lots lots(opposite(side));
   read_inputs(read, side, item, asker, inputs, lots, NextUnit{});
-  return inputs.unit_price(asker.quality);
+  return inputs.unit_price();
 }
 
 // For readers too.
@@ -292,20 +385,50 @@ inline Walk walk_line(const HeldLine& line, std::vector<Run>* runs, LotChange& c
   return line.lots.empty() ? walk(line.clamp, line.path, line.quantity, runs) : line.walk(runs, change);
 }
 
-/// A flat line of more than one unit, at the price that every unit gets.
+/// The sum of a line's first units, before quality.
+inline double sum_of(const PriceInputs& inputs, const Lots& lots, const LinePath& path,
+                     std::int64_t quantity) {
+  if (quantity == 1) return inputs.first_price;
+  LotChange unwanted;
+  return walk_line({inputs.clamp, path, quantity, inputs.quality, lots}, nullptr, unwanted).sum;
+}
+
+/// A flat line gives every bundle the price of its first. So this makes the first prices that bundle's
+/// average.
+inline void average_first_bundle(PriceInputs& inputs, const Lots& lots, const LinePath& path) {
+  if (inputs.bundle == 1) return;
+  const auto units = static_cast<double>(inputs.bundle);
+  inputs.first_price = sum_of(inputs, lots, path, inputs.bundle) / units;
+  inputs.free_price = walk(inputs.clamp, path, inputs.bundle).sum / units;
+}
+
+/// A flat line of more than one unit or bundle, at the price that every unit gets.
 struct FlatLine {
   PriceClamp clamp;  ///< its limit is the first lot's price, if that is stricter than par
   FlatPrice price;
   std::int64_t most;  ///< that a lot allows
+  std::int64_t bundle;
 
-  FlatLine(const PriceInputs& inputs, const Lots& lots, double quality)
-      : clamp(inputs.clamp), most(most_flat_units(lots, inputs.free_price, quality)) {
+  FlatLine(const PriceInputs& inputs, const Lots& lots)
+      : clamp(inputs.clamp),
+        most(most_flat_units(lots, inputs.free_price, inputs.quality)),
+        bundle(inputs.bundle) {
     if (inputs.free_price > 0) clamp.limit = clamp.limited(lots.limit());
     price = {clamp.side, inputs.first_price, inputs.compiled->config->settings.flat_slippage};
   }
+  /// One bundle always passes.
+  std::int64_t whole_bundles(std::int64_t units) const { return std::max(units - units % bundle, bundle); }
 };
 
-/// Notes where a line that has been read would leave the counters.
-void add_to_cart(PriceInputs inputs, const PlayerRecord& player, std::int64_t quantity, Cart& cart);
+/// Notes where a line that has been priced would leave the counters and the stock.
+void add_to_cart(PriceInputs inputs, const Subject& subject, const PricedLine& line, std::int64_t quantity,
+                 Cart& cart);
+
+/// With the records of the player and their account, for the writer.
+inline Subject subject_for(const State& state, Subject subject, PlayerId player) {
+  subject.player = &state.players.view(player);
+  subject.account = &state.players.view(state.players.holder_of(player));
+  return subject;
+}
 
 }  // namespace ducat::model

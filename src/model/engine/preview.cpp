@@ -7,15 +7,45 @@
 namespace ducat::model {
 namespace {
 
-Price strangers_price(const State& state, const CompiledConfig& compiled, Side side, GuardPlace at) {
+/// An item in a market, or a vendor's listing of it.
+struct Outlet {
+  MarketId market;
+  ItemId item;
+  VendorId vendor = 0;
+  Id listing = 0;
+};
+
+/// Of a unit or bundle.
+Price strangers_price(const State& state, const CompiledConfig& compiled, Side side, Outlet at) {
   SeqlockRead read(state, &compiled);
-  return read_price(
-      read, side, at.item,
-      {.market = at.market, .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier)});
+  PriceInputs inputs;
+  Lots lots(opposite(side));
+  LinePath path;
+  read_inputs(read, side, at.item,
+              {.market = at.vendor != 0 ? 0 : at.market,
+               .modifier = math::clamp(1, compiled.min_modifier, compiled.max_modifier),
+               .vendor = at.vendor,
+               .listing = at.listing},
+              inputs, lots, WholeLine{compiled, path, nullptr, false});
+  if (inputs.refusal != Code::ok) return {inputs.refusal};
+  return inputs.price(sum_of(inputs, lots, path, inputs.bundle), inputs.bundle);
+}
+
+void copy_lots(const Draft& draft, GuardPlace at) {
+  const CompiledConfig& old = *draft.old;
+  CompiledConfig& next = *draft.next;
+  const ItemId item = TaggedItem::item(at.item);
+  next.guard.clear({0, at.item});
+  const bool pools = old.lot_terms(item).value_or(LotTerms{}).guard.scope == ResaleScope::market &&
+                     !next.item(item)->allows_hauls();
+  for (const MarketId market : pools ? old.guard.markets() : std::vector<MarketId>{0, at.market}) {
+    next.guard.copy_from(old.guard, {market, at.item});
+    carry_lots(draft, {market, at.item});
+  }
 }
 
 /// Gives a draft that has no tables its own copy of all that one listing reads.
-void copy_listing(const Draft& draft, GuardPlace at) {
+void copy_listing(const Draft& draft, Outlet at) {
   const CompiledConfig& old = *draft.old;
   CompiledConfig& next = *draft.next;
   if (next.item(at.item) == nullptr || next.market(at.market) == nullptr) return;
@@ -28,24 +58,26 @@ void copy_listing(const Draft& draft, GuardPlace at) {
             converted(*was->rule, *ref.rule, old.cell_at(CompiledConfig::place_of(*was, address))))
       next.counters->change({address.market, ref.column, address.index}).set(*cell);
   }
-  next.guard.clear({0, at.item});
-  const bool pools = draft.old->lot_terms(at.item).value_or(LotTerms{}).guard.scope == ResaleScope::market &&
-                     !next.item(at.item)->allows_hauls();
-  for (const MarketId market : pools ? old.guard.markets() : std::vector<MarketId>{0, at.market}) {
-    next.guard.copy_from(old.guard, {market, at.item});
-    carry_lots(draft, {market, at.item});
-  }
+  copy_lots(draft, {at.market, at.item});
+  if (at.vendor == 0) return;
+  const VendorRow* const row =
+      next.vendors->find(next.vendors->view(at.vendor), Side::buy, at.item, at.listing);
+  if (const Id currency = row != nullptr ? next.vendors->class_of(*row).currency : 0)
+    copy_lots(draft, {at.market, TaggedItem::of(at.item, currency)});
+  if (const VendorRow* const was =
+          old.vendors->find(old.vendors->view(at.vendor), Side::buy, at.item, at.listing))
+    carry_stock(draft, at.vendor, was->stock_key());
 }
 
 /// Those of either config, the next one's first.
-std::vector<GuardPlace> listed_places(const CompiledConfig& old, const CompiledConfig& next) {
+std::vector<Outlet> listed_places(const CompiledConfig& old, const CompiledConfig& next) {
   std::vector<ItemId> items = next.items;
   std::copy_if(old.items.begin(), old.items.end(), std::back_inserter(items),
                [&](Id id) { return next.item(id) == nullptr; });
   std::vector<MarketId> markets = next.markets;
   std::copy_if(old.markets.begin(), old.markets.end(), std::back_inserter(markets),
                [&](Id id) { return next.market(id) == nullptr; });
-  std::vector<GuardPlace> places;
+  std::vector<Outlet> places;
   for (const MarketId market : markets) {
     for (const ItemId item : items) {
       const auto lists = [&](const CompiledConfig& compiled) {
@@ -54,6 +86,17 @@ std::vector<GuardPlace> listed_places(const CompiledConfig& old, const CompiledC
                wares[1].listings.find(item) != ListingRows::none;
       };
       if (lists(next) || lists(old)) places.push_back({market, item});
+    }
+  }
+  for (const CompiledConfig* const compiled : {&next, &old}) {
+    for (const VendorId id : compiled->vendor_ids) {
+      compiled->vendors->each_row(id, [&](const VendorRow& row) {
+        const Id name = compiled->vendors->class_of(row).name;
+        const auto is_same = [&](const VendorRow& each) { return next.vendors->class_of(each).name == name; };
+        if (compiled == &next ||
+            Vendors::find_if(next.vendors->view(id), row.listing.item, is_same) == nullptr)
+          places.push_back({compiled->resolve(0, id), row.listing.item, id, name});
+      });
     }
   }
   return places;
@@ -68,7 +111,7 @@ Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> c
   Result<Draft> draft = make_draft([this]() -> State& { return *state_; }, change, turn, &untracked);
   if (!draft) return draft.error();
   CompiledConfig& next = *draft->next;
-  const std::vector<GuardPlace> places = listed_places(*draft->old, next);
+  const std::vector<Outlet> places = listed_places(*draft->old, next);
   std::vector<PriceChange> changes;
   EventNumber carried = 0;
   bool is_current = true;
@@ -84,7 +127,7 @@ Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> c
         }
       }
       if (std::exchange(carried, state.last_event) != state.last_event) carry_rules(*draft);
-      for (const GuardPlace at :
+      for (const Outlet at :
            std::span(places).subspan(first, std::min(places_per_turn, places.size() - first))) {
         copy_listing(*draft, at);
         for (const Side side : {Side::buy, Side::sell}) {
@@ -92,7 +135,9 @@ Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> c
           const Price after = strangers_price(state, next, side, at);
           if (before == after || (!before && !after)) continue;
           found.push_back({std::string(next.names[Kind::item].name(at.item)),
-                           std::string(next.names[Kind::market].name(at.market)), side, before, after});
+                           std::string(next.names[Kind::market].name(at.market)), side, before, after,
+                           std::string(next.names[Kind::vendor].name(at.vendor)),
+                           std::string(next.names[Kind::listing].name(at.listing))});
         }
       }
       return {};

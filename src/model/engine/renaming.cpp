@@ -53,7 +53,9 @@ void rename_all(Names& names, Kind kind, const Claims& claims, std::vector<Renam
 }  // namespace
 
 std::uint64_t hash_of_text(const Config& config) {
-  return Hash::of(config.source.toml, config.source.catalog);
+  Hash hash;
+  for (const std::string_view each : config.source.texts()) hash.add(each);
+  return hash.value();
 }
 
 std::vector<Rename> rename_for(const CompiledConfig& old, const Config& config, Names& names) {
@@ -64,7 +66,8 @@ std::vector<Rename> rename_for(const CompiledConfig& old, const Config& config, 
   } else {
     claims = {{Kind::item, claims_of(names[Kind::item], before.items, config.items)},
               {Kind::rule, claims_of(names[Kind::rule], before.rules, config.rules)},
-              {Kind::market, claims_of(names[Kind::market], before.markets, config.markets)}};
+              {Kind::market, claims_of(names[Kind::market], before.markets, config.markets)},
+              {Kind::vendor, claims_of(names[Kind::vendor], before.vendors, config.vendors)}};
     claim_dormant_items(old, config, claims[Kind::item]);
   }
   std::vector<Rename> renames;

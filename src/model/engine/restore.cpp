@@ -30,15 +30,13 @@ std::span<const Row> take_event(std::span<const Row>& rows, EventNumber event) {
 
 Result<void> restore_trade(State& state, const Batch& batch, StoredOrder& stored,
                            std::vector<OrderLine>& lines) {
-  static const TradeDetails defaults;
-  const auto details = [&batch](const TradeRow& row) -> const TradeDetails& {
-    return row.details < 0 ? defaults : batch.details.at(static_cast<std::size_t>(row.details));
-  };
   lines.clear();
-  for (const TradeRow& row : stored.rows)
-    lines.push_back({row.item, row.quantity, details(row).quality, row.mark});
+  for (const TradeRow& row : stored.rows) {
+    const TradeDetails& more = batch.details_of(row);
+    lines.push_back({row.item, row.quantity, more.quality, row.mark, more.listing, more.base_price});
+  }
   const TradeRow& first = stored.rows.front();
-  const TradeDetails& terms = details(first);
+  const TradeDetails& terms = batch.details_of(first);
   stored.contents = terms.contents;
   return restore_order(state,
                        {.side = first.side,
@@ -46,7 +44,8 @@ Result<void> restore_trade(State& state, const Batch& batch, StoredOrder& stored
                         .market = first.market,
                         .lines = lines,
                         .terms = terms.terms,
-                        .id = batch.id_of(terms)},
+                        .id = batch.id_of(terms),
+                        .vendor = terms.vendor},
                        stored);
 }
 
@@ -59,8 +58,10 @@ Result<void> restore_other(Engine& engine, State& state, const Batch& batch, std
     return restore_config(state, *found, first);
   }
   std::vector<EventRow> copy(rows.begin(), rows.end());
-  const Result<Receipt> done =
-      first.type == EventType::refund ? engine.refund(first.order_id, first.subject) : engine.record(copy);
+  const Result<Receipt> done = first.type == EventType::refund ? engine.refund(first.order_id, first.subject)
+                               : first.type == EventType::buy_back
+                                   ? engine.buy_back(first.order_id, first.subject)
+                                   : engine.record(copy);
   return done ? Result<void>() : done.error();
 }
 
@@ -140,15 +141,14 @@ Engine Engine::clone() const {
   const State& state = *state_;
   Engine copy;
   copy.state_->names = state.names;
-  for (const Kind kind : {Kind::player, Kind::stat, Kind::mission, Kind::group})
+  for (const Kind kind : {Kind::player, Kind::stat, Kind::mission, Kind::group, Kind::account})
     copy.state_->names.unshare(kind);
   if (state.published.get() == nullptr) return copy;
   std::string bytes;
   snapshot::write_header(state, true, bytes);
-  state.compiled().counters->write_all(bytes);
-  state.compiled().guard.tables().write_all(bytes);
+  state.compiled().each_tables([&bytes](const auto& tables) { tables.write_all(bytes); });
   for (PlayerId id = 1; id < state.players.end(); ++id) {
-    if (state.players.view(id).known) snapshot::write_player(id, state.players.view(id), bytes);
+    if (state.players.is_kept(id)) snapshot::write_player(id, state.players, bytes);
   }
   copy.begin_restore(config(), [&](EventNumber event) { return state.compiled().dormant.configs.at(event); })
       .value();

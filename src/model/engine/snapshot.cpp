@@ -206,6 +206,7 @@ void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
   const auto id = in.next<PlayerId>();
   if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
   PlayerRecord& player = state.players.record(id);
+  state.players.unlink(id);
   player.known = in.next<bool>();
   if (!player.known) return state.players.clear(player);
   player.online.set(in.next<bool>());
@@ -220,6 +221,41 @@ void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
   }
   if (in.sound()) state.players.restore(player, stats);
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
+}
+
+void read_account(State& state, ByteReader& in) {
+  const auto id = in.next<PlayerId>();
+  const auto account = in.next<Id>();
+  if (!in.expect(id != 0 && id <= state.names[Kind::player].last() &&
+                 account <= state.names[Kind::account].last()))
+    return;
+  state.players.restore(state.players.record(id), {});
+  state.players.change_links(id).account = account;
+  state.holders.resize(std::max<std::size_t>(state.holders.size(), account + 1));
+  state.holders[account] = id;
+  while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
+}
+
+void read_links(State& state, ByteReader& in) {
+  const auto id = in.next<PlayerId>();
+  if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
+  PlayerLinks& links = state.players.change_links(id);
+  links.holder.set(in.next<PlayerId>());
+  in.get(links.sold_until, links.last_buy);
+}
+
+void read_stock(CompiledConfig& compiled, ByteReader& in) {
+  const Stocks::Place at{in.next<VendorId>(), 0, in.next<Id>()};
+  Stock stock;
+  in.get(stock.missing, stock.since, stock.resold, stock.resold_until);
+  if (in.expect(at.market <= compiled.names[Kind::vendor].last())) compiled.stocks->change(at).set(stock);
+}
+
+void read_history(CompiledConfig& compiled, ByteReader& in) {
+  const PriceHistories::Place at{in.next<Id>(), in.next<std::uint32_t>(), in.next<Id>()};
+  const Id last = compiled.names[at.column < 2 ? Kind::market : Kind::vendor].last();
+  if (in.expect(at.market <= last && at.column < Vendors::history_columns))
+    compiled.histories->change(at).load(in);
 }
 
 }  // namespace
@@ -248,16 +284,23 @@ void write_header(const State& state, bool full, std::string& bytes) {
   write_resets(state.orders.resets, out);
 }
 
-void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes) {
+void write_player(PlayerId id, const Players& players, std::string& bytes) {
+  const PlayerRecord& player = players.view(id);
+  const PlayerLinks& links = players.links(id);
   ByteWriter out(bytes);
-  out.put(Record::player, id, player.known);
-  if (!player.known) return;
-  out.put(player.online.get(), player.last_active.get(), player.played.get(), player.group.get(),
-          player.last_event);
-  out.put(player.stat_count());
-  player.each_stat([&out](StatValue entry) { out.put(entry.stat, entry.value); });
+  if (links.account != 0) {
+    out.put(Record::account, id, links.account);
+  } else {
+    out.put(Record::player, id, player.known);
+    if (!player.known) return;
+    out.put(player.online.get(), player.last_active.get(), player.played.get(), player.group.get(),
+            player.last_event);
+    out.put(player.stat_count());
+    player.each_stat([&out](StatValue entry) { out.put(entry.stat, entry.value); });
+  }
   player.each_counter([&out](std::uint64_t key, Cell cell) { out.put(key, cell); });
   out.put(0U);
+  if (!links.is_empty()) out.put(Record::links, id, links.holder.get(), links.sold_until, links.last_buy);
 }
 
 bool read_records(State& state, std::string_view bytes) {
@@ -269,6 +312,10 @@ bool read_records(State& state, std::string_view bytes) {
     switch (record) {
       case Record::header: read_header(state, in); break;
       case Record::player: read_player(state, in, stats); break;
+      case Record::account: read_account(state, in); break;
+      case Record::links: read_links(state, in); break;
+      case Record::stock: read_stock(state.compiled(), in); break;
+      case Record::history: read_history(state.compiled(), in); break;
       case Record::counter: read_counter(state.compiled(), in); break;
       case Record::lots: state.compiled().guard.read_record(in); break;
       case Record::format_1_block: read_format_1_block(state.compiled(), in); break;

@@ -13,7 +13,7 @@ constexpr std::uint32_t version = 2;
 
 /// What is dormant changes only with the configuration, so only a full checkpoint has it.
 void write_header(const State& state, bool full, std::string& bytes);
-void write_player(PlayerId id, const PlayerRecord& player, std::string& bytes);
+void write_player(PlayerId id, const Players& players, std::string& bytes);
 
 /// False if the bytes are not such records.
 bool read_records(State& state, std::string_view bytes);

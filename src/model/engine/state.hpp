@@ -13,6 +13,8 @@ namespace ducat::model {
 struct PricedLine {
   const Listing* listing = nullptr;
   const Plan* plan = nullptr;
+  const ListingClass* terms = nullptr;
+  Id stock_key = 0;  ///< of the stock that it takes from or adds to; 0 for none
   Money total = 0;
   double mark = 0;  ///< the best unit price for the player
   Billing billing;
@@ -28,7 +30,7 @@ struct State {
 
   CompiledConfig& compiled() const { return *published.get(); }
   CompiledConfig::Surroundings surroundings() {
-    return {society, retired, checkpointer.cycle, now, start, secret, mode.journal};
+    return {society, retired, checkpointer.cycle, *texts, now, start, secret, mode.journal};
   }
   bool journaling() const { return mode.journal && !restoring; }
 
@@ -43,6 +45,7 @@ struct State {
   Players players;
 
   // What only the writer uses.
+  std::shared_ptr<TextPool> texts = std::make_shared<TextPool>();
   std::shared_ptr<CompiledConfig> published_owner;
   EventNumber last_event = 0;
   EventNumber config_event = 0;
@@ -55,6 +58,7 @@ struct State {
   bool restoring = false;
   Names names;
   Society society;
+  std::vector<PlayerId> holders;  ///< by account: see PlayerLinks
   OrderLog orders;
   Checkpointer checkpointer;
   Batch pending;

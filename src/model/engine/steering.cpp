@@ -17,7 +17,8 @@ void clear_lots(State& state, Reach reach) {
   }
   for (const MarketId market :
        reach.market != 0 ? std::vector<MarketId>{0, reach.market} : compiled.guard.markets()) {
-    for (const ItemId item : items) compiled.guard.clear({market, item});
+    for (const ItemId item : items)
+      compiled.each_ledger(market, item, [&](GuardPlace at) { compiled.guard.clear(at); });
   }
 }
 
@@ -89,7 +90,10 @@ void reset_some_counters(State& state, Reach reach, const Rule* only, PlayerId p
     if (rule.level(compiled.cell_at(at)) != rule.fresh_level())
       compiled.counters->change(at).set(rule.cell_at(rule.fresh_level()));
   }
-  if (player != 0) return reset_own_counters(state, player, own_keys);
+  if (player != 0) {
+    reset_own_counters(state, state.players.holder_of(player), own_keys);
+    return reset_own_counters(state, player, own_keys);
+  }
   if (own_keys.empty()) return;
   for (const PlayerId holder : state.players.counter_holders()) reset_own_counters(state, holder, own_keys);
 }
@@ -117,9 +121,11 @@ Result<void> reset_counters(State& state, const EventRow& row, Reach reach) {
 void add_pin_rows(const State& state, ItemId item, const Command& command, MarketId target,
                   std::vector<EventRow>& rows) {
   const CompiledConfig& compiled = state.compiled();
+  const PriceRanges::Best listed = compiled.ranges.listed(item);
+  const auto is_traded = [&](Side side) { return compiled.item(item)->base(side) || listed[index_of(side)]; };
   // Negative where that side is not given, or not traded.
-  const double given_buy = compiled.item(item)->base(Side::buy) ? command.pin.buy.value_or(-1) : -1;
-  const double given_sell = compiled.item(item)->base(Side::sell) ? command.pin.sell.value_or(-1) : -1;
+  const double given_buy = is_traded(Side::buy) ? command.pin.buy.value_or(-1) : -1;
+  const double given_sell = is_traded(Side::sell) ? command.pin.sell.value_or(-1) : -1;
   if (!command.item.empty() && (command.pin.buy || command.pin.sell) && given_buy < 0 && given_sell < 0)
     return;
   const auto add = [&](Side side, MarketId market, double price) {
@@ -135,7 +141,8 @@ void add_pin_rows(const State& state, ItemId item, const Command& command, Marke
     Lots lots(opposite(side));
     // A host's own range of modifiers need not include 1.
     read_unit(state, side, item, {.market = market, .modifier = compiled.min_modifier}, inputs, lots);
-    if (inputs.refusal != Code::ok) return -1;
+    if (inputs.refusal != Code::ok)
+      return math::at_most(listed[index_of(side)].value_or(-1), static_cast<double>(limits::total));
     inputs.clamp.modifier = 1;
     return math::at_most(inputs.clamp.price(inputs.raw), static_cast<double>(limits::total));
   };

@@ -31,22 +31,37 @@ bool is_retry(const State& state, const Order& order, const LoggedOrder& first) 
   if (order.terms.offered && order.player != 0 && order.player != first.player) return false;
   if (first.contents != 0) return first.contents == format_1_contents(state, order);
   const auto is_same = [](const OrderLine& line, const LoggedLine& logged) {
-    return line.item == logged.item && line.quantity == logged.quantity &&
-           line.quality == logged.billing.quality;
+    const LineExtras& extras = logged.extras;
+    return line.item == logged.item && line.quantity == logged.quantity && line.listing == extras.listing &&
+           line.base_price.value_or(0) == extras.base_price &&
+           line.quality == (line.base_price ? extras.quality : logged.billing.quality);
   };
   if (!std::equal(order.lines.begin(), order.lines.end(), first.lines.begin(), first.lines.end(), is_same))
     return false;
   if (order.terms.offered) return first.terms.offered && order.terms.limit == first.terms.limit;
+  OrderTerms terms = order.terms;
+  terms.wallet = first.terms.wallet;
   // A forgotten player's name comes back with another number.
-  return order.terms == first.terms && order.side == first.lines.front().billing.side &&
-         state.compiled().resolve(order.market) == first.market &&
+  return terms == first.terms && order.side == first.lines.front().billing.side &&
+         order.vendor == first.vendor &&
+         (order.vendor != 0 || state.compiled().resolve(order.market) == first.market) &&
          (order.player == first.player || !state.players.view(first.player).known);
+}
+
+Receipt receipt_of(const State& state, const LoggedOrder& order, bool duplicate) {
+  Receipt receipt{0, order.event, duplicate};
+  for (const LoggedLine& line : order.lines) {
+    add_to_bill(receipt.bill, line.total, state.compiled().currency_name(line.item, line.extras.currency),
+                line.extras.costs, line.quantity / line.billing.bundle);
+  }
+  receipt.total = receipt.bill.totals[0].amount;
+  return receipt;
 }
 
 [[gnu::cold, gnu::noinline]] Result<Receipt> answer_again(const State& state, const Order& order,
                                                           std::string_view record) {
   const LoggedOrder first = state.orders.read(record);
-  if (is_retry(state, order, first)) return Receipt{first.total(), first.event, true};
+  if (is_retry(state, order, first)) return receipt_of(state, first, true);
   return failure(Code::id_conflict, "the id ", order.id, " was used for another order, event ", first.event);
 }
 
@@ -77,15 +92,17 @@ class Trade {
         order_(order),
         side_(side),
         wanted_(wanted),
-        market_(compiled_.resolve(order.market)),
+        market_(compiled_.resolve(order.market, order.vendor)),
         now_(state.now.get()),
         event_(state.last_event + 1),
-        logged_(order.id.empty() ? nullptr : &state.logged) {
+        holder_(state.players.holder_of(order.player)),
+        is_watched_(side == Side::buy && state.players.links(holder_).sold_until > now_),
+        logged_(order.id.empty() && !is_watched_ ? nullptr : &state.logged) {
     if (state.priced.size() < wanted.size()) state.priced.resize(wanted.size());
     lines_ = {state.priced.data(), wanted.size()};
     prefetch(wanted[0].item);
     if (logged_ == nullptr) return;
-    logged_->key = order_key(order.id);
+    logged_->key = order.id.empty() ? OrderKey{Hash::of(event_), Hash::of(-event_)} : order_key(order.id);
     state.orders.prefetch(logged_->key);
     logged_->lines.resize(wanted.size());
   }
@@ -99,12 +116,19 @@ class Trade {
   std::span<PricedLine> lines() const { return lines_; }
   /// The record of an earlier order with this id, if there is one.
   std::string_view earlier() const {
-    return logged_ != nullptr && market_ != 0 ? state_.orders.find(logged_->key, now_) : std::string_view();
+    return !order_.id.empty() && compiled_.resolve(order_.market) != 0
+               ? state_.orders.find(logged_->key, now_)
+               : std::string_view();
   }
 
   Receipt commit(std::int64_t contents = 0) {
     Money total = 0;
-    for (const PricedLine& line : lines_) total += line.total;
+    Receipt receipt{0, event_};
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      total += lines_[i].total;
+      add_to_bill(receipt.bill, lines_[i], wanted_[i].quantity);
+    }
+    receipt.total = receipt.bill.totals[0].amount;
     PlayerRecord& player = state_.players.record(order_.player);
     state_.checkpointer.touch(order_.player, player);
     const double influence =
@@ -123,18 +147,18 @@ class Trade {
         add_influence(state_, market_, player.group.get(), influence * static_cast<double>(total), event_);
     }
     if (state_.journaling()) journal(player.last_event);
-    if (!state_.restoring) count(total);
+    if (!state_.restoring) count();
     if (logged_ != nullptr) remember(contents, influence > 0 ? player.group.get() : 0, influence);
     player.last_event = state_.last_event = event_;
     state_.trail = Hash::of(state_.trail + static_cast<std::uint64_t>(total));
-    return {total, event_};
+    return receipt;
   }
 
  private:
   /// What is far from the CPU is asked for at once, so that the waits overlap.
   void prefetch(ItemId item) const {
     const MarketView& view = compiled_.view(market_);
-    view.wares[index_of(side_)].listings.prefetch(item);
+    compiled_.prefetch_listing(view, order_.vendor, side_, item);
     for (const SharedCounters::Column column : view.traded_columns[index_of(side_)])
       column->get()->prefetch(item);
     view.guard.prefetch(Side::buy, item);
@@ -147,7 +171,8 @@ class Trade {
     const OrderLine& line = wanted_[index];
     const PricedLine& priced = lines_[index];
     const Plan& plan = *priced.plan;
-    const Subject subject{now_, &player, line.item, priced.listing->family, market_, side_};
+    const Subject subject{
+        now_, &player, line.item, priced.listing->family, market_, side_, &state_.players.view(holder_)};
     if (logged_ != nullptr) logged_->lines[index].movements.clear();
     for (const CounterRef& ref : plan.moved) {
       const double step = compiled_.step(*ref.rule, side_, line.item);
@@ -156,18 +181,20 @@ class Trade {
       if (ref.rule->spills() && !ref.global) [[unlikely]]
         spill(*this, ref, subject, step, index);
     }
+    if (priced.stock_key != 0) move_stock(state_, order_.vendor, priced.stock_key, side_, line.quantity);
     if (order_.terms.bound || priced.pinned || !plan.guard.is_on()) return;
-    double amount = line.quality;
+    double amount = priced.billing.quality;
     if (marked_) amount = infinity;
     const GuardTerms terms = marked_ ? plan.guard.in_format_1() : plan.guard;
-    compiled_.guard.record(side_, {terms.ledger(market_), line.item}, priced.lots,
-                           {0, amount, terms.end_of_lot(side_, now_), event_}, now_);
+    compiled_.guard.record(side_, {terms.ledger(market_), TaggedItem::of(line.item, priced.terms->currency)},
+                           priced.lots, {0, amount, terms.end_of_lot(side_, now_), event_}, now_);
   }
 
   void move(const CounterRef& ref, const Subject& subject, double step, std::size_t index) {
     const CounterRule& rule = *ref.rule;
+    const auto units = static_cast<double>(wanted_[index].quantity);
+    const double by = (rule.counts_coins() ? static_cast<double>(lines_[index].total) : units) * step;
     const auto moved = [&](Cell cell) {
-      const double by = static_cast<double>(wanted_[index].quantity) * step;
       const double before = rule.level(cell);
       const double after = rule.clamp_level(before + by);
       if (logged_ != nullptr) {
@@ -179,7 +206,12 @@ class Trade {
     };
     if (ref.per_player) {
       const std::uint64_t key = ref.key(subject);
-      return state_.players.set_counter(order_.player, key, moved(subject.player->counter(key)));
+      if (!ref.per_account || holder_ == order_.player)
+        return state_.players.set_counter(order_.player, key, moved(subject.player->counter(key)));
+      // The player keeps their share, to take along to another account.
+      state_.players.set_counter(order_.player, key, rule.cell_plus(subject.player->counter(key), by));
+      state_.checkpointer.touch(holder_, state_.players.record(holder_));
+      return state_.players.set_counter(holder_, key, moved(subject.account->counter(key)));
     }
     SharedCell& cell = compiled_.counters->change(
         {ref.global ? 0 : subject.market, ref.column, ref.index(subject.item, subject.family)});
@@ -201,13 +233,21 @@ class Trade {
 
   void journal(EventNumber previous) {
     Batch& batch = state_.pending;
-    const bool has_terms = logged_ != nullptr || order_.terms != OrderTerms{};
+    const bool has_terms = !order_.id.empty() || order_.vendor != 0 || order_.terms != OrderTerms{};
     for (std::size_t i = 0; i < lines_.size(); ++i) {
       const OrderLine& line = wanted_[i];
       std::int32_t details = -1;
-      if (has_terms || line.quality != 1) {
+      if (has_terms || line.quality != 1 || line.base_price) {
         details = static_cast<std::int32_t>(batch.details.size());
-        batch.set_id(batch.details.emplace_back(TradeDetails{order_.terms, line.quality}), order_.id);
+        TradeDetails& more = batch.details.emplace_back();
+        more.terms = order_.terms;
+        more.quality = line.quality;
+        more.vendor = order_.vendor;
+        more.listing = line.listing;
+        more.currency = lines_[i].terms->currency;
+        more.base_price = line.base_price;
+        list_costs(i, line.quantity / lines_[i].billing.bundle, more.costs);
+        batch.set_id(more, order_.id);
       }
       batch.trades.push_back({event_, now_, previous, lines_[i].total, lines_[i].mark, order_.player,
                               line.item, market_, static_cast<std::int32_t>(line.quantity), details,
@@ -218,14 +258,20 @@ class Trade {
     if (batch.trades.size() + ahead < batch.trades.capacity()) prefetch_line(&batch.trades.back() + ahead);
   }
 
-  void count(Money total) {
+  void list_costs(std::size_t index, std::int64_t bundles, std::vector<Amount>& costs) const {
+    costs.clear();
+    if (side_ == Side::sell) return;
+    for (const Cost& cost : lines_[index].terms->costs) costs.push_back({cost.name, cost.amount * bundles});
+  }
+
+  void count() {
     constexpr std::size_t most_at_bound = 64;
     Activity& activity = state_.activity;
-    Activity::Flow& flow = activity.flows[state_.flow_of_currency[lines_[0].plan->currency]];
-    (side_ == Side::buy ? flow.taken : flow.paid) += static_cast<double>(total);
     ++activity.orders;
     std::vector<ItemId>& items = activity.at_bound;
     for (const PricedLine& line : lines_) {
+      Activity::Flow& flow = activity.flows[state_.flow_of_currency[line.plan->currency]];
+      (side_ == Side::buy ? flow.taken : flow.paid) += static_cast<double>(line.total);
       activity.guarded_lines += line.guarded ? 1 : 0;
       if (line.at_bound && items.size() < most_at_bound &&
           std::find(items.begin(), items.end(), line.listing->item) == items.end())
@@ -240,6 +286,9 @@ class Trade {
     order.event = event_;
     order.player = order_.player;
     order.market = market_;
+    order.vendor = order_.vendor;
+    order.holder = side_ == Side::sell ? holder_ : order_.player;
+    order.previous_buy = is_watched_ ? state_.players.links(holder_).last_buy : 0;
     order.terms = order_.terms;
     order.contents = contents;
     order.group = group;
@@ -251,9 +300,24 @@ class Trade {
       line.quantity = wanted_[i].quantity;
       line.total = lines_[i].total;
       line.billing = lines_[i].billing;
+      LineExtras& extras = line.extras;
+      extras.listing = wanted_[i].listing;
+      extras.currency = lines_[i].terms->currency;
+      extras.base_price = wanted_[i].base_price.value_or(0);
+      extras.quality = wanted_[i].quality;
+      extras.pinned = lines_[i].pinned;
+      extras.moved_stock = lines_[i].stock_key != 0;
+      list_costs(i, 1, extras.costs);
     }
-    state_.orders.add(order);
+    const LogPosition position = state_.orders.add(order);
     ++state_.orders_since_tick;
+    const bool has_moved =
+        std::ranges::any_of(order.lines, [](const LoggedLine& line) { return !line.movements.empty(); });
+    if (side_ == Side::buy ? !is_watched_ : !has_moved || marked_) return;
+    state_.checkpointer.touch(holder_, state_.players.record(holder_));
+    PlayerLinks& links = state_.players.change_links(holder_);
+    if (side_ == Side::buy) links.last_buy = position + 1;
+    if (side_ == Side::sell) links.sold_until = std::max(links.sold_until, order.expires);
   }
 
   State& state_;
@@ -264,7 +328,9 @@ class Trade {
   MarketId market_;
   Time now_;
   EventNumber event_;
-  LoggedOrder* logged_;  ///< null without an id
+  PlayerId holder_;
+  bool is_watched_;      ///< a buy that may stand in the way of a buy-back
+  LoggedOrder* logged_;  ///< null for any other without an id
   std::span<PricedLine> lines_;
   bool marked_ = false;  ///< it is of format 1
 };
@@ -315,8 +381,7 @@ Result<void> restore_order(State& state, const Order& order, StoredOrder& stored
 Result<Receipt> Engine::receipt(std::string_view id) const {
   const std::string_view record = state_->orders.find(order_key(id), now());
   if (record.empty()) return refusal(Code::unknown_order, "no accepted order has the id ", id);
-  const LoggedOrder order = state_->orders.read(record);
-  return Receipt{order.total(), order.event};
+  return receipt_of(*state_, state_->orders.read(record), false);
 }
 
 bool Engine::knows_order(std::string_view id) const {

@@ -128,6 +128,32 @@ void Guard::record(Side side, GuardPlace at, const LotChange& line, const Lot& e
   store(lots, head);
 }
 
+void Guard::give_back(GuardPlace at, const Lot& lot, Time now) {
+  if (lot.ends <= now) return;
+  Head& head = change(Side::buy, at);
+  Lots lots = lots_in(*head.ledger.get(), Side::buy, now);
+  lots.add(lot);
+  store(lots, head);
+}
+
+void Guard::withdraw(GuardPlace at, Walk prices, double amount, Time ends, Time now) {
+  const Ledger& ledger = find(Side::sell, at);
+  const Lots before = lots_in(ledger, Side::sell, now);
+  const double dust = amount * lot_tolerance;
+  Lots left(Side::sell);
+  // The cheapest first, which is safe for the shop.
+  for (auto each = before.all().rbegin(); each != before.all().rend(); ++each) {
+    Lot lot = *each;
+    const bool is_its = lot.ends == ends && lot.price >= prices.lowest * (1 - lot_tolerance) &&
+                        lot.price <= prices.highest * (1 + lot_tolerance);
+    const double taken = is_its ? math::at_most(amount, lot.amount) : 0;
+    amount -= taken;
+    lot.amount -= taken;
+    if (!is_its || lot.amount > dust) left.add(lot);
+  }
+  replace(at, left, ledger.held);
+}
+
 void Guard::clear(GuardPlace at) {
   for (const Side side : sides) replace(at, Lots(side), {});
 }

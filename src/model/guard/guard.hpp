@@ -10,7 +10,7 @@ namespace ducat::model {
 /// An item in a market, or for the world's ledger in market 0.
 struct GuardPlace {
   MarketId market = 0;
-  ItemId item = 0;
+  Id item = 0;  ///< tagged with the currency, since each has its own lots
 };
 
 class Guard {
@@ -67,6 +67,12 @@ class Guard {
   /// Of a line. Its lots get the price and amount of each band, and the rest from `each`, whose amount is a
   /// unit's.
   void record(Side side, GuardPlace at, const LotChange& line, const Lot& each, Time now);
+
+  /// For a buy-back: returns what the sale used of a charged lot.
+  void give_back(GuardPlace at, const Lot& lot, Time now);
+  /// And takes away what it left: up to that amount of the sales' lots that end then and lie within its
+  /// prices.
+  void withdraw(GuardPlace at, Walk prices, double amount, Time ends, Time now);
 
   void clear(GuardPlace at);
   /// Moves the lots that hold now to where those terms keep them. The world's cannot be told apart by market.

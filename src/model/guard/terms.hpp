@@ -10,8 +10,8 @@ struct GuardTerms {
   std::array<Span, 2> windows{};  ///< by the side that leaves the lots; 0 if the guard is off
   ResaleScope scope = ResaleScope::world;
 
+  /// For an item that has a price on both sides.
   static GuardTerms of(const ItemDef& item, const Settings& settings) {
-    if (!item.price || !item.sell_price) return {};
     return {settings.period_anchor,
             {item.window(Side::buy), item.window(Side::sell)},
             item.resale_scope.value_or(ResaleScope::world)};
@@ -28,7 +28,7 @@ struct GuardTerms {
   /// A lot lasts through the window after its own.
   Time end_of_lot(Side side, Time now) const {
     const Periods periods{anchor, windows[index_of(side)]};
-    return periods.length == forever ? never : periods.start_of(periods.index(now) + 2);
+    return periods.period.length == forever ? never : periods.start_of(periods.index(now) + 2);
   }
 
   auto operator<=>(const GuardTerms&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this

@@ -85,6 +85,10 @@ constexpr Money too_much = Money{4'000'000'000} * 1'000'000'000;
 
 constexpr bool valid_quality(double quality) { return quality > 0 && quality < infinity; }
 
+constexpr bool valid_base_price(double price) {
+  return price > 0 && price <= static_cast<double>(limits::total);
+}
+
 constexpr double usual_amount = 1e10;
 /// `round_against_player` between 0 and `usual_amount`.
 inline Money round_usual_amount(Side side, double amount) {
@@ -108,16 +112,18 @@ inline Money round_against_player(Side side, double amount) {
 struct Billing {
   Side side = Side::buy;
   bool flat = false;
-  Money least = 0;  ///< 0 or 1: of a line, or of each unit of a flat one
+  Money least = 0;  ///< 0 or 1: of a line, or of each bundle of a flat one
   double quality = 1;
+  std::int64_t bundle = 1;
 
-  /// Of a flat line, `sum` is the first unit's price.
+  /// Of a flat line, `sum` is one unit's price, and the quantity is of whole bundles.
   Money total(double sum, std::int64_t quantity) const {
-    const Money rounded = round_against_player(side, sum * quality);
+    const Money rounded =
+        round_against_player(side, sum * quality * (flat ? static_cast<double>(bundle) : 1));
     const Money each = __builtin_expect(rounded > 0, true) ? rounded : least;
     if (!flat) return each;
     Money all = 0;
-    return __builtin_mul_overflow(each, quantity, &all) || all > too_much ? too_much : all;
+    return __builtin_mul_overflow(each, quantity / bundle, &all) || all > too_much ? too_much : all;
   }
 };
 

@@ -83,7 +83,7 @@ Take each_run(const PriceClamp& clamp, const LinePath& path, std::int64_t whole_
   const auto quantity = static_cast<double>(whole_quantity);
   const LineBounds bounds(clamp, path.steady.add);
   LogLine line{path.steady.log};
-  std::array<Bend, limits::counters_per_item> bends;
+  std::array<Bend, LinePath::capacity> bends;
   Bend* bends_end = bends.data();
   double least_step = 0;
   double most_step = 0;

@@ -36,11 +36,13 @@ struct LinePath {
     double step;
   };
 
+  static constexpr std::size_t capacity = limits::counters_per_item + 1;  // and a listing's stock
+
   Effect steady;  ///< of the rules that no trade moves
   std::size_t ramp_count;
   std::size_t curved_count;
-  std::array<Ramp, limits::counters_per_item> ramps;
-  std::array<CurvedCounter, limits::counters_per_item> curved;
+  std::array<Ramp, capacity> ramps;
+  std::array<CurvedCounter, capacity> curved;
 
   /// Whether a later unit can be better for the player than the first.
   bool may_improve(Side side) const {

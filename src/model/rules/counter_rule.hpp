@@ -54,6 +54,7 @@ class CounterRule : public Rule, public LevelCurve {
   }
   double clamp_level(double level) const { return math::clamp(level, floor_, ceiling_); }
   Cell cell_at(double level) const { return {(level + origin_.get()) * unscale_.get(), stamp_.get()}; }
+  Cell cell_plus(Cell cell, double amount) const { return cell_at(clamp_level(level(cell) + amount)); }
 
   Pricing pricing() const { return pricing_; }
   double log_at(double level) const { return math::clamp(level * slope_ + offset_.get(), low_, high_); }
@@ -67,8 +68,12 @@ class CounterRule : public Rule, public LevelCurve {
   bool moves(Side side) const { return step(side) != 0; }
   /// Whether a unit's step depends on its worth.
   bool weighs() const { return weighs_; }
-  /// How many more units it allows, if it limits that side.
+  /// Whether a step is for each coin of a line, and not for each unit.
+  bool counts_coins() const { return counts_coins_; }
+  /// How many more units or coins it allows, if it limits that side.
   virtual double room(double /*level*/, Side /*side*/) const { return infinity; }
+  /// When that next grows by itself, or `never`.
+  virtual Time more_room_at(double /*room*/, Side /*side*/, Time /*now*/) const { return never; }
 
   // For the writer.
 
@@ -147,6 +152,7 @@ class CounterRule : public Rule, public LevelCurve {
   std::array<bool, 2> limits_{};
   bool spills_ = def().spill > 0;
   bool weighs_ = per_value_ != 0;
+  bool counts_coins_ = def().coins.has_value();
   bool is_tally_ = false;
 };
 

@@ -61,11 +61,13 @@ bool RuleKeys::count(Key key, std::int64_t& field) {
 void RuleKeys::counter(RuleDef& rule) {
   scope(rule);
   flag("per_player", rule.per_player);
+  flag("per_account", rule.per_account);
+  rule.per_player |= rule.per_account;
   flag("global", rule.global);
 }
 
-void RuleKeys::period(RuleDef& rule) {
-  if (!duration("period", rule.period)) rule.period = day;
+void RuleKeys::daily(RuleDef& rule) {
+  if (!period("period", rule.period)) rule.period = one_day();
 }
 
 void visit_keys(RuleKeys& keys, RuleDef& rule) { description_of(rule.type).keys(keys, rule); }

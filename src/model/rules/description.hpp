@@ -36,6 +36,7 @@ class RuleKeys {
   virtual bool numbers(Key key, std::vector<double>& field) = 0;
   virtual bool whole(Key key, std::optional<std::int64_t>& field, std::int64_t low, std::int64_t high) = 0;
   virtual bool duration(Key key, std::optional<Span>& field) = 0;
+  virtual bool period(Key key, std::optional<Period>& field) = 0;
   virtual void name(Key key, std::string& field, std::size_t max_bytes) = 0;
   /// Where players are needed, a reported segment is an error.
   virtual void segment(Key key, std::string& field, bool needs_players) = 0;
@@ -54,15 +55,17 @@ class RuleKeys {
     return chosen;
   }
   void scope(RuleDef& rule) { choice("scope", rule.scope, {"item", "family", "all"}); }
-  /// `scope`, `per_player` and `global`.
+  /// `scope`, `per_player`, `per_account` and `global`.
   void counter(RuleDef& rule);
   /// A `period` that is a day unless stated.
-  void period(RuleDef& rule);
+  void daily(RuleDef& rule);
 
   virtual bool has(std::string_view /*key*/) { return true; }
   /// Nothing is said of an absent key. An empty one stands for the whole rule.
   virtual void error(std::string_view /*key*/, const std::string& /*message*/) {}
   virtual void warn(std::string_view /*key*/, const std::string& /*message*/) {}
+  /// As the file's "1d" is read.
+  virtual Period one_day() { return day; }
   virtual std::size_t longest_item_name() { return 0; }
 };
 

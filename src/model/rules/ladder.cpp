@@ -27,7 +27,7 @@ class LadderRule final : public PeriodCount {
                                        {"linear", "triangular", "square", "fibonacci", "exponential"});
     if (!keys.number("factor", rule.factor, RuleKeys::above_zero)) rule.factor = 2;
     keys.flag("total", rule.total);
-    keys.duration("period", rule.period);
+    keys.period("period", rule.period);
     if (rule.curve != Curve::exponential) {
       if (has_curve) keys.warn("factor", "has no effect unless the curve is 'exponential'");
     } else if (rule.total && rule.factor < 1) {

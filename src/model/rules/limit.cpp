@@ -8,8 +8,10 @@ class LimitRule final : public PeriodCount {
  public:
   static void keys(RuleKeys& keys, RuleDef& rule) {
     keys.counter(rule);
-    keys.count(RuleKeys::need("units"), rule.units);
-    keys.duration("period", rule.period);
+    keys.whole("coins", rule.coins, 0, limits::total);
+    keys.count({"units", !keys.has("coins")}, rule.units);
+    if (keys.has("coins")) keys.error("units", "does not go with 'coins': a limit counts one of them");
+    keys.period("period", rule.period);
   }
 
   static RuleTraits traits(const RuleDef& /*rule*/) {
@@ -21,12 +23,20 @@ class LimitRule final : public PeriodCount {
     limits_ = {includes(def.side, Side::buy), includes(def.side, Side::sell)};
   }
 
-  double room(double level, Side /*side*/) const override { return static_cast<double>(def().units) - level; }
+  double room(double level, Side /*side*/) const override { return static_cast<double>(most()) - level; }
+
+  Time more_room_at(double room, Side /*side*/, Time now) const override {
+    return def().period && room < static_cast<double>(most()) ? periods_of(*def().period).end_after(now)
+                                                              : never;
+  }
 
   Reading read_level(double level) const override {
-    return {level,
-            text(rough(level), " of a limit of ", def().units, " used", def().period ? " this period" : "")};
+    return {level, text(rough(level), " of a limit of ", most(), def().coins ? " coins" : "", " used",
+                        def().period ? " this period" : "")};
   }
+
+ private:
+  std::int64_t most() const { return def().coins.value_or(def().units); }
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ class PopulationRule final : public Rule {
     rule.measure = measures.begin()[place];
     keys.segment("segment", rule.segment, of_stat(rule));
     keys.segment("among", rule.among, true);
-    keys.duration("growth", rule.growth);
+    keys.period("growth", rule.growth);
     if (of_stat(rule)) {
       keys.name(RuleKeys::need("stat"), rule.stat, limits::stat_name_bytes);
       keys.name("per_stat", rule.per_stat, limits::stat_name_bytes);

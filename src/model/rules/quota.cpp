@@ -203,7 +203,7 @@ class SmoothQuota final : public QuotaRule {
   static std::int64_t stamp_of(Drained total) { return std::bit_cast<std::int64_t>(total.whole + 1); }
 
   Drained drained(Time now) const {
-    const Span period = *def().period;
+    const Span period = def().period->length;
     const Span whole_periods = (now - changed_) / period;
     return before_.plus(pace_ * static_cast<double>(whole_periods))
         .plus(pace_ * static_cast<double>((now - changed_) % period) / static_cast<double>(period));
@@ -229,7 +229,7 @@ class SmoothQuota final : public QuotaRule {
 void quota_keys(RuleKeys& keys, RuleDef& rule) {
   keys.counter(rule);
   keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
-  keys.period(rule);
+  keys.daily(rule);
   keys.number(RuleKeys::need("quota"), rule.quota, {0, limits::count});
   keys.choice("mode", rule.mode, {"carry", "reset", "smooth"});
   keys.choice("counts", rule.counts, {"buy", "sell"});

@@ -79,7 +79,7 @@ class RandomRule final : public Rule {
  public:
   static void keys(RuleKeys& keys, RuleDef& rule) {
     keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
-    keys.period(rule);
+    keys.daily(rule);
     keys.scope(rule);
     keys.whole("seed", rule.seed, INT64_MIN, INT64_MAX);
   }

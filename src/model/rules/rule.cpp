@@ -22,12 +22,7 @@ Rule::Rule(const RuleDef& def, const World& world, const RuleIdentity& identity)
 }
 
 void Rule::publish(Time now) {
-  bool scheduled = now >= def_.from.value_or(long_ago);
-  if (scheduled && def_.until) {
-    const Time in_first_round = def_.every && def_.from ? *def_.from + (now - *def_.from) % *def_.every : now;
-    scheduled = in_first_round < *def_.until;
-  }
-  scheduled_.set(scheduled);
+  scheduled_.set(is_scheduled(def_.from, def_.until, def_.every, world_.config.settings.zone, now));
   refresh(now);
 }
 

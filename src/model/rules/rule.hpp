@@ -23,6 +23,7 @@ struct Subject {
   FamilyId family;
   MarketId market;
   Side side;
+  const PlayerRecord* account = nullptr;  ///< see Players::holder_of
 };
 
 /// What a rule may use for as long as it lives.
@@ -104,7 +105,9 @@ class Rule {
   Effect respond(double signal) const;
   Effect respond(std::optional<double> signal) const { return signal ? respond(*signal) : Effect{}; }
   const World& world() const { return world_; }
-  Periods periods_of(Span length) const { return {identity_.anchor, length}; }
+  Periods periods_of(Period period) const {
+    return Periods::aligned(identity_.anchor, period, world_.config.settings.zone);
+  }
 
  private:
   Shared<double> log_;

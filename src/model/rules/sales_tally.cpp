@@ -62,7 +62,7 @@ QuotaPeriodRow SalesTally::row(const Ended& ended, CounterAddress address, doubl
   const Periods periods = periods_of(*def().period);
   const Time ends = periods.start_of(periods.index(identity().since) + ended.period);
   return {.rule = identity().name,
-          .starts = ends - periods.length,
+          .starts = periods.start_of(periods.index(ends) - 1),
           .ends = ends,
           .market = address.market,
           .item = address.scope == Scope::item ? address.index : 0,

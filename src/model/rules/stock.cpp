@@ -19,7 +19,7 @@ class StockRule final : public CounterRule {
       if (rule.capacity && units > *rule.capacity)
         keys.error(key, text("is above capacity ", *rule.capacity));
     }
-    keys.period(rule);
+    keys.daily(rule);
     rule.response.pivot = static_cast<double>(rule.target);
     keys.response(rule.response, false);
   }
@@ -61,6 +61,10 @@ class StockRule final : public CounterRule {
   }
 
   double room(double level, Side side) const override { return side == Side::buy ? level : ceiling_ - level; }
+  Time more_room_at(double left, Side side, Time now) const override {
+    const bool grows = def().restock > 0 && left < room(static_cast<double>(def().target), side);
+    return grows ? periods_of(*def().period).end_after(now) : never;
+  }
   double fresh_level() const override { return static_cast<double>(def().initial); }
 
   Reading read_level(double level) const override {

@@ -10,16 +10,16 @@ class TimeRule final : public Rule {
  public:
   static void keys(RuleKeys& keys, RuleDef& rule) {
     keys.number(RuleKeys::need("factor"), rule.factor, RuleKeys::above_zero);
-    keys.period(rule);
+    keys.daily(rule);
   }
 
   static RuleTraits traits(const RuleDef& rule) {
     const double span =
         rule.from && rule.until && !rule.every ? static_cast<double>(*rule.until - *rule.from) : infinity;
-    return {
-        .ignores_item_names = true,
-        .ends = {{1, compounded(rule.factor)}},
-        .usual_ends = {{1, std::pow(rule.factor, span / static_cast<double>(rule.period.value_or(day)))}}};
+    return {.ignores_item_names = true,
+            .ends = {{1, compounded(rule.factor)}},
+            .usual_ends = {
+                {1, std::pow(rule.factor, span / static_cast<double>(rule.period.value_or(day).length))}}};
   }
 
   TimeRule(const RuleDef& def, const World& world, const RuleIdentity& identity)
@@ -31,7 +31,8 @@ class TimeRule final : public Rule {
 
  private:
   double periods_passed(Time now) const {
-    return static_cast<double>(now - def().from.value_or(world().start)) / static_cast<double>(*def().period);
+    return static_cast<double>(now - def().from.value_or(world().start)) /
+           static_cast<double>(def().period->length);
   }
 
   void refresh(Time now) override { set_common_effect({clamp_log(log_factor_ * periods_passed(now))}); }

@@ -17,6 +17,9 @@ struct NamedLine {
   std::string item;
   double quantity = 1;  ///< real, because 1.5 is a `bad_quantity` and not a malformed line
   double quality = 1;
+  std::string listing;
+  std::optional<double> base_price;
+  std::optional<Money> limit;
 };
 
 struct NamedStat {
@@ -31,18 +34,23 @@ struct Command {
   std::optional<Time> at;
   std::string player;
   std::string market;
+  std::string vendor;
 
   Side side = Side::buy;  ///< quote
   std::vector<NamedLine> lines;
   OrderTerms terms;
   std::string id;
-  std::optional<std::int64_t> units;  ///< refund: only the order's last units
+  std::optional<std::int64_t> units;  ///< refund, buy_back: only the order's last units
 
   std::string mission;
   std::string segment;
   std::string rule;
   std::string group;
-  double value = 0;  ///< a population's count, a quota, influence points; confirm_leap: the leap in ms
+  std::string account;
+  std::string listing;  ///< stock
+  std::string new_name;
+  double value =
+      0;  ///< a population's count, a quota, a stock, influence points; confirm_leap: the leap in ms
 
   /// stats: in order, so `set` first. import: all are set, and `missions.NAME` also counts as completions.
   std::vector<NamedStat> stats;

@@ -49,6 +49,27 @@ std::vector<std::size_t> ItemIndex::select(const std::vector<ItemDef>& items,
   return taken;
 }
 
+RuleDef ListingTerms::stock_rule() const {
+  return {.name = "stock",
+          .type = RuleType::stock,
+          .min = min,
+          .max = max,
+          .period = day,
+          .response = response,
+          .target = stock.value_or(0)};
+}
+
+const ListingTerms& ListingTerms::defaults() {
+  static const ListingTerms unstated;
+  return unstated;
+}
+
+std::optional<double> ListingDef::base(Side side) const {
+  const double price = prices[index_of(side)];
+  if (price < 0) return std::nullopt;
+  return side == Side::buy ? price / static_cast<double>(terms().bundle) : price;
+}
+
 std::vector<bool> select_items(const Config& config, const Selector& selector) {
   const bool all = selector.everything && selector.except.empty();
   std::vector<bool> selected(config.items.size(), all);

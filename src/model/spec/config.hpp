@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/base/basics.hpp"
+#include "model/base/calendar.hpp"
 
 namespace ducat::model {
 
@@ -18,15 +18,20 @@ namespace ducat::model {
 struct ConfigSource {
   std::string file_name;
   std::string toml;
-  std::string catalog;  ///< the CSV file's bytes, if the economy names one
-  std::string path;     ///< absolute and without links, if it has just been read from a file
-  int format = 2;       ///< of the database that first stored it, since a stored file must keep its meaning
+  std::string catalog;   ///< the CSV file's bytes, if the economy names one
+  std::string path;      ///< absolute and without links, if it has just been read from a file
+  int format = 2;        ///< of the database that first stored it, since a stored file must keep its meaning
+  std::string listings;  ///< like the catalog
+  std::string zone;      ///< the time zone's offsets, as they were when the file was first read
+
+  /// What makes it this economy, wherever it came from.
+  std::array<std::string_view, 4> texts() const { return {toml, catalog, listings, zone}; }
 };
 
 /// Where something is defined. It takes no part in comparisons: moving a table changes nothing.
 struct Origin {
   std::uint32_t line = 0;
-  bool in_catalog = false;
+  bool in_catalog = false;   ///< or, of a vendor or a listing, in the listings' file
   std::uint16_t stated = 0;  ///< of an item: a bit for each of `derivable_keys` that it states itself
 
   friend bool operator==(Origin, Origin) { return true; }
@@ -46,6 +51,8 @@ struct Settings {
   Span max_leap = 30 * day;
   std::optional<Span> retention;  ///< older events are pruned
   double payout_alert = 5;        ///< alert when an hour pays out this many times the usual; inf: never
+  std::string timezone = "UTC";
+  TimeZone zone;
 
   bool operator==(const Settings&) const = default;
 };
@@ -167,7 +174,7 @@ struct Response {
   double pivot = 0;
   double per = 1;
 
-  bool operator==(const Response&) const = default;
+  auto operator<=>(const Response&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };
 
 /// Any rule. Each type reads the fields that its keys name.
@@ -176,19 +183,21 @@ struct RuleDef {
   RuleType type = RuleType::fixed;
   Selector covers;
   std::vector<std::string> markets;  ///< empty: all
+  std::vector<std::string> vendors;  ///< empty: all, and the markets themselves
   Sides side = Sides::both;
   double min = 1e-300;
   double max = 1e300;
   std::optional<Time> from;
   std::optional<Time> until;
-  std::optional<Span> every;  ///< needs both from and until
-  std::string for_segment;    ///< empty: everyone
+  std::optional<Period> every;  ///< needs both from and until
+  std::string for_segment;      ///< empty: everyone
 
   Scope scope = Scope::item;  ///< counter rules and random
-  bool per_player = false;    ///< true for every ladder
+  bool per_player = false;    ///< true for every ladder, and with `per_account`
+  bool per_account = false;
   bool global = false;
   std::optional<double> per_value;
-  std::optional<Span> period;     ///< always set for quota, stock, time and random
+  std::optional<Period> period;   ///< always set for quota, stock, time and random
   std::optional<Span> half_life;  ///< demand, mission
   double factor = 1;              ///< quota, ladder, fixed, time, random
   Response response;              ///< stock and the signal rules
@@ -212,6 +221,7 @@ struct RuleDef {
   Curve curve = Curve::linear;
   bool total = false;
   std::int64_t units = 0;
+  std::optional<Money> coins;        ///< limit: in place of units
   std::optional<std::int64_t> seed;  ///< none: from the rule's name and the economy's secret
 
   std::string mission;
@@ -220,7 +230,7 @@ struct RuleDef {
   std::string among = "all";
   std::string stat;
   std::string per_stat;
-  std::optional<Span> growth;
+  std::optional<Period> growth;
 
   std::vector<double> awards;
   AwardOrder order = AwardOrder::bottom_up;
@@ -232,7 +242,8 @@ struct RuleDef {
   bool is_counter() const { return rule_type_counts_trades[static_cast<std::size_t>(type)]; }
   /// Whether it can go on from the state of a rule that was defined so.
   bool continues(const RuleDef& was) const {
-    return type == was.type && scope == was.scope && per_player == was.per_player && global == was.global;
+    return type == was.type && scope == was.scope && per_player == was.per_player && global == was.global &&
+           per_account == was.per_account && coins.has_value() == was.coins.has_value();
   }
   bool operator==(const RuleDef&) const = default;
 };
@@ -267,6 +278,66 @@ struct RouteDef {
 
 /// How many of each item or symbol.
 using Yield = std::map<std::string, std::int64_t>;
+
+/// All that a listing says beside its item and prices. Most say none of it, and many say the same.
+struct ListingTerms {
+  std::string name;
+  std::string currency;  ///< empty: the item's
+  std::int64_t bundle = 1;
+  Yield cost;
+
+  std::optional<std::int64_t> stock;
+  std::int64_t restock = 1;
+  std::optional<Span> restock_every;
+  Response response;  ///< to the stock, within `min` and `max`
+  double min = 1e-300;
+  double max = 1e300;
+
+  std::string for_segment;
+  std::optional<Time> from;
+  std::optional<Time> until;
+  std::optional<Period> every;
+  double chance = 1;
+
+  static const ListingTerms& defaults();
+  /// The `stock` rule that responds as the listing does.
+  RuleDef stock_rule() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): it sees a 0 in this
+  auto operator<=>(const ListingTerms&) const = default;
+};
+
+/// There may be millions, so it is small.
+struct ListingDef {
+  static constexpr double not_traded = -1;
+  /// Not on these terms, though the vendor's `buys` may take it.
+  static constexpr double unstated = -2;
+
+  std::string item;
+  std::array<double, 2> prices{unstated,
+                               unstated};      ///< by side: of a bundle before the markup, and of a unit
+  std::shared_ptr<const ListingTerms> stated;  ///< null: the defaults
+  Origin origin;
+
+  const ListingTerms& terms() const { return stated ? *stated : ListingTerms::defaults(); }
+  /// Of one unit, before the markup.
+  std::optional<double> base(Side side) const;
+  bool operator==(const ListingDef& other) const {
+    return item == other.item && prices == other.prices && terms() == other.terms();
+  }
+};
+
+struct VendorDef {
+  std::string name;
+  std::string market;
+  std::optional<Selector> buys;  ///< besides what it lists
+  double markup = 1;
+  std::optional<Span> resells;
+  std::vector<ListingDef> listings;
+  std::string renamed_from;
+  Origin origin;
+
+  bool operator==(const VendorDef&) const = default;
+};
 
 struct RecipeDef {
   std::string name;
@@ -334,11 +405,16 @@ struct Config {
   std::vector<SegmentDef> segments;  ///< without the built-in `all`
   std::vector<RuleDef> rules;
   std::vector<MarketDef> markets;  ///< never empty: `main` if the file has none
+  std::vector<VendorDef> vendors;  ///< the economy file's first
   std::vector<PlaceDef> places;
   std::vector<RouteDef> routes;
   std::vector<RecipeDef> recipes;
   std::vector<DieDef> dice;
   std::vector<LootDef> loot;
+  struct {
+    bool items = false;
+    bool listings = false;
+  } host_supplies;  ///< as rows, in place of a file
   ItemDefaults item_defaults;
   ItemIndex item_index;  ///< built by the parser
 

@@ -48,6 +48,7 @@ Command command_of(std::span<const EventRow> rows, const std::function<std::stri
   for (const EventKey& key : spec_of(first.type).keys()) {
     if (key.form == Form::number || key.form == Form::count) command.value = first.value;
     if (key.form == Form::amount) command.value = static_cast<double>(first.amount);
+    if (key.form == Form::new_name) command.new_name = command.player;
     if (key.form == Form::units) command.units = first.subject;
   }
   for (const EventRow& row : rows) {

@@ -24,11 +24,14 @@ inline constexpr std::array name_fields{
     NameField{Kind::segment, "segment", &Command::segment, &EventRow::subject},
     NameField{Kind::rule, "rule", &Command::rule, &EventRow::subject},
     NameField{Kind::group, "group", &Command::group, &EventRow::subject},
+    NameField{Kind::account, "account", &Command::account, &EventRow::subject},
+    NameField{Kind::vendor, "vendor", &Command::vendor, &EventRow::vendor},
+    NameField{Kind::listing, "listing", &Command::listing, &EventRow::listing},
     NameField{Kind::item, "item", &Command::item, &EventRow::item},
     NameField{Kind::family, "family", &Command::family, &EventRow::family},
     NameField{Kind::market, "market", &Command::market, &EventRow::market}};
 
-/// Of any kind but a stat.
+/// Of any kind but a stat or a currency.
 constexpr const NameField& name_field(Kind kind) {
   return *std::ranges::find(name_fields, kind, &NameField::kind);
 }

@@ -17,23 +17,25 @@ namespace ducat::model {
 // clang-format off
 enum class EventType : std::uint8_t {
   buy, sell, quote, refund, mission, login, logout, forget, stats, population, quota, join, influence, import,
-  config, pin, unpin, freeze, thaw, reset_counters, reset_marks, confirm_leap,
+  config, pin, unpin, freeze, thaw, reset_counters, reset_marks, confirm_leap, buy_back, stock, account,
+  rename,
 };
 // clang-format on
 
 /// What a key holds: its field in Command, and its column in EventRow.
 enum class Form : std::uint8_t {
-  name,    ///< by its kind; see `name_fields`
-  number,  ///< `value`; `value`
-  count,   ///< the same, and whole
-  amount,  ///< `value`; `amount`
-  id,      ///< `id`; `order_id`
-  units,   ///< `units`; `subject`
+  name,      ///< by its kind; see `name_fields`
+  number,    ///< `value`; `value`
+  count,     ///< the same, and whole
+  amount,    ///< `value`; `amount`
+  id,        ///< `id`; `order_id`
+  units,     ///< `units`; `subject`
+  new_name,  ///< `new_name`; none, since the journal has only a player's latest name
   // These stand for several keys, or for rows of their own.
   stats,    ///< "set" and "add": `stats`; a row each, with `action`, `subject` and `value`
   history,  ///< "set", "missions" and "last_seen": the same, after a row with `last_seen` as its `amount`
   prices,   ///< "buy" and "sell": `pin`; a row for each item, market and side
-  files,    ///< "file", "toml", "catalog", "path" and "format": `config`; a ConfigRow
+  files,    ///< the fields of a ConfigSource: `config`; a ConfigRow
   side,     ///< "side": `side`
   lines,    ///< "lines", or one line's own keys: `lines`; a TradeRow each
   terms,    ///< the terms of one scope: `terms`; TradeDetails
@@ -70,7 +72,7 @@ struct EventSpec {
   const char* summary;  ///< for people; the command fills in each {word}
 
  private:
-  std::array<EventKey, 7> keys_{};
+  std::array<EventKey, 9> keys_{};
   std::size_t count_;
 };
 
@@ -85,17 +87,18 @@ inline constexpr auto event_specs = [] {
   const EventKey item = name(Kind::item, optional);
   const EventKey family = name(Kind::family, optional);
   const EventKey market = name(Kind::market, optional);
+  const EventKey vendor = name(Kind::vendor, optional);
+  const EventKey last_units{Form::units, "quantity", optional, 1, limits::count};
   // clang-format off
-  const auto trade_keys = {player, {Form::id, "id"}, terms(TermScope::trades), {Form::lines}, market,
-                           terms(TermScope::orders), terms(TermScope::buys)};
+  const auto trade_keys = {player, {Form::id, "id"}, terms(TermScope::trades), {Form::lines}, market, vendor,
+                           terms(TermScope::orders), terms(TermScope::buys), terms(TermScope::payments)};
   return std::to_array<EventSpec>({
       {Type::buy, "buy", trade, anyone, "{lines}{in}", trade_keys},
       {Type::sell, "sell", trade, anyone, "{lines}{in}", trade_keys},
       {Type::quote, "quote", quote, anyone, "{side} {lines}{in}",
-       {name(Kind::player, optional), {Form::side}, {Form::lines}, market, terms(TermScope::orders),
-        terms(TermScope::buys)}},
-      {Type::refund, "refund", refund, anyone, "order {id}",
-       {{Form::id, "id", required}, {Form::units, "quantity", optional, 1, limits::count}}},
+       {name(Kind::player, optional), {Form::side}, {Form::lines}, market, vendor, terms(TermScope::orders),
+        terms(TermScope::buys), terms(TermScope::payments)}},
+      {Type::refund, "refund", refund, anyone, "order {id}", {{Form::id, "id", required}, last_units}},
       {Type::mission, "mission", other, anyone, "{subject}", {player, name(Kind::mission, required)}},
       {Type::login, "login", other, anyone, "", {player}},
       {Type::logout, "logout", other, anyone, "", {player}},
@@ -118,6 +121,13 @@ inline constexpr auto event_specs = [] {
        {item, family, market, name(Kind::rule, optional), name(Kind::player, optional)}},
       {Type::reset_marks, "reset_marks", targeted, operators, "{target}", {item, family, market}},
       {Type::confirm_leap, "confirm_leap", other, operators, "{days} days", {{Form::amount, "leap_ms"}}},
+      {Type::buy_back, "buy_back", refund, anyone, "order {id}",
+       {{Form::id, "id", required}, last_units, terms(TermScope::payments)}},
+      {Type::stock, "stock", other, anyone, "{value} {item}{in}",
+       {name(Kind::vendor, required), name(Kind::item, required), name(Kind::listing, optional),
+        {Form::count, "units", required, 0, limits::count}}},
+      {Type::account, "account", other, anyone, "{subject}", {player, name(Kind::account, required)}},
+      {Type::rename, "rename", other, anyone, "", {player, {Form::new_name, "to", required}}},
   });
   // clang-format on
 }();
@@ -143,9 +153,9 @@ constexpr bool is_trade(EventType type) { return spec_of(type).sort == EventSpec
 constexpr bool has_lines(EventType type) {
   return is_trade(type) || spec_of(type).sort == EventSpec::Sort::quote;
 }
-constexpr bool has_total(EventType type) {
-  return has_lines(type) || spec_of(type).sort == EventSpec::Sort::refund;
-}
+/// A refund or a buy-back.
+constexpr bool is_reversal(EventType type) { return spec_of(type).sort == EventSpec::Sort::refund; }
+constexpr bool has_total(EventType type) { return has_lines(type) || is_reversal(type); }
 constexpr bool is_targeted(EventType type) { return spec_of(type).sort == EventSpec::Sort::targeted; }
 constexpr bool is_for_operators(EventType type) { return spec_of(type).by == EventSpec::By::operators; }
 

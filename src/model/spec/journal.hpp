@@ -19,6 +19,11 @@ struct TradeDetails {
   std::uint32_t id_size = 0;
   std::int64_t contents =
       0;  ///< with an id of format 1: a hash of the order, to tell a retry from a conflict
+  VendorId vendor = 0;
+  Id listing = 0;
+  Id currency = 0;  ///< 0: the item's own
+  std::optional<double> base_price;
+  std::vector<Amount> costs;  ///< for people; they are not read back
 };
 
 /// One line of an accepted order.
@@ -41,8 +46,10 @@ struct TradeRow {
 enum class Action : std::uint8_t { none, set, add, seen, buy, sell };
 
 /// One part of any other accepted event. Its columns follow from its keys in `event_types.hpp`. Besides:
-/// - A refund has a row for each line, with the order's side as `action`, units as `value` and coins as
+/// - A refund or buy-back has a row for each line, with the order's side as `action`, units as `value` and
+/// coins as
 ///   `amount`. Its `subject` is how many of the order's units have now been refunded in all.
+/// - An account's `amount` is the number, among the players', of the record that holds its counters.
 /// - A config's `amount` is the economy's secret in the first, and later the settled time.
 struct EventRow {
   EventNumber event = 0;
@@ -60,12 +67,16 @@ struct EventRow {
   std::int64_t amount = 0;
   std::string order_id;
   std::shared_ptr<const Reason> reason;  ///< on part 0, if one was given
+  VendorId vendor = 0;
+  Id listing = 0;
+  Id currency = 0;  ///< of a refunded line, as in TradeDetails
 };
 
 /// The kind of name that `subject` holds in a row of this type.
 std::optional<Kind> subject_kind(EventType type);
 
-/// A name, with the first event that uses it. A `forget` row means that a player's must be deleted.
+/// A name, with the first event that uses it, or a player's new one. A `forget` row means that a player's
+/// must be deleted.
 struct NameRow {
   Kind kind = Kind::item;
   Id id = 0;
@@ -114,6 +125,10 @@ struct Batch {
   Time settled = never;                   ///< see Engine::settle
   std::optional<ClockState> clock_state;  ///< a server adds it
 
+  const TradeDetails& details_of(const TradeRow& row) const {
+    static const TradeDetails defaults;
+    return row.details < 0 ? defaults : details.at(static_cast<std::size_t>(row.details));
+  }
   std::string_view id_of(const TradeDetails& of) const {
     return std::string_view(ids).substr(of.id_start, of.id_size);
   }

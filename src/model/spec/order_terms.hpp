@@ -15,12 +15,14 @@ struct OrderTerms {
   bool offered = false;  ///< the prices come from an offer
   std::optional<Money> limit;
   std::optional<Money> paid;
+  std::optional<Money> wallet;  ///< it is not stored, since it changes between retries
 
   bool operator==(const OrderTerms&) const = default;
 };
 
-/// Where a host or a file may state a term. Orders are trades and quotes.
-enum class TermScope : std::uint8_t { orders, buys, trades, nowhere };
+/// Where a host or a file may state a term. Orders are trades and quotes, and payments are buys
+/// and buy-backs.
+enum class TermScope : std::uint8_t { orders, buys, payments, trades, nowhere };
 
 template <class Value>
 struct Term {
@@ -28,7 +30,7 @@ struct Term {
   TermScope scope;
   Value OrderTerms::*field;
   Value Terms::*given;  ///< in the host's terms
-  int flag = 0;         ///< its bit in the journal, which never changes; 0 if it has a column there
+  int flag = 0;         ///< its bit in the journal, which never changes; 0 if it has a column there, or none
   Money low = std::numeric_limits<Money>::min();  ///< of a total
   Money high = std::numeric_limits<Money>::max();
 };
@@ -44,6 +46,7 @@ constexpr void each_term(const Visit& visit) {
   visit(Term<bool>{"offered", nowhere, &OrderTerms::offered, nullptr, 8});
   visit(Term<Total>{"limit", orders, &OrderTerms::limit, &Terms::limit});
   visit(Term<Total>{"paid", trades, &OrderTerms::paid, &Terms::paid, 4, 0, limits::total});
+  visit(Term<Total>{"wallet", payments, &OrderTerms::wallet, &Terms::wallet});
 }
 
 }  // namespace ducat::model

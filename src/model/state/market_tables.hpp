@@ -1,4 +1,4 @@
-// State that belongs to a market and an item or family: counters, and the guard's lots.
+// State that belongs to a market or vendor, and an item or family: counters, the guard's lots, stock.
 #pragma once
 
 #include <deque>
@@ -22,6 +22,8 @@ class MarketTables {
     MarketId market = 0;
     std::uint32_t column = 0;
     Id id = 0;
+
+    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
   };
   /// Adds a value's record to a checkpoint.
   using Write = std::function<void(ByteWriter&, Place, const Value&)>;
@@ -56,6 +58,10 @@ class MarketTables {
   Value& change(Place at) {
     auto* const slot = table(at).get()->find(at.id);
     return slot != nullptr && slot->dirty == cycle_.mark ? slot->value : first_change(at);
+  }
+
+  const Table& table_of(MarketId market, std::uint32_t column) const {
+    return *row(market).tables[column].get();
   }
 
   /// Calls `visit(market, column, table)` for those that have anything.

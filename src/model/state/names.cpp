@@ -118,10 +118,4 @@ std::uint32_t NameTable::store(std::string_view given) {
   return static_cast<std::uint32_t>(place);
 }
 
-const char* name_of(Kind kind) {
-  static constexpr std::array<const char*, kind_count> names{"player",  "item",  "family", "market", "stat",
-                                                             "mission", "group", "rule",   "segment"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
 }  // namespace ducat::model

@@ -88,10 +88,8 @@ class Names {
 };
 
 /// The kinds that only a configuration adds to.
-inline constexpr std::array<Kind, 5> configured_kinds{Kind::item, Kind::family, Kind::market, Kind::rule,
-                                                      Kind::segment};
-
-const char* name_of(Kind kind);
+inline constexpr std::array configured_kinds{Kind::item,    Kind::family, Kind::market,  Kind::rule,
+                                             Kind::segment, Kind::vendor, Kind::listing, Kind::currency};
 
 constexpr std::string_view hours_played_stat = "hours_played";
 constexpr std::string_view mission_stat_prefix = "missions.";

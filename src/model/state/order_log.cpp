@@ -124,7 +124,7 @@ char* OrderLog::room_for(std::size_t bytes) {
   return chunks_.back().bytes.get() + end_ % chunk_bytes;
 }
 
-void OrderLog::append(std::string_view record) {
+OrderLog::Position OrderLog::append(std::string_view record) {
   ByteCursor cursor{room_for(most_length_bytes + record.size())};
   BasicByteWriter(cursor).put(record);
   Chunk& chunk = chunks_.back();
@@ -132,14 +132,15 @@ void OrderLog::append(std::string_view record) {
   const Position position = end_;
   end_ = std::min(end_ / chunk_bytes * chunk_bytes + chunk.size, next_chunk(end_));
   index(OrderCodec::key_of(record), position);
+  return position;
 }
 
-void OrderLog::add(const LoggedOrder& order) {
+OrderLog::Position OrderLog::add(const LoggedOrder& order) {
   scratch_.resize(std::max(scratch_.size(), OrderCodec::most_bytes(order)));
   ByteCursor cursor{scratch_.data()};
   codec_.write(order, cursor);
-  append({scratch_.data(), cursor.at});
   last_expiry_ = std::max(last_expiry_, order.expires);
+  return append({scratch_.data(), cursor.at});
 }
 
 void OrderLog::drop_expired(Time now, std::size_t budget, Position keep_from) {

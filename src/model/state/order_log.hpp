@@ -37,8 +37,12 @@ class OrderLog {
   /// Empty once it is forgotten, whether or not it has been dropped. Valid until the log changes.
   [[gnu::noinline]] std::string_view find(OrderKey key, Time now) const;
   LoggedOrder read(std::string_view record) const { return codec_.read(record); }
+  /// Of a place that `add` gave. None once it has been dropped.
+  std::optional<LoggedOrder> read_at(Position position) const {
+    return position >= first_ && position < end_ ? std::optional(read(record_at(position))) : std::nullopt;
+  }
   /// It takes the key over from any earlier record.
-  [[gnu::noinline]] void add(const LoggedOrder& order);
+  [[gnu::noinline]] Position add(const LoggedOrder& order);
   void drop_expired(Time now, std::size_t budget, Position keep_from);
   void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
   std::size_t size() const { return size_ + passed_over_; }
@@ -80,7 +84,7 @@ class OrderLog {
   std::size_t slot_of(const Shard& shard, OrderKey key) const;
   void index(OrderKey key, Position position);
   void unindex(OrderKey key, Position position);
-  void append(std::string_view record);
+  Position append(std::string_view record);
   char* room_for(std::size_t bytes);
 
   OrderCodec codec_;

@@ -18,9 +18,22 @@ enum OrderFlag : unsigned {
   paid = 64,
   hashed = 128,
   influences = 256,
-  refunded = 512
+  refunded = 512,
+  vended = 1024,
+  in_account = 2048,
+  chained = 4096,
 };
-enum LineFlag : unsigned { costs_a_coin = 1, has_quality = 2 };
+enum LineFlag : unsigned { costs_a_coin = 1, has_quality = 2, has_extras = 4 };
+enum ExtraFlag : unsigned {
+  stocked = 1,
+  bundled = 2,
+  has_costs = 4,
+  has_lots = 8,
+  lots_last = 16,
+  was_pinned = 32,
+  named = 64,
+  own_price = 128,
+};
 enum RunFlag : unsigned { has_constant = 1, has_peak = 2 };
 
 constexpr unsigned flag_if(bool holds, unsigned flag) { return holds ? flag : 0; }
@@ -35,11 +48,50 @@ std::uint64_t placed(std::uint64_t usual_key, const LoggedLine& line, MarketId m
 
 Money priced_first(const LoggedLine& line, std::int64_t units) {
   double sum = 0;
-  double left = line.billing.flat ? 1 : static_cast<double>(units);
+  auto left = static_cast<double>(units);
   for (auto run = line.runs.begin(); run != line.runs.end() && left > 0; left -= run->count, ++run) {
     sum += run->sum_of_first(std::min(left, run->count));
   }
   return line.billing.total(sum, units);
+}
+
+unsigned extra_flags(const LoggedLine& line) {
+  const LineExtras& extras = line.extras;
+  return flag_if(extras.moved_stock, stocked) | flag_if(line.billing.bundle != 1, bundled) |
+         flag_if(!extras.costs.empty(), has_costs) | flag_if(!extras.lots.empty(), has_lots) |
+         flag_if(extras.used_lots_last, lots_last) | flag_if(extras.pinned, was_pinned) |
+         flag_if(extras.listing != 0 || extras.currency != 0, named) |
+         flag_if(extras.base_price != 0, own_price);
+}
+
+[[gnu::noinline]] ByteCursor write_extras(const LoggedLine& line, unsigned flags, ByteCursor cursor) {
+  const LineExtras& extras = line.extras;
+  BasicByteWriter out(cursor);
+  out.put(flags);
+  if (flags & bundled) out.put(line.billing.bundle);
+  if (flags & named) out.put(extras.listing, extras.currency);
+  if (flags & own_price) out.put(extras.base_price, extras.quality);
+  if (flags & has_costs) out.put(extras.costs.size());
+  for (const Amount& cost : extras.costs) out.put(cost.name, cost.amount);
+  if (flags & has_lots) out.put(extras.lots.size());
+  for (const UsedLot& lot : extras.lots) out.put(lot.price, lot.amount, never - lot.ends, lot.event);
+  return cursor;
+}
+
+void read_extras(LoggedLine& line, ByteReader& in) {
+  const auto flags = in.next<unsigned>();
+  LineExtras& extras = line.extras;
+  extras.moved_stock = (flags & stocked) != 0;
+  extras.used_lots_last = (flags & lots_last) != 0;
+  extras.pinned = (flags & was_pinned) != 0;
+  if (flags & bundled) line.billing.bundle = std::max<std::int64_t>(in.next<std::int64_t>(), 1);
+  if (flags & named) in.get(extras.listing, extras.currency);
+  if (flags & own_price) in.get(extras.base_price, extras.quality);
+  if (flags & has_costs) extras.costs.resize(in.count());
+  for (Amount& cost : extras.costs) in.get(cost.name, cost.amount);
+  if (flags & has_lots) extras.lots.resize(in.count());
+  for (UsedLot& lot : extras.lots)
+    lot = {in.next<double>(), in.next<double>(), never - in.next<Span>(), in.next<EventNumber>()};
 }
 
 }  // namespace
@@ -48,7 +100,7 @@ Money LoggedLine::cost_of_first(std::int64_t units) const {
   if (units <= 0 || units >= quantity) return units <= 0 ? 0 : total;
   // A total that the host named is shared out as ducat's own would be.
   __extension__ using Wide = __int128;
-  const Money priced = priced_first(*this, quantity);
+  const Money priced = billing.flat ? 0 : priced_first(*this, quantity);
   const Wide part = Wide{total} * (priced > 0 ? priced_first(*this, units) : units);
   const Wide whole = priced > 0 ? priced : quantity;
   return std::min(total, static_cast<Money>((part + (billing.side == Side::buy ? whole - 1 : 0)) / whole));
@@ -61,8 +113,11 @@ Money LoggedOrder::total() const {
 }
 
 std::size_t OrderCodec::most_bytes(const LoggedOrder& order) {
-  std::size_t bytes = 192;
-  for (const LoggedLine& line : order.lines) bytes += 64 + 32 * (line.runs.size() + line.movements.size());
+  std::size_t bytes = 256;
+  for (const LoggedLine& line : order.lines) {
+    bytes += 128 + 32 * (line.runs.size() + line.movements.size()) + 40 * line.extras.lots.size();
+    for (const Amount& cost : line.extras.costs) bytes += 16 + cost.name.size();
+  }
   return bytes;
 }
 
@@ -82,11 +137,13 @@ std::uint32_t OrderCodec::number_of(Usual usual) {
 void OrderCodec::write(const LoggedOrder& order, ByteCursor& cursor) {
   const OrderTerms& terms = order.terms;
   const Billing& billing = order.lines.front().billing;
-  const unsigned flags = flag_if(billing.side == Side::sell, sells) | flag_if(billing.flat, flat) |
-                         flag_if(terms.limit.has_value(), limited) | flag_if(terms.modifier != 1, modified) |
-                         flag_if(terms.bound, bound) | flag_if(terms.offered, offered) |
-                         flag_if(terms.paid.has_value(), paid) | flag_if(order.contents != 0, hashed) |
-                         flag_if(order.group != 0, influences) | flag_if(order.refunded_units != 0, refunded);
+  const unsigned flags =
+      flag_if(billing.side == Side::sell, sells) | flag_if(billing.flat, flat) |
+      flag_if(terms.limit.has_value(), limited) | flag_if(terms.modifier != 1, modified) |
+      flag_if(terms.bound, bound) | flag_if(terms.offered, offered) | flag_if(terms.paid.has_value(), paid) |
+      flag_if(order.contents != 0, hashed) | flag_if(order.group != 0, influences) |
+      flag_if(order.refunded_units != 0, refunded) | flag_if(order.vendor != 0, vended) |
+      flag_if(order.holder != order.player, in_account) | flag_if(order.previous_buy != 0, chained);
   ByteCursor own = cursor;  // which the bytes cannot alias
   own.append(reinterpret_cast<const char*>(order.key.data()), sizeof order.key);
   BasicByteWriter out(own);
@@ -95,13 +152,19 @@ void OrderCodec::write(const LoggedOrder& order, ByteCursor& cursor) {
   if (flags & modified) out.put(terms.modifier);
   if (flags & hashed) out.put(order.contents);
   if (flags & influences) out.put(order.group, order.influence_per_coin);
-  if (flags & refunded) out.put(order.refunded_units, order.refund_event, order.refund_total);
+  if (flags & refunded)
+    out.put(order.refunded_units, order.refunded_before, order.refund_event, order.refund_total);
+  if (flags & vended) out.put(order.vendor);
+  if (flags & in_account) out.put(order.holder);
+  if (flags & chained) out.put(order.previous_buy);
   for (const LoggedLine& line : order.lines) {
     const double quality = line.billing.quality;
+    const unsigned extras = extra_flags(line);
     out.put(line.item, line.family, line.quantity, line.total,
-            line.runs.size() << 2 | flag_if(line.billing.least != 0, costs_a_coin) |
-                flag_if(quality != 1, has_quality));
+            line.runs.size() << 3 | flag_if(extras != 0, has_extras) |
+                flag_if(line.billing.least != 0, costs_a_coin) | flag_if(quality != 1, has_quality));
     if (quality != 1) out.put(quality);
+    if (extras != 0) own = write_extras(line, extras, own);
     for (const Run& run : line.runs) {
       out.put(static_cast<std::uint32_t>(run.count) << 2 | flag_if(run.constant != 0, has_constant) |
               flag_if(run.peak != 0, has_peak));
@@ -147,14 +210,19 @@ LoggedOrder OrderCodec::read(std::string_view bytes) const {
   if (flags & modified) in.get(terms.modifier);
   if (flags & hashed) in.get(order.contents);
   if (flags & influences) in.get(order.group, order.influence_per_coin);
-  if (flags & refunded) in.get(order.refunded_units, order.refund_event, order.refund_total);
+  if (flags & refunded)
+    in.get(order.refunded_units, order.refunded_before, order.refund_event, order.refund_total);
+  if (flags & vended) in.get(order.vendor);
+  order.holder = flags & in_account ? in.next<PlayerId>() : order.player;
+  if (flags & chained) in.get(order.previous_buy);
   while (!in.done()) {
     LoggedLine& line = order.lines.emplace_back();
     std::size_t runs = 0;
     in.get(line.item, line.family, line.quantity, line.total, runs);
     line.billing = {flags & sells ? Side::sell : Side::buy, terms.flat, runs & costs_a_coin ? 1 : 0,
                     runs & has_quality ? in.next<double>() : 1};
-    line.runs.resize(std::min(runs >> 2, in.rest().size()));
+    if (runs & has_extras) read_extras(line, in);
+    line.runs.resize(std::min(runs >> 3, in.rest().size()));
     for (Run& run : line.runs) {
       const auto count = in.next<std::uint32_t>();
       run.count = count >> 2;
@@ -183,6 +251,7 @@ LoggedOrder OrderCodec::read_format_1(ByteReader& in) {
   in.get(order.contents, order.expires, order.event, total, order.refunded_units, order.refund_event,
          order.refund_total);
   body.get(order.at, order.player, order.market, order.group);
+  order.holder = order.player;
   if (order.group != 0) body.get(order.influence_per_coin);
   order.lines.resize(body.count());
   for (LoggedLine& line : order.lines) {

@@ -22,6 +22,27 @@ struct Movement {
   }
 };
 
+/// What a sale took of one of the guard's lots.
+struct UsedLot {
+  double price = 0;
+  double amount = 0;
+  Time ends = 0;
+  EventNumber event = 0;
+};
+
+/// What most lines lack.
+struct LineExtras {
+  Id listing = 0;
+  Id currency = 0;              ///< 0: the item's own
+  double base_price = 0;        ///< the line's own, or 0
+  double quality = 1;           ///< with that: as given, before the base price scaled it
+  std::vector<Amount> costs;    ///< for each bundle
+  std::vector<UsedLot> lots;    ///< in the order of use
+  bool used_lots_last = false;  ///< the first units need not be the ones that used them
+  bool pinned = false;
+  bool moved_stock = false;
+};
+
 struct LoggedLine {
   ItemId item = 0;
   FamilyId family = 0;
@@ -30,6 +51,7 @@ struct LoggedLine {
   Billing billing;
   std::vector<Run> runs;
   std::vector<Movement> movements;
+  LineExtras extras;
 
   /// The part of `total` that is for the line's first units.
   Money cost_of_first(std::int64_t units) const;
@@ -42,15 +64,20 @@ struct LoggedOrder {
   EventNumber event = 0;
   PlayerId player = 0;
   MarketId market = 0;
+  VendorId vendor = 0;
+  PlayerId holder = 0;             ///< of a sale: see Players::holder_of
+  std::uint64_t previous_buy = 0;  ///< of a buy: PlayerLinks::last_buy before it
   OrderTerms terms;
   std::int64_t contents = 0;  ///< format 1 has a hash of the order in place of its terms
   GroupId group = 0;          ///< that gained influence
   double influence_per_coin = 0;
   std::int64_t refunded_units = 0;
-  EventNumber refund_event = 0;  ///< of the latest refund
+  std::int64_t refunded_before = 0;  ///< these three are of the latest refund or buy-back
+  EventNumber refund_event = 0;
   Money refund_total = 0;
   std::vector<LoggedLine> lines;
 
+  /// Of all the lines, whatever their currencies.
   Money total() const;
 };
 

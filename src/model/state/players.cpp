@@ -84,6 +84,13 @@ PlayerRecord& Players::create(PlayerId id) {
   return page.records[id % page_size];
 }
 
+PlayerLinks& Players::change_links(PlayerId id) {
+  record(id);
+  Published<PageLinks>& all = page_of(id)->links;
+  if (all.get() == nullptr) all.replace(std::make_unique<PageLinks>(), retired_);
+  return (*all.get())[id % page_size];
+}
+
 void Players::make_room_for_stats(PlayerRecord& player, std::size_t needed) {
   const StatTable* const table = player.other_stats.get();
   if (table != nullptr && needed <= table->capacity()) return;

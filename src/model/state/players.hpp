@@ -158,6 +158,17 @@ struct PlayerRecord {
 };
 static_assert(sizeof(PlayerRecord) == 88);
 
+/// What few economies use, so it lies apart from the record. An account's counters are in a record like a
+/// player's, which is never known.
+struct PlayerLinks {
+  Shared<PlayerId> holder;     ///< of a player in an account: that record
+  Id account = 0;              ///< of that record: the account's name
+  Time sold_until = long_ago;  ///< while a sale can be bought back, buys are logged
+  std::uint64_t last_buy = 0;  ///< the latest one's place in the order log, plus 1
+
+  bool is_empty() const { return holder.get() == 0 && account == 0 && sold_until == long_ago; }
+};
+
 constexpr double hours_in(Span span) { return static_cast<double>(span) / hour; }
 
 /// A stat as a rule names it.
@@ -213,6 +224,23 @@ class Players {
     const PlayerRecord& found = view(id);
     return &found != &stranger_ ? const_cast<PlayerRecord&>(found) : create(id);
   }
+  /// For readers too.
+  const PlayerLinks& links(PlayerId id) const {
+    const Page* const page = page_of(id);
+    const PageLinks* const all = page != nullptr ? page->links.get() : nullptr;
+    return all != nullptr ? (*all)[id % page_size] : no_links_;
+  }
+  /// For readers too. The record that has the player's `per_account` counters.
+  PlayerId holder_of(PlayerId id) const {
+    const PlayerId holder = links(id).holder.get();
+    return holder != 0 ? holder : id;
+  }
+  PlayerLinks& change_links(PlayerId id);
+  void unlink(PlayerId id) {
+    if (!links(id).is_empty()) change_links(id) = {};
+  }
+  /// Whether checkpoints have it.
+  bool is_kept(PlayerId id) const { return view(id).known || links(id).account != 0; }
   /// No record has this number or a higher one.
   PlayerId end() const { return end_; }
 
@@ -237,9 +265,11 @@ class Players {
   /// A Bloom filter of each player's counters.
   static constexpr std::size_t sieve_words = 4;
   using Sieves = std::array<Shared<std::uint64_t>, page_size * sieve_words>;
+  using PageLinks = std::array<PlayerLinks, page_size>;
   struct Page {
     std::array<PlayerRecord, page_size> records;
-    Published<Sieves> sieves;  ///< null until one of them has a counter
+    Published<Sieves> sieves;    ///< null until one of them has a counter
+    Published<PageLinks> links;  ///< likewise
   };
   using Directory = std::vector<Shared<Page*>>;
 
@@ -262,6 +292,7 @@ class Players {
   void replace_counters(PlayerRecord& player, std::unique_ptr<CounterTable> table);
 
   PlayerRecord stranger_;
+  PlayerLinks no_links_;
   Published<Directory> directory_;
   RetireList& retired_;
   std::vector<std::unique_ptr<Page>> pages_;

@@ -10,19 +10,18 @@ namespace ducat::runtime {
 
 enum class Stranger : std::uint8_t { refused, allowed };
 
-/// Whether the player and the market are this economy's. If not, `party_error` says why.
-inline bool owns_party(const Handles& handles, Player player, Market market, Stranger stranger) {
+/// Whether the player and the handles in the terms are this economy's. If not, `party_error` says why.
+inline bool owns_party(const Handles& handles, Player player, const Terms& terms, Stranger stranger) {
   return (handles.owns(player) || (stranger == Stranger::allowed && !player)) &&
-         handles.owns_or_empty(market);
+         handles.owns_or_empty(terms.market) && handles.owns_or_empty(terms.vendor) &&
+         handles.owns_or_empty(terms.listing);
 }
 
-[[gnu::cold]] inline Error party_error(const Handles& handles, Player player, Market market) {
-  return handles.owns_or_empty(market) ? bad_handle("player", player) : bad_handle("market", market);
-}
+[[gnu::cold]] Error party_error(const Handles& handles, Player player, const Terms& terms);
 
 /// The same with the writer's lock, under which a forgotten player can be told from a stranger.
-Result<void> check_party(const Handles& handles, const model::Engine& engine, Player player, Market market,
-                         Stranger stranger);
+Result<void> check_party(const Handles& handles, const model::Engine& engine, Player player,
+                         const Terms& terms, Stranger stranger);
 
 /// Whether the limit is meant for this side. If not, `limit_error` says why.
 inline bool limit_suits(Side side, const Terms& terms) {
@@ -38,10 +37,15 @@ Result<void> check_limit_of_take(const OfferBook& offers, const Offer& offer, co
 Result<void> check_asker(const model::Engine& engine, const model::Asker& asker);
 
 Result<std::vector<model::OrderLine>> lines_of(const Handles& handles, const std::vector<Line>& cart,
-                                               double quality);
+                                               const Terms& terms);
+
+inline model::OrderLine line_of(Item item, std::int64_t quantity, const Terms& terms) {
+  return {id_of(item), quantity, terms.quality, -1, id_of(terms.listing), terms.base_price};
+}
 
 inline model::Asker asker_of(Player player, const Terms& terms) {
-  return {id_of(player), id_of(terms.market), terms.modifier, terms.quality, terms.bound};
+  return {id_of(player), id_of(terms.market), terms.modifier,       terms.quality,
+          terms.bound,   id_of(terms.vendor), id_of(terms.listing), terms.base_price};
 }
 
 /// A quote leaves out the terms that only trades take.
@@ -59,6 +63,7 @@ inline model::Order order_of(Side side, Player player, std::span<const model::Or
   order.side = side;
   order.player = id_of(player);
   order.market = id_of(terms.market);
+  order.vendor = id_of(terms.vendor);
   order.lines = lines;
   copy_terms(terms, is_trade, order.terms);
   if (is_trade) order.id = terms.id;

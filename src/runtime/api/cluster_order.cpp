@@ -27,12 +27,15 @@ Request request_of(const model::Engine& engine, const model::Order& order) {
   Request request{{.type = order.side == Side::buy ? model::EventType::buy : model::EventType::sell,
                    .player = std::string(engine.name(model::Kind::player, order.player)),
                    .market = std::string(engine.name(model::Kind::market, order.market)),
+                   .vendor = std::string(engine.name(model::Kind::vendor, order.vendor)),
                    .terms = order.terms,
                    .id = std::string(order.id)},
                   order.terms.offered ? Request::Kind::take : Request::Kind::command};
   for (const model::OrderLine& line : order.lines) {
     request.command.lines.push_back({std::string(engine.name(model::Kind::item, line.item)),
-                                     static_cast<double>(line.quantity), line.quality});
+                                     static_cast<double>(line.quantity), line.quality,
+                                     std::string(engine.name(model::Kind::listing, line.listing)),
+                                     line.base_price, line.limit});
   }
   return request;
 }
@@ -40,18 +43,17 @@ Request request_of(const model::Engine& engine, const model::Order& order) {
 Result<Request> name_order(Core& core, const HostOrder& given, Reservation& reservation) {
   return core.inspect([&](const model::Engine& engine) -> Result<Request> {
     const Terms& terms = given.terms;
-    auto lines = lines_of(core.handles(), given.cart, terms.quality);
+    auto lines = lines_of(core.handles(), given.cart, terms);
     if (!lines) return lines.error();
     if (given.offer == nullptr) {
-      const Result<void> party =
-          check_party(core.handles(), engine, given.player, terms.market, Stranger::refused);
+      const Result<void> party = check_party(core.handles(), engine, given.player, terms, Stranger::refused);
       if (!party) return party.error();
       if (!limit_suits(given.side, terms)) return limit_error(given.side);
       return request_of(engine, order_of(given.side, given.player, *lines, terms, true));
     }
     if (const Result<void> suits = check_limit_of_take(core.offers(), *given.offer, terms); !suits)
       return suits.error();
-    model::Order order{.terms = {.limit = terms.limit}, .id = terms.id};
+    model::Order order{.terms = {.limit = terms.limit, .wallet = terms.wallet}, .id = terms.id};
     const Result<void> reserved = core.offers().reserve(engine, given.offer->number, order, *lines);
     if (!reserved && terms.id.empty()) return reserved.error();
     Request request = request_of(engine, order);

@@ -79,7 +79,46 @@ Result<void> record_stat(runtime::Core& core, Player player, StatChange change) 
   return record_stats(core, player, {&change, 1}, {&row, 1});
 }
 
+/// For events that bring a name of their own.
+template <class Complete>
+Result<void> run_for_player(runtime::Core& core, EventType type, Player player, const Complete& complete) {
+  const auto command = core.inspect([&](const model::Engine& engine) -> Result<model::Command> {
+    const Result<void> party = check_party(core.handles(), engine, player, {}, runtime::Stranger::refused);
+    if (!party) return party.error();
+    model::Command made{.type = type,
+                        .player = std::string(engine.name(model::Kind::player, runtime::id_of(player)))};
+    complete(made);
+    return made;
+  });
+  return runtime::guarded(
+      [&] { return command ? runtime::outcome_of(core.run(*command)) : command.error(); });
+}
+
 }  // namespace
+
+Result<void> Economy::set_account(Player player, std::string_view account) {
+  return run_for_player(*core_, EventType::account, player,
+                        [&](model::Command& command) { command.account = account; });
+}
+
+Result<void> Economy::rename(Player player, std::string_view name) {
+  return run_for_player(*core_, EventType::rename, player,
+                        [&](model::Command& command) { command.new_name = name; });
+}
+
+Result<void> Economy::set_stock(Vendor vendor, Item item, std::int64_t units, Listing listing) {
+  EventRow row{.type = EventType::stock,
+               .item = runtime::id_of(item),
+               .value = static_cast<double>(units),
+               .vendor = runtime::id_of(vendor),
+               .listing = runtime::id_of(listing)};
+  return record_rows(*core_, {&row, 1}, [&](const model::Engine&) -> Result<void> {
+    if (!core_->handles().owns(vendor)) return runtime::bad_handle("vendor", vendor);
+    if (!core_->handles().owns(item)) return runtime::bad_handle("item", item);
+    if (!core_->handles().owns_or_empty(listing)) return runtime::bad_handle("listing", listing);
+    return {};
+  });
+}
 
 Result<void> Economy::login(Player player) { return record_for_player(*core_, EventType::login, player); }
 Result<void> Economy::logout(Player player) { return record_for_player(*core_, EventType::logout, player); }

@@ -55,6 +55,18 @@ Result<Market> Economy::market(std::string_view name) const {
   return find_defined<Market>(*core_, Kind::market, name, Code::unknown_market, "market");
 }
 
+Result<Vendor> Economy::vendor(std::string_view name) const {
+  return find_defined<Vendor>(*core_, Kind::vendor, name, Code::unknown_vendor, "vendor");
+}
+
+Result<Vendor> Economy::vendor(std::uint64_t id) const {
+  return runtime::guarded([&] { return vendor(std::to_string(id)); });
+}
+
+Result<Listing> Economy::listing(std::string_view name) const {
+  return find_defined<Listing>(*core_, Kind::listing, name, Code::not_traded, "listing");
+}
+
 Result<Player> Economy::player(std::string_view name) const {
   return intern_name<Player>(*core_, Kind::player, name);
 }
@@ -96,6 +108,20 @@ Result<std::vector<Market>> Economy::markets() const {
   return core_->inspect([&](const model::Engine& engine) -> Result<std::vector<Market>> {
     return handles_for<Market>(core_->handles(), engine.markets());
   });
+}
+
+Result<std::vector<Vendor>> Economy::vendors() const {
+  return core_->inspect([&](const model::Engine& engine) -> Result<std::vector<Vendor>> {
+    return handles_for<Vendor>(core_->handles(), engine.vendors());
+  });
+}
+
+Result<std::string> Economy::name(Vendor vendor) const {
+  return name_behind(*core_, Kind::vendor, vendor, "vendor");
+}
+
+Result<std::string> Economy::name(Listing listing) const {
+  return name_behind(*core_, Kind::listing, listing, "listing");
 }
 
 Result<std::string> Economy::name(Item item) const { return name_behind(*core_, Kind::item, item, "item"); }

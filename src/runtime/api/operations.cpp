@@ -25,11 +25,24 @@ Result<void> steer_target(runtime::Core& core, model::EventType type, const Targ
   return steer_target(core, type, target, reason, [](const model::Command&) {});
 }
 
-Result<ConfigChange> apply_file(runtime::Core& core, const std::string& path, const Reason& reason,
+format::ParsedEconomy read_source(runtime::Core& /*core*/, const EconomySource& source) {
+  return format::read_economy(source);
+}
+
+format::ParsedEconomy read_source(runtime::Core& core, const std::string& path) {
+  const auto in_force =
+      core.inspect([](const model::Engine& engine) -> Result<std::shared_ptr<const model::Config>> {
+        return engine.config();
+      });
+  return format::read_economy(path, in_force ? in_force->get() : nullptr);
+}
+
+template <class Source>
+Result<ConfigChange> apply_file(runtime::Core& core, const Source& source, const Reason& reason,
                                 bool dry_run) {
   return runtime::guarded([&]() -> Result<ConfigChange> {
     if (core.is_closed()) return core.closed_error();
-    const auto config = format::read_economy(path).result();
+    const auto config = read_source(core, source).result();
     if (!config) return config.error();
     auto reply =
         core.carry_out({.type = model::EventType::config, .config = *config, .reason = reason}, dry_run);
@@ -46,6 +59,17 @@ Result<ConfigChange> Economy::apply(const std::string& economy_file, const Reaso
 
 Result<ConfigChange> Economy::preview(const std::string& economy_file) const {
   return apply_file(*core_, economy_file, {}, true);
+}
+
+Result<ConfigChange> Economy::apply(const EconomySource& source, const Reason& reason) {
+  // What a failed query leaves. It would remove every item.
+  if (source.file.empty() && source.text.empty() && source.items.csv().empty())
+    return Error(Code::bad_config, "the source has no file, text or items");
+  return apply_file(*core_, source, reason, false);
+}
+
+Result<ConfigChange> Economy::preview(const EconomySource& source) const {
+  return apply_file(*core_, source, {}, true);
 }
 
 Result<void> Economy::set_quota(std::string_view rule, double quota, const Reason& reason) {

@@ -12,15 +12,14 @@ namespace {
 /// A refusal's message takes longer than a price, so the engine is asked for it only then.
 Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& engine, Side side,
                          Player player, Item item, std::int64_t quantity, const Terms& terms) {
-  if (!owns_party(handles, player, terms.market, Stranger::allowed))
-    return party_error(handles, player, terms.market);
+  if (!owns_party(handles, player, terms, Stranger::allowed)) return party_error(handles, player, terms);
   if (!handles.owns(item)) return bad_handle("item", item);
-  if (!terms.limit && !terms.bound && !terms.flat) {
+  if (!terms.limit && !terms.wallet && !terms.bound && !terms.flat) {
     if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms), quantity))
       return Quote{price.total};
   }
   if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
-  const model::OrderLine line{id_of(item), quantity, terms.quality};
+  const model::OrderLine line = runtime::line_of(item, quantity, terms);
   return engine.quote(runtime::order_of(side, player, {&line, 1}, terms));
 }
 
@@ -54,13 +53,51 @@ Result<Quote> Economy::quote(Side side, Player player, Item item, std::int64_t q
 
 Result<Quote> Economy::quote(Side side, Player player, const std::vector<Line>& cart,
                              const Terms& terms) const {
-  return core_->inspect([&](const model::Engine& engine) -> Result<Quote> {
-    const Result<void> party = check_party(core_->handles(), engine, player, terms.market, Stranger::allowed);
+  const Result<Bill> whole = bill(side, player, cart, terms);
+  return whole ? Result<Quote>(Quote{whole->totals[0].amount})
+               : runtime::guarded([&]() -> Result<Quote> { return whole.error(); });
+}
+
+Result<Bill> Economy::bill(Side side, Player player, const std::vector<Line>& cart,
+                           const Terms& terms) const {
+  return core_->inspect([&](const model::Engine& engine) -> Result<Bill> {
+    const Result<void> party = check_party(core_->handles(), engine, player, terms, Stranger::allowed);
     if (!party) return party.error();
-    const auto lines = lines_of(core_->handles(), cart, terms.quality);
+    const auto lines = lines_of(core_->handles(), cart, terms);
     if (!lines) return lines.error();
     if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
-    return engine.quote(runtime::order_of(side, player, *lines, terms));
+    return engine.bill(runtime::order_of(side, player, *lines, terms));
+  });
+}
+
+Result<std::size_t> Economy::wares(Player player, Vendor vendor, Ware* list, std::size_t capacity,
+                                   const Terms& terms) const {
+  return core_->read([&](const model::Engine& engine) -> Result<std::size_t> {
+    const runtime::Handles& handles = core_->handles();
+    if (list == nullptr && capacity > 0) return model::refusal(Code::bad_argument, "the list is null");
+    if (!handles.owns(vendor)) return bad_handle("vendor", vendor);
+    if (!owns_party(handles, player, terms, Stranger::allowed)) return party_error(handles, player, terms);
+    const model::Asker asker{id_of(player), id_of(terms.market), terms.modifier,
+                             terms.quality, terms.bound,         id_of(vendor)};
+    if (Result<void> checked = runtime::check_asker(engine, asker); !checked) return checked.error();
+    const std::size_t count = engine.wares(asker, {list, capacity});
+    for (Ware& ware : std::span(list, std::min(count, capacity))) {
+      handles.make(ware.item, id_of(ware.item));
+      if (ware.listing) handles.make(ware.listing, id_of(ware.listing));
+    }
+    return count;
+  });
+}
+
+Result<std::vector<Ware>> Economy::wares(Player player, Vendor vendor, const Terms& terms) const {
+  return runtime::guarded([&]() -> Result<std::vector<Ware>> {
+    for (std::vector<Ware> list(64);;) {
+      const Result<std::size_t> count = wares(player, vendor, list.data(), list.size(), terms);
+      if (!count) return count.error();
+      const bool fits = *count <= list.size();
+      list.resize(*count);
+      if (fits) return list;
+    }
   });
 }
 
@@ -68,8 +105,8 @@ Result<void> Economy::prices(Player player, ItemPrices* list, std::size_t count,
   return core_->read([&](const model::Engine& engine) -> Result<void> {
     const runtime::Handles& handles = core_->handles();
     if (list == nullptr && count > 0) return model::refusal(Code::bad_argument, "the list is null");
-    if (!owns_party(handles, player, terms.market, Stranger::allowed)) {
-      return party_error(handles, player, terms.market);
+    if (!owns_party(handles, player, terms, Stranger::allowed)) {
+      return party_error(handles, player, terms);
     }
     const model::Asker asker = runtime::asker_of(player, terms);
     if (Result<void> checked = runtime::check_asker(engine, asker); !checked) return checked;
@@ -96,7 +133,7 @@ Result<std::vector<ItemPrices>> Economy::prices(Player player, const std::vector
 
 Result<Explanation> Economy::explain(Side side, Player player, Item item, const Terms& terms) const {
   return core_->inspect([&](const model::Engine& engine) -> Result<Explanation> {
-    const Result<void> party = check_party(core_->handles(), engine, player, terms.market, Stranger::allowed);
+    const Result<void> party = check_party(core_->handles(), engine, player, terms, Stranger::allowed);
     if (!party) return party.error();
     if (!core_->handles().owns(item)) return bad_handle("item", item);
     return engine.explain(side, id_of(item), runtime::asker_of(player, terms));
@@ -105,9 +142,9 @@ Result<Explanation> Economy::explain(Side side, Player player, Item item, const 
 
 Result<PriceWatch> Economy::watch(Player player, const std::vector<Item>& items, const Terms& terms) const {
   return runtime::guarded([&]() -> Result<PriceWatch> {
-    auto seen = prices(player, items, Terms{}.in(terms.market).with_modifier(terms.modifier));
+    auto seen = prices(player, items, at(terms.vendor).in(terms.market).with_modifier(terms.modifier));
     if (!seen) return seen.error();
-    return PriceWatch{std::move(*seen), player, terms.market, terms.modifier};
+    return PriceWatch{std::move(*seen), player, terms.market, terms.modifier, terms.vendor};
   });
 }
 
@@ -115,7 +152,7 @@ Result<std::vector<ItemPrices>> Economy::changes(PriceWatch& watch) const {
   return runtime::guarded([&]() -> Result<std::vector<ItemPrices>> {
     std::vector<ItemPrices> fresh = watch.seen;
     const Result<void> priced = prices(watch.player, fresh.data(), fresh.size(),
-                                       Terms{}.in(watch.market).with_modifier(watch.modifier));
+                                       at(watch.vendor).in(watch.market).with_modifier(watch.modifier));
     if (!priced) return priced.error();
     std::size_t changed = 0;
     for (std::size_t index = 0; index < fresh.size(); ++index) {

@@ -20,9 +20,20 @@ struct nlohmann::adl_serializer<ducat::Instant> {
 
 namespace ducat {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, total, event, duplicate)
+template <class T>
+void to_json(nlohmann::json& out, const List<T>& list) {
+  out = std::vector<T>(list.begin(), list.end());
+}
+template <class T>
+void from_json(const nlohmann::json& in, List<T>& list) {
+  for (const nlohmann::json& each : in) list.push_back(each.get<T>());
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Amount, name, amount)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bill, lines, totals, costs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, total, event, duplicate, bill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Price, code, total)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PriceChange, item, market, side, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PriceChange, item, market, side, before, after, vendor, listing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConfigChange, differences, prices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeStatus, name, lag, silence, online, agrees)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClusterStatus, realm, node, position, staleness, hash, hash_position,

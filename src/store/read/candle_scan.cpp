@@ -6,6 +6,7 @@
 #include "store/journal_rows.hpp"
 #include "store/read/timeline.hpp"
 #include "store/reader.hpp"
+#include "store/schema.hpp"
 
 namespace ducat::store {
 namespace {
@@ -14,7 +15,7 @@ constexpr std::size_t candles_per_snapshot = 8192;
 
 CandleKey key_in(const Query& row, std::int64_t hour) {
   return {hour, row.integer<model::Id>(1), row.integer<model::Id>(2),
-          row.integer(3) == 0 ? Side::buy : Side::sell};
+          static_cast<model::Id>(row.integer(3) / 2), row.integer(3) % 2 == 0 ? Side::buy : Side::sell};
 }
 
 CandleRow candle_in(const Query& row) {
@@ -30,11 +31,17 @@ std::vector<TradedLine> unrolled_lines(Source& source, const CandleScan& scan) {
       source.db(), snapshot.head(),
       {hour_of(scan.period.since) * model::hour, (hour_of(scan.period.until - 1) + 1) * model::hour});
   const EventNumber first = std::max(hours.first, snapshot.head().rolled_event + 1);
+  const bool has_vendors = is_migrated(source.db());
   Query row = source.db().query(
-      "SELECT at, item, market, side, id >> 11, quantity, total, 0 FROM trade_rows"
-      " WHERE id >= ?1 * 2048 AND id < (?2 + 1) * 2048 AND (item = ?3 OR ?3 = 0) UNION ALL "
-      "SELECT at, item, market, action = 'sell', event, value, amount, 1 FROM event_rows"
-      " WHERE event BETWEEN ?1 AND ?2 AND type = 'refund' AND (item = ?3 OR ?3 = 0)",
+      model::text(
+          "SELECT at, item, market, side",
+          has_vendors ? " + 2 * coalesce((SELECT currency FROM trade_listings WHERE id = t.id), 0)" : "",
+          ", id >> 11, quantity, total, 0 FROM trade_rows AS t"
+          " WHERE id >= ?1 * 2048 AND id < (?2 + 1) * 2048 AND (item = ?3 OR ?3 = 0) UNION ALL "
+          "SELECT at, item, market, (action = 'sell')",
+          has_vendors ? " + 2 * currency" : "",
+          ", event, value, amount, 1 FROM event_rows"
+          " WHERE event BETWEEN ?1 AND ?2 AND type IN ('refund', 'buy_back') AND (item = ?3 OR ?3 = 0)"),
       first, hours.last, scan.item);
   std::vector<TradedLine> lines;
   while (row.next()) {
@@ -57,7 +64,7 @@ std::vector<CandleRow> stored_page(Source& source, const CandleScan& scan, const
     Query row = db.query(
         "SELECT * FROM candle_rows WHERE (hour, item, market, side) > (?, ?, ?, ?) AND hour <= ?"
         " ORDER BY hour, item, market, side LIMIT ?",
-        after.hour, after.item, after.market, model::index_of(after.side), last_hour, candles_per_snapshot);
+        after.hour, after.item, after.market, after.stored_side(), last_hour, candles_per_snapshot);
     while (row.next()) page.push_back(candle_in(row));
     return page;
   }
@@ -105,7 +112,7 @@ void each_candle(Source& source, const CandleScan& scan, const std::function<boo
 
 Tally stored_candle(Connection& db, const CandleKey& key) {
   Query row = db.query("SELECT * FROM candle_rows WHERE hour = ? AND item = ? AND market = ? AND side = ?",
-                       key.hour, key.item, key.market, model::index_of(key.side));
+                       key.hour, key.item, key.market, key.stored_side());
   return row.next() ? candle_in(row).tally : Tally{};
 }
 
@@ -123,7 +130,8 @@ Candle named_candle(Source& source, const CandleRow& row) {
           tally.units,
           tally.gold,
           tally.refunded_units,
-          tally.refunded_gold};
+          tally.refunded_gold,
+          source.name(model::Kind::currency, row.key.currency)};
 }
 
 Result<void> Reader::candles(const CandleFilter& filter, const PageSink<Candle>& sink) {

@@ -11,6 +11,12 @@ namespace {
 
 using model::Kind;
 
+Money total_of(const std::vector<EventLine>& lines) {
+  Money total = 0;
+  for (const EventLine& line : lines) total += line.currency == lines.front().currency ? line.total : 0;
+  return total;
+}
+
 Event order_event(Source& source, const model::Batch& batch, std::span<const model::TradeRow> rows) {
   const model::TradeRow& first = rows.front();
   Event event{first.event};
@@ -20,23 +26,20 @@ Event order_event(Source& source, const model::Batch& batch, std::span<const mod
   command.at = first.at;
   command.player = source.name(Kind::player, first.player);
   command.market = source.name(Kind::market, first.market);
-  const model::TradeDetails defaults;
-  const auto details = [&](const model::TradeRow& row) -> const model::TradeDetails& {
-    return row.details < 0 ? defaults : batch.details[static_cast<std::size_t>(row.details)];
-  };
-  Money total = 0;
+  const model::TradeDetails& details = batch.details_of(first);
+  command.vendor = source.name(Kind::vendor, details.vendor);
   for (const model::TradeRow& row : rows) {
     const std::string item = source.name(Kind::item, row.item);
-    const double quality = details(row).quality;
-    command.lines.push_back({item, static_cast<double>(row.quantity), quality});
-    event.lines.push_back({item, command.market, row.side, row.quantity, quality, row.total, row.mark,
-                           source.terms(row.item, row.event).currency});
-    total += row.total;
+    const model::TradeDetails& more = batch.details_of(row);
+    command.lines.push_back({item, static_cast<double>(row.quantity), more.quality,
+                             source.name(Kind::listing, more.listing), more.base_price});
+    event.lines.push_back({item, command.market, row.side, row.quantity, more.quality, row.total, row.mark,
+                           source.currency(row.item, more.currency, row.event)});
   }
-  command.terms = details(first).terms;
-  command.id = batch.id_of(details(first));
-  if (command.terms.paid) command.terms.paid = total;
-  event.total = total;
+  command.terms = details.terms;
+  command.id = batch.id_of(details);
+  event.total = total_of(event.lines);
+  if (command.terms.paid) command.terms.paid = event.total;
   event.offered = std::exchange(command.terms.offered, false);
   return event;
 }
@@ -47,16 +50,15 @@ EventLine line_of(Source& source, const model::EventRow& row) {
 }
 
 void describe_refund(Source& source, std::span<const model::EventRow> rows, Event& event) {
-  Money total = 0;
   for (const model::EventRow& row : rows) {
     EventLine& line = event.lines.emplace_back(line_of(source, row));
     line.quantity = static_cast<std::int64_t>(row.value);
     line.total = row.amount;
-    line.currency = source.terms(row.item, row.event).currency;
-    total += line.total;
+    line.currency = source.currency(row.item, row.currency, row.event);
   }
   event.command.item.clear();
-  event.total = total;
+  event.command.listing.clear();
+  event.total = total_of(event.lines);
 }
 
 void describe_pin(Source& source, std::span<const model::EventRow> rows, Event& event) {
@@ -77,7 +79,7 @@ Event other_event(Source& source, std::span<const model::EventRow> rows) {
   Event event{first.event,
               model::command_of(rows, [&](Kind kind, model::Id id) { return source.name(kind, id); })};
   event.command.at = first.at;
-  if (first.type == model::EventType::refund) describe_refund(source, rows, event);
+  if (model::is_reversal(first.type)) describe_refund(source, rows, event);
   if (first.type == model::EventType::pin) describe_pin(source, rows, event);
   if (first.type == model::EventType::config) {
     event.command.config =

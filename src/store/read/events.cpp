@@ -25,14 +25,16 @@ struct Wanted {
   std::string types;  ///< each between commas; empty: all
   bool buys = true;
   bool sells = true;
+  model::VendorId vendor = 0;
 };
 
 std::optional<Wanted> resolve_filter(Source& source, const EventFilter& filter) {
   const auto player = source.wanted_id(model::Kind::player, filter.player);
   const auto item = source.wanted_id(model::Kind::item, filter.item);
   const auto market = source.wanted_id(model::Kind::market, filter.market);
-  if (!player || !item || !market) return std::nullopt;
-  Wanted wanted{*player, *item, *market, {}, filter.types.empty(), filter.types.empty()};
+  const auto vendor = source.wanted_id(model::Kind::vendor, filter.vendor);
+  if (!player || !item || !market || !vendor) return std::nullopt;
+  Wanted wanted{*player, *item, *market, {}, filter.types.empty(), filter.types.empty(), *vendor};
   for (const model::EventType type : filter.types) {
     wanted.types += model::text(',', model::name_of(type), ',');
     wanted.buys |= type == model::EventType::buy;
@@ -43,14 +45,19 @@ std::optional<Wanted> resolve_filter(Source& source, const EventFilter& filter) 
 
 void add_matches(Connection& db, const Wanted& wanted, Stretch stretch, std::vector<EventNumber>& numbers) {
   Query row = db.query(
-      "SELECT id >> 11 FROM trade_rows WHERE (?7 OR ?8) AND id >= ?1 * 2048 AND id < (?2 + 1) * 2048"
-      " AND (item = ?4 OR ?4 = 0) AND (player = ?3 OR ?3 = 0) AND (market = ?5 OR ?5 = 0)"
-      " AND CASE side WHEN 0 THEN ?7 ELSE ?8 END UNION ALL "
-      "SELECT event FROM event_rows WHERE event BETWEEN ?1 AND ?2"
-      " AND (item = ?4 OR ?4 = 0) AND (player = ?3 OR ?3 = 0) AND (market = ?5 OR ?5 = 0)"
-      " AND (?6 = '' OR instr(?6, ',' || type || ','))",
+      model::text(
+          "SELECT id >> 11 FROM trade_rows AS t WHERE (?7 OR ?8) AND id >= ?1 * 2048 AND id < (?2 + 1) * 2048"
+          " AND (item = ?4 OR ?4 = 0) AND (player = ?3 OR ?3 = 0) AND (market = ?5 OR ?5 = 0)"
+          " AND CASE side WHEN 0 THEN ?7 ELSE ?8 END",
+          wanted.vendor != 0 ? " AND (SELECT vendor FROM trade_listings WHERE id = t.id) = ?9"
+                             : " AND ?9 = 0",
+          " UNION ALL "
+          "SELECT event FROM event_rows WHERE event BETWEEN ?1 AND ?2"
+          " AND (item = ?4 OR ?4 = 0) AND (player = ?3 OR ?3 = 0) AND (market = ?5 OR ?5 = 0)"
+          " AND (?6 = '' OR instr(?6, ',' || type || ','))",
+          wanted.vendor != 0 ? " AND vendor = ?9" : ""),
       stretch.first, stretch.last, wanted.player, wanted.item, wanted.market, wanted.types, wanted.buys,
-      wanted.sells);
+      wanted.sells, wanted.vendor);
   while (row.next()) numbers.push_back(row.integer(0));
 }
 

@@ -16,18 +16,18 @@ namespace {
 using Accounts = std::map<std::pair<model::PlayerId, std::string>, PlayerTotals>;
 
 void add_to_accounts(Source& source, const model::Batch& rows, model::MarketId market, Accounts& accounts) {
-  const auto account_of = [&](const auto& row) -> PlayerTotals& {
-    return accounts[{row.player, source.terms(row.item, row.event).currency}];
+  const auto account_of = [&](const auto& row, model::Id currency) -> PlayerTotals& {
+    return accounts[{row.player, source.currency(row.item, currency, row.event)}];
   };
   for (const model::TradeRow& row : rows.trades) {
     if (market != 0 && row.market != market) continue;
-    PlayerTotals& account = account_of(row);
+    PlayerTotals& account = account_of(row, rows.details_of(row).currency);
     (row.side == Side::buy ? account.spent : account.earned) += static_cast<double>(row.total);
     if (row.line == 0) ++(row.side == Side::buy ? account.buys : account.sells);
   }
   for (const model::EventRow& row : rows.events) {
-    if (row.type != model::EventType::refund || (market != 0 && row.market != market)) continue;
-    PlayerTotals& account = account_of(row);
+    if (!model::is_reversal(row.type) || (market != 0 && row.market != market)) continue;
+    PlayerTotals& account = account_of(row, row.currency);
     (row.action == model::Action::sell ? account.earned : account.spent) -= static_cast<double>(row.amount);
   }
 }
@@ -118,13 +118,14 @@ Result<std::vector<Flow>> Reader::flow(const Period& period, const std::string& 
     each_market_candle(source, period, market, [&](const CandleKey& key, const Tally& tally) {
       const ItemTerms& terms = source.terms(key.item, tally.first_event);
       const model::Time day = model::floor_divide(key.hour, 24) * model::day;
+      const std::string currency = source.currency(key.item, key.currency, tally.first_event);
       Flow& flow =
-          days.try_emplace({day, terms.family, terms.currency}, Flow{day, terms.family, terms.currency})
-              .first->second;
+          days.try_emplace({day, terms.family, currency}, Flow{day, terms.family, currency}).first->second;
       (key.side == Side::buy ? flow.sunk : flow.paid_out) += tally.gold - tally.refunded_gold;
+      const std::optional<double> base = terms.first_price.at(model::index_of(key.side));
+      if (!base || key.currency != 0) return;
       flow.traded += tally.gold;
-      flow.traded_at_base +=
-          static_cast<double>(tally.units) * terms.first_price.at(model::index_of(key.side)).value_or(0);
+      flow.traded_at_base += static_cast<double>(tally.units) * *base;
     });
     std::vector<Flow> rows;
     rows.reserve(days.size());
@@ -138,7 +139,8 @@ Result<std::vector<Candle>> Reader::top_movers(const Ranking& ranking) {
   return guarded(source.path(), [&] {
     std::map<CandleKey, CandleRow> whole;
     each_market_candle(source, ranking.period, ranking.market, [&](const CandleKey& key, const Tally& tally) {
-      whole.try_emplace({0, key.item, key.market, key.side}, CandleRow{key}).first->second.tally.add(tally);
+      whole.try_emplace({0, key.item, key.market, key.currency, key.side}, CandleRow{key})
+          .first->second.tally.add(tally);
     });
     std::erase_if(whole, [](const auto& entry) { return entry.second.tally.trades == 0; });
     return best_of(whole, ranking.count, movement_of,
@@ -151,7 +153,7 @@ Result<std::vector<Volume>> Reader::top_volume(const Ranking& ranking) {
   return guarded(source.path(), [&] {
     std::map<std::pair<model::ItemId, std::string>, Volume> items;
     each_market_candle(source, ranking.period, ranking.market, [&](const CandleKey& key, const Tally& tally) {
-      Volume& volume = items[{key.item, source.terms(key.item, tally.first_event).currency}];
+      Volume& volume = items[{key.item, source.currency(key.item, key.currency, tally.first_event)}];
       (key.side == Side::buy ? volume.bought : volume.sold) += tally.units - tally.refunded_units;
       (key.side == Side::buy ? volume.sunk : volume.paid_out) += tally.gold - tally.refunded_gold;
     });

@@ -33,6 +33,10 @@ class Source {
   std::optional<model::Id> wanted_id(model::Kind kind, std::string_view name);
   /// As they were at `event`, in the latest snapshot. Valid until the next snapshot.
   const ItemTerms& terms(model::ItemId item, EventNumber event);
+  /// Of a line, whose `listed` is 0 if it is the item's own.
+  std::string currency(model::ItemId item, model::Id listed, EventNumber event) {
+    return listed != 0 ? name(model::Kind::currency, listed) : terms(item, event).currency;
+  }
   void notice_config(EventNumber config_event);
   /// Only a backup may be made of such a database, which is how an operator accepts the loss.
   void refuse_lost_wal();

@@ -30,7 +30,8 @@ Time Reference::next_change() const {
   const auto consider = [&](Time time) { next = time > now_ ? std::min(next, time) : next; };
   for (const RuleDef& def : config_->rules) {
     for (const auto& period : {def.period, def.growth}) {
-      if (period) consider(config_->settings.period_anchor + (period_at(now_, *period) + 1) * *period);
+      if (period)
+        consider(config_->settings.period_anchor + (period_at(now_, period->length) + 1) * period->length);
     }
   }
   for (const auto& [name, who] : people_) {
@@ -53,7 +54,7 @@ void Reference::pass_time(Time to) {
     const RuleDef& def = *rule.def;
     if (def.type == RuleType::demand && def.half_life) counter.level *= std::exp2(-elapsed / *def.half_life);
     if (def.type == RuleType::quota && def.mode == QuotaMode::smooth) {
-      counter.level = held_level(def, counter.level - quota_owed(rule) * elapsed / *def.period);
+      counter.level = held_level(def, counter.level - quota_owed(rule) * elapsed / def.period->length);
     }
   };
   for (auto& [key, counter] : counters_) age(rules_[std::get<0>(key)], counter);
@@ -66,8 +67,8 @@ void Reference::pass_time(Time to) {
 }
 
 void Reference::end_periods() {
-  const auto ends = [&](std::optional<Span> period) {
-    return period && (now_ - config_->settings.period_anchor) % *period == 0;
+  const auto ends = [&](std::optional<Period> period) {
+    return period && (now_ - config_->settings.period_anchor) % period->length == 0;
   };
   const auto close = [&](const Rule& rule, Counter& counter) {
     const RuleDef& def = *rule.def;

@@ -196,7 +196,7 @@ void Reference::take_back(const Sale& sale, const Touch& touch, Real moved) {
   if (def.half_life) moved *= std::exp2(static_cast<Real>(sale.at - now_) / *def.half_life);
   if (def.type == RuleType::demand || def.type == RuleType::stock || def.mode == QuotaMode::smooth) {
     counter.level = held_level(def, counter.level - moved);
-  } else if (!def.period || period_at(sale.at, *def.period) == period_at(now_, *def.period)) {
+  } else if (!def.period || period_at(sale.at, def.period->length) == period_at(now_, def.period->length)) {
     counter.units -= moved;
   }
 }

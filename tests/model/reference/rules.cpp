@@ -56,7 +56,8 @@ bool Reference::acts(const RuleDef& def, const Person& who) const {
   if (!meets(who, def.for_segment) || now_ < def.from.value_or(long_ago)) return false;
   Time until = def.until.value_or(never);
   if (def.every) {
-    for (Time from = *def.from + *def.every; from <= now_; from += *def.every) until += *def.every;
+    for (Time from = *def.from + def.every->length; from <= now_; from += def.every->length)
+      until += def.every->length;
   }
   return now_ < until;
 }
@@ -111,7 +112,7 @@ Reference::Effect Reference::steady_effect(const Rule& rule, const Command& orde
   if (def.type == RuleType::fixed) return {within_bounds(def, def.factor)};
   if (def.type != RuleType::time) return respond(def, signal_of(rule, order, item));
   const auto elapsed = static_cast<Real>(now_ - def.from.value_or(*config_->settings.start));
-  return {bounded_power(def, def.factor, elapsed / *def.period)};
+  return {bounded_power(def, def.factor, elapsed / def.period->length)};
 }
 
 Reference::Effect Reference::counter_effect(const Rule& rule, const Counter& counter) const {
