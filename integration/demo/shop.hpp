@@ -15,6 +15,9 @@ struct Shop {
   ducat::Item mithril_sword = economy.item("mithril_sword").value();
   ducat::Item riding_horse = economy.item("riding_horse").value();
   ducat::Item wolf_pelt = economy.item("wolf_pelt").value();
+  ducat::Vendor alchemist = economy.vendor("alchemist").value();
+  ducat::Vendor smith = economy.vendor("smith").value();
+  ducat::Vendor stables = economy.vendor("stables").value();
   ducat::Stat gold = economy.stat("gold").value();
   ducat::Mission clear_the_mine = economy.mission("clear_the_mine").value();
 };

@@ -31,7 +31,8 @@ void Zone::play_hour(int day, int hour) {
 }
 
 void Zone::adventure(Hero& hero, int day) {
-  if (const auto sale = shop_.economy.sell(hero.player, shop_.wolf_pelt, roll(3, 9))) {
+  if (const auto sale =
+          shop_.economy.sell(hero.player, shop_.wolf_pelt, roll(3, 9), ducat::at(shop_.smith))) {
     hero.wallet += sale->total;
     ++trades_;
   }
@@ -40,17 +41,16 @@ void Zone::adventure(Hero& hero, int day) {
     shop_.economy.complete(hero.player, shop_.clear_the_mine).value();
     hero.cleared_mine = true;
   }
-  covet(hero, shop_.training_sword, hero.has_sword, 250);
+  covet(hero, shop_.smith, shop_.training_sword, hero.has_sword, 250);
   buy_potions(hero, day >= raid_starts && day < raid_ends ? roll(2, 5) : roll(0, 1));
-  if (roll(1, 8) == 1) covet(hero, shop_.riding_horse, hero.has_horse, roll(4000, 12000));
-  if (roll(1, 8) == 1) covet(hero, shop_.mithril_sword, hero.has_mithril, roll(2500, 4500));
+  if (roll(1, 8) == 1) covet(hero, shop_.stables, shop_.riding_horse, hero.has_horse, roll(4000, 12000));
+  if (roll(1, 8) == 1) covet(hero, shop_.smith, shop_.mithril_sword, hero.has_mithril, roll(2500, 4500));
 }
 
 /// As a shop window does it: the price shown is the price charged, whatever other zones buy meanwhile.
 void Zone::buy_potions(Hero& hero, int wanted) {
   if (wanted == 0) return;
-  const auto window =
-      shop_.economy.offer(Side::buy, hero.player, {shop_.health_potion, shop_.mana_potion}).value();
+  const auto window = shop_.economy.offer_wares(Side::buy, hero.player, shop_.alchemist).value();
   const ducat::OfferLine& line = window.lines[roll(1, 3) == 1 ? 1 : 0];
   if (!line.price) return;
   const auto quantity = std::min<std::int64_t>({wanted, line.quantity, hero.wallet / line.price.total});
@@ -62,12 +62,12 @@ void Zone::buy_potions(Hero& hero, int wanted) {
 }
 
 /// As a script does it: a quote to decide, and a limit in case the price moves before the trade.
-void Zone::covet(Hero& hero, ducat::Item item, bool& owned, ducat::Money worth) {
+void Zone::covet(Hero& hero, ducat::Vendor vendor, ducat::Item item, bool& owned, ducat::Money worth) {
   if (owned) return;
   const ducat::Money most = std::min(worth, hero.wallet);
-  const auto quote = shop_.economy.quote(Side::buy, hero.player, item);
+  const auto quote = shop_.economy.quote(Side::buy, hero.player, item, 1, ducat::at(vendor));
   if (!quote || quote->total > most) return;
-  if (const auto receipt = shop_.economy.buy(hero.player, item, 1, ducat::at_most(most))) {
+  if (const auto receipt = shop_.economy.buy(hero.player, item, 1, ducat::at_most(most).at(vendor))) {
     hero.wallet -= receipt->total;
     owned = true;
     ++trades_;

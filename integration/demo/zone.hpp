@@ -32,7 +32,7 @@ class Zone {
 
   void adventure(Hero& hero, int day);
   void buy_potions(Hero& hero, int wanted);
-  void covet(Hero& hero, ducat::Item item, bool& owned, ducat::Money worth);
+  void covet(Hero& hero, ducat::Vendor vendor, ducat::Item item, bool& owned, ducat::Money worth);
   int roll(int least, int most) { return std::uniform_int_distribution(least, most)(dice_); }
 
   Shop& shop_;

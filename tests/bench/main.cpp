@@ -30,6 +30,7 @@ const std::vector<NamedPart> parts{
     {"large", large_economy},
     {"markets", many_markets},
     {"sparse", sparse_markets},
+    {"vendors", vendors},
     {"soak", soak},
 #ifdef DUCAT_BENCH_CLUSTER
     {"cluster", cluster_trades},

@@ -50,6 +50,13 @@ const std::vector<Goal> goals{
     {"longest_trade_in_hash_ms", 10},
     {"sparse_markets_mb", 100},
     {"sparse_markets_open_ms", 1000},
+    {"vendors_open_ms", 2000},
+    {"vendors_open_10x", 12},
+    {"bytes_per_listing", 200},
+    {"vendors_memory_10x", 12},
+    {"vendor_quote_vs_plain", 1.5},
+    {"window_allocations", 0},
+    {"tick_vendors_10x", 1.5},
     {"cluster_rate_vs_publish", 0.5, true},
     {"cluster_latency_vs_publish", 2},
 };

@@ -9,4 +9,4 @@ target_link_libraries(test_command PUBLIC test_support)
 target_compile_definitions(test_command PRIVATE DUCAT_COMMAND_FILE="$<TARGET_FILE:ducat_command>")
 add_dependencies(test_command ducat_command)
 
-ducat_suite(cli test_command ducat_runtime)
+ducat_suite(cli test_command test_owner ducat_runtime)

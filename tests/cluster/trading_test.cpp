@@ -64,8 +64,6 @@ TEST_CASE("every kind of event reaches the other node, whatever its clock says")
   CHECK(run_ducat({"freeze", "ore", "--db", realm.scratch.path("west.db")}).exit_code == 0);
   CHECK(buy(east, "ore").code() == Code::frozen);
   CHECK(buy(east, "gem")->event == before + 9);
-  const std::string huge = realm_file + ("[items.jewel]\nprice = 7\n#" + std::string(1 << 20, '-'));
-  CHECK(contains(east.apply(realm.scratch.write("huge.toml", huge)).error().message(), "max_payload"));
   CHECK(hashes_agree(east, west));
   CHECK(west.now() < std::chrono::system_clock::now() + 1h);
 

@@ -15,6 +15,24 @@ Ask Ask::quality(double value) const {
   return changed;
 }
 
+Ask Ask::listing(const std::string& name) const {
+  Ask changed = *this;
+  changed.command.lines.back().listing = name;
+  return changed;
+}
+
+Ask Ask::base_price(double price) const {
+  Ask changed = *this;
+  changed.command.lines.back().base_price = price;
+  return changed;
+}
+
+Ask Ask::line_limit(Money total) const {
+  Ask changed = *this;
+  changed.command.lines.back().limit = total;
+  return changed;
+}
+
 Ask Ask::plus(const std::string& item, double quantity) const {
   Ask changed = *this;
   changed.command.lines.push_back({item, quantity});
@@ -38,6 +56,18 @@ Command refund(const std::string& id, std::optional<std::int64_t> units) {
   return {.type = EventType::refund, .id = id, .units = units};
 }
 
+Command buy_back(const std::string& id, std::optional<std::int64_t> units) {
+  return {.type = EventType::buy_back, .id = id, .units = units};
+}
+Command set_stock(const std::string& vendor, const std::string& item, double units) {
+  return {.type = EventType::stock, .vendor = vendor, .value = units, .item = item};
+}
+Command set_account(const std::string& player, const std::string& account) {
+  return {.type = EventType::account, .player = player, .account = account};
+}
+Command rename_player(const std::string& player, const std::string& name) {
+  return {.type = EventType::rename, .player = player, .new_name = name};
+}
 Command login(const std::string& player) { return {.type = EventType::login, .player = player}; }
 Command logout(const std::string& player) { return {.type = EventType::logout, .player = player}; }
 Command forget(const std::string& player) { return {.type = EventType::forget, .player = player}; }

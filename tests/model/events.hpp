@@ -39,9 +39,14 @@ struct Ask {
   Ask paid(Money total) const { return with(&OrderTerms::paid, total); }
   Ask id(const std::string& text) const { return with(&Command::id, text); }
   Ask in(const std::string& market) const { return with(&Command::market, market); }
+  Ask at(const std::string& vendor) const { return with(&Command::vendor, vendor); }
+  Ask wallet(Money coins) const { return with(&OrderTerms::wallet, coins); }
   Ask quoted() const { return with(&Command::type, EventType::quote); }
   /// Of the latest line.
   Ask quality(double value) const;
+  Ask listing(const std::string& name) const;
+  Ask base_price(double price) const;
+  Ask line_limit(Money total) const;
   Ask plus(const std::string& item, double quantity = 1) const;
 
  private:
@@ -63,6 +68,10 @@ Ask order(Side side, const std::string& player, const std::string& item, double 
 Ask buy(const std::string& player, const std::string& item, double quantity = 1);
 Ask sell(const std::string& player, const std::string& item, double quantity = 1);
 Command refund(const std::string& id, std::optional<std::int64_t> units = {});
+Command buy_back(const std::string& id, std::optional<std::int64_t> units = {});
+Command set_stock(const std::string& vendor, const std::string& item, double units);
+Command set_account(const std::string& player, const std::string& account);
+Command rename_player(const std::string& player, const std::string& name);
 Command login(const std::string& player);
 Command logout(const std::string& player);
 Command forget(const std::string& player);

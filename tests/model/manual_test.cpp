@@ -39,4 +39,10 @@ TEST_CASE("the examples of markets make one economy") {
   CHECK(shop.price("banner", "ann") == 4250);
 }
 
+TEST_CASE("the example of vendors is one economy") {
+  Shop shop(examples_in("vendors.md"));
+  CHECK(shop.run(buy("ann", "arrow", 400).at("bertha")) == 22);
+  CHECK(shop.bill(buy("ann", "helm").at("bertha")) == "gold:550 badge:3 iron_bar:2");
+}
+
 }  // namespace ducat::model::test

@@ -2,6 +2,7 @@
 
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::model::test {
 namespace {
@@ -27,6 +28,27 @@ std::string plain(const std::string& rules, const std::string& settings) {
     rope = { price = 500, tags = ["tools"], id = 77 }
     [rules]
   )" + rules;
+}
+
+std::map<std::string, Ware> Shop::wares(const std::string& vendor, const std::string& player) const {
+  const Asker who{.player = engine.find(Kind::player, player), .vendor = engine.find(Kind::vendor, vendor)};
+  std::vector<Ware> list(engine.wares(who, {}));
+  engine.wares(who, list);
+  std::map<std::string, Ware> named;
+  for (const Ware& ware : list) {
+    named[text(engine.name(Kind::item, static_cast<Id>(ware.item.bits)), ware.listing ? "/" : "",
+               engine.name(Kind::listing, static_cast<Id>(ware.listing.bits)))] = ware;
+  }
+  return named;
+}
+
+std::string Shop::bill(const Command& command) {
+  const Result<Receipt> receipt = engine.run(command);
+  if (!receipt) return receipt.error().message();
+  std::string words;
+  for (const Amount& each : receipt->bill.totals) words += text(' ', each.name, ':', each.amount);
+  for (const Amount& each : receipt->bill.costs) words += text(' ', each.name, ':', each.amount);
+  return words.substr(1);
 }
 
 Shop with_rule(const std::string& keys, const std::string& more) {

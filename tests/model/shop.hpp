@@ -53,6 +53,11 @@ class Shop {
   /// Trades at a unit price that an offer held.
   Outcome take(Side side, const std::string& player, const OrderLine& line, MarketId market = 0);
 
+  /// A vendor's window, by item and listing, as "helm" or "helm/barter".
+  std::map<std::string, Ware> wares(const std::string& vendor, const std::string& player = "") const;
+  /// As "gold:500 badge:3": an accepted event's totals, and then its costs.
+  std::string bill(const Command& command);
+
   Engine engine;
 };
 

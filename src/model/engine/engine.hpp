@@ -189,6 +189,8 @@ class Engine {
   Price price(Side side, ItemId item, const Asker& asker, std::int64_t quantity = 1) const noexcept;
   /// Reader. `price(side, item, {player})`, but quicker.
   Price default_price(Side side, ItemId item, PlayerId player) const noexcept;
+  /// Reader. The same at a vendor.
+  Price vendor_price(Side side, ItemId item, PlayerId player, VendorId vendor) const noexcept;
   /// Reader. Of one unit or bundle. It starts to fetch the item that is `coming` next, which may be any
   /// number.
   void price_both(ItemId item, const Asker& asker, Price& buy, Price& sell, ItemId coming = 0) const noexcept;

@@ -26,6 +26,17 @@ template <Side side>
   return price;
 }
 
+template <Side side>
+[[gnu::flatten, gnu::noinline]] Price price_at_vendor(const State& state, ItemId item, PlayerId player,
+                                                      VendorId vendor) {
+  if (vendor == 0) return {Code::unknown_vendor};
+  const Asker asker{.player = player, .vendor = vendor};
+  prefetch(state, side, item, asker);
+  Price price;
+  read_consistently(state, [&](SeqlockRead& read) { price = read_price(read, side, item, asker); });
+  return price;
+}
+
 [[gnu::noinline]] Price price_of_bundle(const State& state, ItemId item, const Asker& asker) {
   PriceInputs inputs;
   Lots lots(Side::sell);
@@ -73,6 +84,11 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
                            : price_on_default_terms<Side::sell>(*state_, item, player);
 }
 
+Price Engine::vendor_price(Side side, ItemId item, PlayerId player, VendorId vendor) const noexcept {
+  return side == Side::buy ? price_at_vendor<Side::buy>(*state_, item, player, vendor)
+                           : price_at_vendor<Side::sell>(*state_, item, player, vendor);
+}
+
 [[gnu::flatten]] Price Engine::price(Side side, ItemId item, const Asker& asker,
                                      std::int64_t quantity) const noexcept {
   if (!state_->compiled().allows_quality(asker.quality)) return {Code::bad_argument};
@@ -81,7 +97,7 @@ Price Engine::default_price(Side side, ItemId item, PlayerId player) const noexc
   Lots lots(opposite(side));
   if (quantity == 1) {
     read_unit(*state_, side, item, asker, inputs, lots);
-    return inputs.bundle > 1 ? Price{Code::bad_quantity} : inputs.unit_price();
+    return inputs.single_price();
   }
   LinePath path;
   read_line(*state_, side, item, asker, inputs, lots, path);

@@ -59,6 +59,10 @@ struct PriceInputs {
     return code == Code::ok ? Price{code, total} : Price{code};
   }
   Price unit_price() const { return refusal == Code::ok ? price(first_price, 1) : Price{refusal}; }
+  /// Of a line of one unit.
+  Price single_price() const {
+    return bundle > 1 && barred != Code::not_traded ? Price{Code::bad_quantity} : unit_price();
+  }
 };
 
 /// A reader's look at one item. What it has read is good only if `is_whole` says so afterwards.
@@ -359,7 +363,7 @@ inline Price read_price(SeqlockRead& read, Side side, ItemId item, const Asker& 
   PriceInputs inputs;
   Lots lots(opposite(side));
   read_inputs(read, side, item, asker, inputs, lots, NextUnit{});
-  return inputs.unit_price();
+  return inputs.single_price();
 }
 
 // For readers too.

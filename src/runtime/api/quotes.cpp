@@ -15,8 +15,12 @@ Result<Quote> quote_line(const runtime::Handles& handles, const model::Engine& e
   if (!owns_party(handles, player, terms, Stranger::allowed)) return party_error(handles, player, terms);
   if (!handles.owns(item)) return bad_handle("item", item);
   if (!terms.limit && !terms.wallet && !terms.bound && !terms.flat) {
-    if (const Price price = engine.price(side, id_of(item), runtime::asker_of(player, terms), quantity))
-      return Quote{price.total};
+    const bool is_usual = terms.vendor && quantity == 1 && !terms.market && !terms.listing &&
+                          !terms.base_price && terms.modifier == 1 && terms.quality == 1;
+    const Price price = is_usual
+                            ? engine.vendor_price(side, id_of(item), id_of(player), id_of(terms.vendor))
+                            : engine.price(side, id_of(item), runtime::asker_of(player, terms), quantity);
+    if (price) return Quote{price.total};
   }
   if (!runtime::limit_suits(side, terms)) return runtime::limit_error(side);
   const model::OrderLine line = runtime::line_of(item, quantity, terms);
