@@ -39,7 +39,7 @@ enum {
   DUCAT_NOT_TRADED = 5, /* the shop does not sell, or does not buy, that item there */
   DUCAT_BAD_QUANTITY = 6,
   DUCAT_MIXED_CURRENCY = 7,
-  DUCAT_LIMIT_REACHED = 8,  /* a `limit` or `stock` rule */
+  DUCAT_LIMIT_REACHED = 8,  /* a `limit` or `stock` rule, or a listing's stock */
   DUCAT_TOO_MANY = 9,       /* a flat line past `flat_slippage`, or more than an offer holds */
   DUCAT_TOO_LARGE = 10,     /* the total is over `max_total` */
   DUCAT_PRICE_CHANGED = 11, /* the total is worse than the order's limit, or an offer gave way */
@@ -80,6 +80,8 @@ typedef struct ducat_stat    { uint64_t bits; } ducat_stat;
 typedef struct ducat_mission { uint64_t bits; } ducat_mission;
 typedef struct ducat_group   { uint64_t bits; } ducat_group;  /* empty: no group */
 typedef struct ducat_offer   { uint64_t bits; } ducat_offer;
+typedef struct ducat_vendor  { uint64_t bits; } ducat_vendor;  /* empty: the market itself */
+typedef struct ducat_listing { uint64_t bits; } ducat_listing; /* a listing's name; empty: none */
 /* clang-format on */
 
 /* ---- Opening and closing ---- */
@@ -117,6 +119,27 @@ typedef struct ducat_cluster_options {
   int64_t snapshot_bytes;   /* default: 64 MiB */
 } ducat_cluster_options;
 
+/* Rows of items or listings, with the columns and checks of their CSV files: either `csv` or the rest. Errors
+ * count the header as line 1. */
+typedef struct ducat_sheet {
+  size_t size;
+  const char* csv;
+  const char* const* columns;
+  size_t column_count;
+  const char* const* cells; /* row after row, each as a CSV file would have it; NULL is an empty cell */
+  const double* numbers;    /* NULL, or laid out as `cells`: it fills their NULLs, except where it is NaN */
+  size_t row_count;
+} ducat_sheet;
+
+/* An economy that the host supplies in code. Any part may be NULL. */
+typedef struct ducat_source {
+  size_t size;
+  const char* file;            /* TOML. With `text`, only the name in messages and the base of paths. */
+  const char* text;            /* TOML */
+  const ducat_sheet* items;    /* in place of `catalog` */
+  const ducat_sheet* listings; /* in place of `listings` */
+} ducat_source;
+
 /* Callbacks run on ducat's threads or inside a tick, an open or a close, and
  * two may run at once. What they are given lasts until they return. They may call anything but ducat_close, a
  * tick or a wait for the disk. */
@@ -136,6 +159,7 @@ typedef struct ducat_options {
   void (*on_alert)(void* user, const ducat_alert* alert);
   void (*on_durable)(void* user, int64_t event); /* all events up to this one are on disk */
   const ducat_cluster_options* cluster;          /* NULL: none */
+  const ducat_source* source;                    /* text in place of `economy_file`, or rows beside it */
 } ducat_options;
 
 /* At most 4,096 economies are open at once. */
@@ -151,6 +175,9 @@ DUCAT_C_API ducat_code ducat_find_item_id(ducat_economy economy, uint64_t id, du
 DUCAT_C_API ducat_code ducat_find_player(ducat_economy economy, const char* name, ducat_player* player);
 DUCAT_C_API ducat_code ducat_find_player_id(ducat_economy economy, uint64_t id, ducat_player* player);
 DUCAT_C_API ducat_code ducat_find_market(ducat_economy economy, const char* name, ducat_market* market);
+DUCAT_C_API ducat_code ducat_find_vendor(ducat_economy economy, const char* name, ducat_vendor* vendor);
+DUCAT_C_API ducat_code ducat_find_vendor_id(ducat_economy economy, uint64_t id, ducat_vendor* vendor);
+DUCAT_C_API ducat_code ducat_find_listing(ducat_economy economy, const char* name, ducat_listing* listing);
 DUCAT_C_API ducat_code ducat_find_stat(ducat_economy economy, const char* name, ducat_stat* stat);
 DUCAT_C_API ducat_code ducat_find_mission(ducat_economy economy, const char* name, ducat_mission* mission);
 DUCAT_C_API ducat_code ducat_find_group(ducat_economy economy, const char* name, ducat_group* group);
@@ -158,8 +185,11 @@ DUCAT_C_API ducat_code ducat_find_group(ducat_economy economy, const char* name,
 DUCAT_C_API ducat_code ducat_items(ducat_economy economy, const char* family, const ducat_item** items,
                                    size_t* count);
 DUCAT_C_API ducat_code ducat_markets(ducat_economy economy, const ducat_market** markets, size_t* count);
+DUCAT_C_API ducat_code ducat_vendors(ducat_economy economy, const ducat_vendor** vendors, size_t* count);
 DUCAT_C_API ducat_code ducat_item_name(ducat_economy economy, ducat_item item, const char** name);
 DUCAT_C_API ducat_code ducat_market_name(ducat_economy economy, ducat_market market, const char** name);
+DUCAT_C_API ducat_code ducat_vendor_name(ducat_economy economy, ducat_vendor vendor, const char** name);
+DUCAT_C_API ducat_code ducat_listing_name(ducat_economy economy, ducat_listing listing, const char** name);
 
 /* ---- Prices. A quote equals the trade that follows it, unless something else happens in between. ---- */
 
@@ -174,19 +204,25 @@ enum {
   DUCAT_HAS_MODIFIER = 4,
   DUCAT_HAS_QUALITY = 8,
   DUCAT_HAS_LIMIT = 16,
-  DUCAT_HAS_PAID = 32
+  DUCAT_HAS_PAID = 32,
+  DUCAT_HAS_BASE_PRICE = 64,
+  DUCAT_HAS_WALLET = 128
 };
 
 /* The optional parts of an order. */
 typedef struct ducat_terms {
   size_t size;
   ducat_market market;
-  double modifier; /* who is trading: reputation, a haggling skill */
-  double quality;  /* what is traded: wear. In a cart, it multiplies each line's own. */
-  int64_t limit;   /* the most to pay or the least to get */
-  int64_t paid;    /* the host has already traded at this total */
-  const char* id;  /* makes a retry harmless and a refund possible, or NULL */
-  uint64_t flags;  /* any of those above */
+  double modifier;       /* who is trading: reputation, a haggling skill */
+  double quality;        /* what is traded: wear. In a cart, it multiplies each line's own. */
+  int64_t limit;         /* the most to pay or the least to get */
+  int64_t paid;          /* the host has already traded at this total */
+  const char* id;        /* makes a retry harmless and a refund possible, or NULL */
+  uint64_t flags;        /* any of those above */
+  ducat_vendor vendor;   /* it stands in its own market, so `market` can stay empty */
+  ducat_listing listing; /* this and `base_price` are for the lines that have none of their own */
+  double base_price;
+  int64_t wallet; /* buys only: a greater total is DUCAT_CANNOT_AFFORD */
 } ducat_terms;
 
 /* One line of a cart. */
@@ -195,7 +231,10 @@ typedef struct ducat_line {
   ducat_item item;
   int64_t quantity;
   double quality;
-  uint64_t flags; /* DUCAT_HAS_QUALITY */
+  uint64_t flags; /* DUCAT_HAS_QUALITY, DUCAT_HAS_BASE_PRICE, DUCAT_HAS_LIMIT */
+  ducat_listing listing;
+  double base_price; /* in place of the listed one, for generated loot or a repair */
+  int64_t limit;     /* of this line alone, for a cart of several currencies */
 } ducat_line;
 
 /* For languages without C's initialisers: these clear a struct of the caller's `size`, and fill it in. */
@@ -212,6 +251,58 @@ typedef struct ducat_item_prices {
   ducat_code sell_code;
   int64_t changed; /* 1 if the four fields above differ from what the row held before the call */
 } ducat_item_prices;
+
+/* So much of a currency or an item. */
+typedef struct ducat_amount {
+  size_t size;
+  const char* name;
+  int64_t amount;
+} ducat_amount;
+
+/* All that changes hands for an order's goods. */
+typedef struct ducat_bill {
+  size_t size;
+  const int64_t* lines; /* each line's total, in its own currency */
+  size_t line_count;
+  const ducat_amount* const* totals; /* by currency, the first line's first */
+  size_t total_count;
+  const ducat_amount* const* costs; /* what the listings' `cost` asks besides */
+  size_t cost_count;
+} ducat_bill;
+
+/* One side of a ware. It is part of that struct, so it has no size and never grows. */
+typedef struct ducat_ware_side {
+  int64_t price; /* of a bundle to buy or a unit to sell; also with DUCAT_FROZEN and DUCAT_LIMIT_REACHED */
+  double base_price;
+  const char* currency; /* lasts until ducat_close */
+  int64_t limited;      /* 0: any number of units, and `left` is 0 */
+  int64_t left;         /* the units that stock and limits allow this player */
+  int64_t more_at_ms;   /* when that next rises, or 0 */
+  double change;   /* what the rules have done to a stranger's price in the last day: 0.1 is up a tenth */
+  ducat_code code; /* DUCAT_OK, or why it cannot be traded */
+  int32_t reserved;
+} ducat_ware_side;
+
+/* A row of a vendor's window. */
+typedef struct ducat_ware {
+  size_t size;
+  ducat_item item;
+  ducat_listing listing;
+  ducat_ware_side buy;
+  ducat_ware_side sell;
+  int64_t bundle;
+  const void* costs; /* for ducat_ware_cost */
+  size_t cost_count;
+  int64_t reserved[4]; /* room for ducat to work in */
+} ducat_ware;
+
+/* One entry of a listing's `cost`, for each bundle. */
+typedef struct ducat_cost {
+  size_t size;
+  const char* name; /* lasts until ducat_close */
+  int64_t amount;
+  int64_t is_item; /* 0: a currency */
+} ducat_cost;
 
 /* What one rule does to a price. */
 typedef struct ducat_rule_effect {
@@ -247,6 +338,10 @@ typedef struct ducat_explanation {
   ducat_side side;
   ducat_code refusal; /* why an order for this unit would be refused, if it would */
   double guard_units; /* with "resale_window": what the lot has left, in units of quality 1 */
+  const char* vendor; /* or "" */
+  int64_t bundle;     /* `total` and `costs` are for this many units */
+  const ducat_amount* const* costs;
+  size_t cost_count;
 } ducat_explanation;
 
 /* Takes no lock, allocates nothing and waits for neither the disk nor a tick. */
@@ -257,6 +352,19 @@ DUCAT_C_API ducat_code ducat_quote(ducat_economy economy, ducat_side side, ducat
 DUCAT_C_API ducat_code ducat_quote_cart(ducat_economy economy, ducat_side side, ducat_player player,
                                         const ducat_line* cart, size_t count, const ducat_terms* terms,
                                         int64_t* total);
+/* The same, with each line's total, the totals by currency and the costs. */
+DUCAT_C_API ducat_code ducat_quote_bill(ducat_economy economy, ducat_side side, ducat_player player,
+                                        const ducat_line* cart, size_t count, const ducat_terms* terms,
+                                        ducat_bill* bill);
+/* A vendor's window, without a lock or an allocation: its listings that are open to this player, and then
+ * what it resells. `count` is how many there are, and as many as fit are filled in. Of the rows past those,
+ * only the first row's `size` is kept. With no capacity, `list` may be NULL. */
+DUCAT_C_API ducat_code ducat_wares(ducat_economy economy, ducat_player player, ducat_vendor vendor,
+                                   ducat_ware* list, size_t capacity, const ducat_terms* terms,
+                                   size_t* count);
+/* One of the `cost_count` costs of a ware of this economy, also without a lock or an allocation. */
+DUCAT_C_API ducat_code ducat_ware_cost(ducat_economy economy, const ducat_ware* ware, size_t index,
+                                       ducat_cost* cost);
 /* Prices one unit of each row on both sides, without a lock or an allocation. To follow prices, pass the same
  * list again and look at `changed`. */
 DUCAT_C_API ducat_code ducat_prices(ducat_economy economy, ducat_player player, ducat_item_prices* list,
@@ -267,24 +375,50 @@ DUCAT_C_API ducat_code ducat_explain(ducat_economy economy, ducat_side side, duc
 
 /* ---- Trades. Each happens whole or not at all. The host moves the money and the goods. ---- */
 
-/* An accepted trade or refund. It is safe from a crash once `event` is durable. */
+/* An accepted trade, refund or buy-back. It is safe from a crash once `event` is durable. */
 typedef struct ducat_receipt {
   size_t size;
-  int64_t total;
+  int64_t total; /* in the first line's currency */
   int64_t event;
-  int64_t duplicate; /* 1 for a retry: this is the first result again, and nothing moved */
+  int64_t duplicate;      /* 1 for a retry: this is the first result again, and nothing moved */
+  const ducat_bill* bill; /* NULL only if memory ran out after the trade, which stands */
 } ducat_receipt;
 
 /* A row of an offer. The caller sets `item`. */
 typedef struct ducat_offer_line {
   size_t size;
   ducat_item item;
-  int64_t price;      /* of each unit */
+  int64_t price;      /* of each unit, or of each bundle */
   int64_t quantity;   /* the most that this price holds for */
   int64_t expires_ms; /* the same in every row */
   ducat_code code;    /* DUCAT_OK, or why the item is not on offer */
   int32_t reserved;
+  ducat_listing listing;
+  int64_t bundle;
 } ducat_offer_line;
+
+enum { DUCAT_UNSENT = 0, DUCAT_UNSETTLED = 1, DUCAT_DELIVERED = 2 };
+
+/* A host's record of one buy. A repeated packet must find the same one. While it is DUCAT_UNSETTLED or has
+ * units to refund, save it with the character, and repeat the call later. */
+typedef struct ducat_purchase {
+  size_t size;
+  const char* id;
+  ducat_item item;
+  int64_t quantity;
+  int64_t shown_total; /* the most to pay */
+  int64_t stage;       /* ducat keeps this and `to_refund`, which start at 0 */
+  int64_t to_refund;
+} ducat_purchase;
+
+/* What the host is to do now. Nothing, if it has been told before. */
+typedef struct ducat_delivery {
+  size_t size;
+  int64_t units;                    /* to hand over */
+  const ducat_amount* const* costs; /* to take; a negative one is to be given back */
+  size_t cost_count;
+  int64_t event;
+} ducat_delivery;
 
 /* Journaled with a change. Either text may be NULL. */
 typedef struct ducat_reason {
@@ -301,20 +435,38 @@ DUCAT_C_API ducat_code ducat_buy_cart(ducat_economy economy, ducat_player player
                                       size_t count, const ducat_terms* terms, ducat_receipt* receipt);
 DUCAT_C_API ducat_code ducat_sell_cart(ducat_economy economy, ducat_player player, const ducat_line* cart,
                                        size_t count, const ducat_terms* terms, ducat_receipt* receipt);
-/* Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side and market.
- * Of the terms, it takes `market`, `modifier` and DUCAT_BOUND. */
+/* Buys out of `wallet`, and refunds the units that are past `room`. It sets the shown total aside while the
+ * outcome is unknown, so even a failure may change `purchase` and `wallet`. It is safe to repeat, with the
+ * same terms. Their id and limit give way to the purchase's. */
+DUCAT_C_API ducat_code ducat_make_purchase(ducat_economy economy, ducat_player player,
+                                           ducat_purchase* purchase, const ducat_terms* terms,
+                                           int64_t* wallet, int64_t room, ducat_delivery* delivery);
+/* Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side, at that market
+ * or vendor. Of the terms, it takes `market`, `vendor`, `listing`, `modifier` and DUCAT_BOUND. */
 DUCAT_C_API ducat_code ducat_make_offer(ducat_economy economy, ducat_side side, ducat_player player,
                                         ducat_offer_line* lines, size_t count, const ducat_terms* terms,
                                         ducat_offer* offer);
-/* Trades some of what an offer holds. Of the terms, it takes `quality`, `limit` and `id`. */
+/* The same for all of a vendor's wares on that side. */
+DUCAT_C_API ducat_code ducat_offer_wares(ducat_economy economy, ducat_side side, ducat_player player,
+                                         ducat_vendor vendor, const ducat_terms* terms, ducat_offer* offer,
+                                         const ducat_offer_line* const** lines, size_t* count);
+/* Trades some of what an offer holds. Of the terms, it takes `quality`, `listing`, `limit`, `wallet` and
+ * `id`. */
 DUCAT_C_API ducat_code ducat_take(ducat_economy economy, ducat_offer offer, const ducat_line* cart,
                                   size_t count, const ducat_terms* terms, ducat_receipt* receipt);
-/* For ducat_refund: the whole order. */
+/* For ducat_refund and ducat_buy_back: the whole order. */
 #define DUCAT_ALL_UNITS INT64_MIN
 /* Undoes the last `units` of the order with this id. For failed deliveries and
  * operators: a refund that players can trigger makes moving prices free. */
 DUCAT_C_API ducat_code ducat_refund(ducat_economy economy, const char* id, int64_t units,
                                     const ducat_reason* reason, ducat_receipt* receipt);
+/* Returns the last `units` of the sale with this id, for what they fetched. Players may do it at will.
+ * `wallet` may be NULL. */
+DUCAT_C_API ducat_code ducat_buy_back(ducat_economy economy, const char* id, int64_t units,
+                                      const int64_t* wallet, ducat_receipt* receipt);
+/* Of a listing that has a `stock`, and up to that. */
+DUCAT_C_API ducat_code ducat_set_stock(ducat_economy economy, ducat_vendor vendor, ducat_item item,
+                                       int64_t units, ducat_listing listing);
 /* The receipt of the accepted order with this id, or DUCAT_UNKNOWN_ORDER. On the node that sent the order, it
  * settles a DUCAT_TIMED_OUT. */
 DUCAT_C_API ducat_code ducat_find_receipt(ducat_economy economy, const char* id, ducat_receipt* receipt);
@@ -360,6 +512,10 @@ DUCAT_C_API ducat_code ducat_login(ducat_economy economy, ducat_player player);
 DUCAT_C_API ducat_code ducat_logout(ducat_economy economy, ducat_player player);
 /* Drops the player, their stats, their counters and their name in the database. The handle goes stale. */
 DUCAT_C_API ducat_code ducat_forget(ducat_economy economy, ducat_player player);
+/* Ties characters together for `per_account` rules and buy-backs. The account's name is kept for ever. */
+DUCAT_C_API ducat_code ducat_set_account(ducat_economy economy, ducat_player player, const char* account);
+/* The handle, the state and the history stay. A name that another known player has is refused. */
+DUCAT_C_API ducat_code ducat_rename(ducat_economy economy, ducat_player player, const char* name);
 DUCAT_C_API ducat_code ducat_complete(ducat_economy economy, ducat_player player, ducat_mission mission);
 DUCAT_C_API ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat stat,
                                       double value);
@@ -409,6 +565,8 @@ typedef struct ducat_price_change {
   ducat_code after_code;
   ducat_side side;
   int32_t reserved;
+  const char* vendor;  /* "": the market itself */
+  const char* listing; /* or "" */
 } ducat_price_change;
 
 /* What a changed economy file does. */
@@ -466,6 +624,11 @@ DUCAT_C_API ducat_code ducat_apply(ducat_economy economy, const char* economy_fi
 /* What ducat_apply would do. */
 DUCAT_C_API ducat_code ducat_preview(ducat_economy economy, const char* economy_file,
                                      ducat_config_change* change);
+/* The same two, from text or rows. */
+DUCAT_C_API ducat_code ducat_apply_source(ducat_economy economy, const ducat_source* source,
+                                          const ducat_reason* reason, ducat_config_change* change);
+DUCAT_C_API ducat_code ducat_preview_source(ducat_economy economy, const ducat_source* source,
+                                            ducat_config_change* change);
 DUCAT_C_API ducat_code ducat_set_quota(ducat_economy economy, const char* rule, double quota,
                                        const ducat_reason* reason);
 /* Exact unit prices; either may be NULL. With neither, both sides are held where they are now. */

@@ -47,6 +47,7 @@ ducat_code with_economy(ducat_economy handle, Body body) noexcept {
 }
 
 /// Holds a reply until this thread next keeps one for the same C function, which is the template's argument.
+/// Its place is allocated once a thread.
 template <auto function, class Reply>
 Reply& keep(Reply reply) {
   // A plain pointer, since a host's atexit handlers run after its thread-local objects are destroyed.
@@ -55,8 +56,8 @@ Reply& keep(Reply reply) {
     ~Sweeper() { delete std::exchange(kept, nullptr); }
   };
   thread_local const Sweeper sweeper;
-  delete std::exchange(kept, new Reply(std::move(reply)));
-  return *kept;
+  if (kept == nullptr) kept = new Reply();
+  return *kept = std::move(reply);
 }
 
 }  // namespace ducat::c_api

@@ -68,6 +68,7 @@ Options to_options(const ducat_options& host) {
   if (host.stall_timeout_ms != 0) options.stall_timeout = Duration(host.stall_timeout_ms);
   if (host.queue_limit != 0) options.queue_limit = static_cast<std::size_t>(host.queue_limit);
   if (host.cluster != nullptr) options.cluster = to_cluster(Structs(host.cluster, "cluster").read());
+  if (host.source != nullptr) options.source = to_source(host.source);
   set_callbacks(options, host);
   return options;
 }

@@ -61,6 +61,18 @@ ducat_code ducat_find_market(ducat_economy economy, const char* name, ducat_mark
   return find_handle(economy, &Economy::market, name, market);
 }
 
+ducat_code ducat_find_vendor(ducat_economy economy, const char* name, ducat_vendor* vendor) {
+  return find_handle<Vendor, std::string_view>(economy, &Economy::vendor, name, vendor);
+}
+
+ducat_code ducat_find_vendor_id(ducat_economy economy, uint64_t id, ducat_vendor* vendor) {
+  return find_handle<Vendor, std::uint64_t>(economy, &Economy::vendor, id, vendor);
+}
+
+ducat_code ducat_find_listing(ducat_economy economy, const char* name, ducat_listing* listing) {
+  return find_handle(economy, &Economy::listing, name, listing);
+}
+
 ducat_code ducat_find_stat(ducat_economy economy, const char* name, ducat_stat* stat) {
   return find_handle(economy, &Economy::stat, name, stat);
 }
@@ -85,10 +97,24 @@ ducat_code ducat_markets(ducat_economy economy, const ducat_market** markets, si
   });
 }
 
+ducat_code ducat_vendors(ducat_economy economy, const ducat_vendor** vendors, size_t* count) {
+  return with_economy(economy, [&](Economy& open) {
+    return hand_out_handles<ducat_vendors>(open.vendors(), vendors, count);
+  });
+}
+
 ducat_code ducat_item_name(ducat_economy economy, ducat_item item, const char** name) {
   return hand_out_name<ducat_item_name>(economy, Item{item.bits}, name);
 }
 
 ducat_code ducat_market_name(ducat_economy economy, ducat_market market, const char** name) {
   return hand_out_name<ducat_market_name>(economy, Market{market.bits}, name);
+}
+
+ducat_code ducat_vendor_name(ducat_economy economy, ducat_vendor vendor, const char** name) {
+  return hand_out_name<ducat_vendor_name>(economy, Vendor{vendor.bits}, name);
+}
+
+ducat_code ducat_listing_name(ducat_economy economy, ducat_listing listing, const char** name) {
+  return hand_out_name<ducat_listing_name>(economy, Listing{listing.bits}, name);
 }

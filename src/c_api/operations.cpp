@@ -20,10 +20,6 @@ ducat_code act_on(ducat_economy economy, Method method, const ducat_target* targ
       economy, [&](Economy& open) { return report((open.*method)(to_target(target), to_reason(reason))); });
 }
 
-std::optional<double> unless_null(const double* price) {
-  return price == nullptr ? std::nullopt : std::optional(*price);
-}
-
 struct KeptStatus {
   Status source;
   ducat_cluster_status cluster{};
@@ -67,7 +63,9 @@ ducat_config_change flatten_change(KeptChange& kept) {
                                     .after = price.after.total,
                                     .before_code = to_code(price.before.code),
                                     .after_code = to_code(price.after.code),
-                                    .side = static_cast<ducat_side>(price.side)});
+                                    .side = static_cast<ducat_side>(price.side),
+                                    .vendor = price.vendor.c_str(),
+                                    .listing = price.listing.c_str()});
   }
   return {.differences = kept.differences.data(),
           .difference_count = kept.differences.size(),
@@ -98,6 +96,27 @@ ducat_code ducat_apply(ducat_economy economy, const char* economy_file, const du
 ducat_code ducat_preview(ducat_economy economy, const char* economy_file, ducat_config_change* change) {
   return with_change<ducat_preview>(
       economy, change, [&](Economy& open) { return open.preview(required(economy_file, "economy_file")); });
+}
+
+ducat_code ducat_apply_source(ducat_economy economy, const ducat_source* source, const ducat_reason* reason,
+                              ducat_config_change* change) {
+  ducat_config_change unwanted{.size = sizeof unwanted};
+  return with_change<ducat_apply_source>(economy, change != nullptr ? change : &unwanted, [&](Economy& open) {
+    return open.apply(to_source(source), to_reason(reason));
+  });
+}
+
+ducat_code ducat_preview_source(ducat_economy economy, const ducat_source* source,
+                                ducat_config_change* change) {
+  return with_change<ducat_preview_source>(economy, change,
+                                           [&](Economy& open) { return open.preview(to_source(source)); });
+}
+
+ducat_code ducat_set_stock(ducat_economy economy, ducat_vendor vendor, ducat_item item, int64_t units,
+                           ducat_listing listing) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.set_stock(Vendor{vendor.bits}, Item{item.bits}, units, Listing{listing.bits}));
+  });
 }
 
 ducat_code ducat_set_quota(ducat_economy economy, const char* rule, double quota,

@@ -45,6 +45,18 @@ ducat_code ducat_forget(ducat_economy economy, ducat_player player) {
   return record_for(economy, player, &Economy::forget);
 }
 
+ducat_code ducat_set_account(ducat_economy economy, ducat_player player, const char* account) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.set_account(Player{player.bits}, required(account, "account")));
+  });
+}
+
+ducat_code ducat_rename(ducat_economy economy, ducat_player player, const char* name) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.rename(Player{player.bits}, required(name, "name")));
+  });
+}
+
 ducat_code ducat_complete(ducat_economy economy, ducat_player player, ducat_mission mission) {
   return record_for(economy, player, &Economy::complete, Mission{mission.bits});
 }

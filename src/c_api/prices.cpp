@@ -1,7 +1,7 @@
 // Quotes, shop lists and explanations.
 #include <limits>
 
-#include "c_api/values.hpp"
+#include "c_api/bills.hpp"
 
 using namespace ducat;
 using namespace ducat::c_api;
@@ -22,6 +22,7 @@ ducat_item_prices refreshed_row(const ducat_item_prices& before, const ItemPrice
 struct KeptExplanation {
   Explanation source;
   PointedTo<ducat_rule_effect> rules;
+  PointedTo<ducat_amount> costs;
 };
 
 ducat_explanation flatten_explanation(KeptExplanation& kept) {
@@ -53,7 +54,11 @@ ducat_explanation flatten_explanation(KeptExplanation& kept) {
           .total = source.total,
           .side = static_cast<ducat_side>(source.side),
           .refusal = to_code(source.refusal),
-          .guard_units = source.guard_units};
+          .guard_units = source.guard_units,
+          .vendor = source.vendor.c_str(),
+          .bundle = source.bundle,
+          .costs = flatten_amounts(source.costs, kept.costs),
+          .cost_count = source.costs.size()};
 }
 
 }  // namespace
@@ -76,6 +81,17 @@ ducat_code ducat_quote_cart(ducat_economy economy, ducat_side side, ducat_player
     required(total, "total");
     return report(open.quote(to_side(side), Player{player.bits}, to_cart(cart, count), to_terms(terms)),
                   [&](Quote quote) { *total = quote.total; });
+  });
+}
+
+ducat_code ducat_quote_bill(ducat_economy economy, ducat_side side, ducat_player player,
+                            const ducat_line* cart, size_t count, const ducat_terms* terms,
+                            ducat_bill* bill) {
+  return with_economy(economy, [&](Economy& open) {
+    const Structs out(bill, "bill");
+    return report(
+        open.bill(to_side(side), Player{player.bits}, to_cart(cart, count), to_terms(terms)),
+        [&](Bill& source) { out.write(keep<ducat_quote_bill>(KeptBill{std::move(source)}).flatten()); });
   });
 }
 

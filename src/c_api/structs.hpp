@@ -8,7 +8,8 @@
 #include <cstring>
 #include <span>
 #include <type_traits>
-#include <vector>
+
+#include <ducat/types.hpp>
 
 #include "model/base/text.hpp"
 
@@ -35,6 +36,22 @@ std::span<T> required_array(T* first, std::size_t count, const char* name) {
 /// The least `size` that is accepted. When a struct grows, specialise this with the size that it had first.
 template <class Struct>
 constexpr std::size_t first_size = sizeof(Struct);
+template <>
+inline constexpr std::size_t first_size<ducat_options> = offsetof(ducat_options, source);
+template <>
+inline constexpr std::size_t first_size<ducat_terms> = offsetof(ducat_terms, vendor);
+template <>
+inline constexpr std::size_t first_size<ducat_line> = offsetof(ducat_line, listing);
+template <>
+inline constexpr std::size_t first_size<ducat_explanation> = offsetof(ducat_explanation, guard_units);
+template <>
+inline constexpr std::size_t first_size<ducat_receipt> = offsetof(ducat_receipt, bill);
+template <>
+inline constexpr std::size_t first_size<ducat_offer_line> = offsetof(ducat_offer_line, listing);
+template <>
+inline constexpr std::size_t first_size<ducat_price_change> = offsetof(ducat_price_change, vendor);
+template <>
+inline constexpr std::size_t first_size<ducat_status> = offsetof(ducat_status, clock_behind_ms);
 
 template <class Struct>
 void check_size(std::size_t size, const char* name) {
@@ -91,15 +108,15 @@ class Structs {
 /// An array that ducat hands out. The caller gets pointers, so the elements can grow.
 template <class Struct>
 struct PointedTo {
-  std::vector<Struct> elements;
-  std::vector<const Struct*> pointers;
+  List<Struct> elements;
+  List<const Struct*> pointers;
 
   const Struct* const* publish() {
     for (Struct& element : elements) {
       element.size = sizeof element;
       pointers.push_back(&element);
     }
-    return pointers.data();
+    return pointers.begin();
   }
 };
 

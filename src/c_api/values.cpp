@@ -3,8 +3,10 @@
 namespace ducat::c_api {
 namespace {
 
-constexpr std::uint64_t term_flags =
-    DUCAT_FLAT | DUCAT_BOUND | DUCAT_HAS_MODIFIER | DUCAT_HAS_QUALITY | DUCAT_HAS_LIMIT | DUCAT_HAS_PAID;
+constexpr std::uint64_t term_flags = DUCAT_FLAT | DUCAT_BOUND | DUCAT_HAS_MODIFIER | DUCAT_HAS_QUALITY |
+                                     DUCAT_HAS_LIMIT | DUCAT_HAS_PAID | DUCAT_HAS_BASE_PRICE |
+                                     DUCAT_HAS_WALLET;
+constexpr std::uint64_t line_flags = DUCAT_HAS_QUALITY | DUCAT_HAS_BASE_PRICE | DUCAT_HAS_LIMIT;
 
 double to_multiplier(double value, std::uint64_t is_given, const char* flag) {
   if (is_given != 0) return value;
@@ -12,9 +14,10 @@ double to_multiplier(double value, std::uint64_t is_given, const char* flag) {
   return 1;
 }
 
-std::optional<Money> to_total(Money value, std::uint64_t is_given, const char* flag) {
+template <class Number>
+std::optional<Number> if_given(Number value, std::uint64_t is_given, const char* flag) {
   if (is_given != 0) return value;
-  if (value != 0) wrong_argument("a total is set, but flags lacks ", flag);
+  if (value != 0) wrong_argument("an amount is set, but flags lacks ", flag);
   return std::nullopt;
 }
 
@@ -24,14 +27,19 @@ Terms to_terms(const ducat_terms* given) {
   if (given == nullptr) return {};
   const ducat_terms terms = Structs(given, "terms").read();
   if ((terms.flags & ~term_flags) != 0) wrong_argument("terms has an unknown flag");
-  return {.market = {terms.market.bits},
-          .modifier = to_multiplier(terms.modifier, terms.flags & DUCAT_HAS_MODIFIER, "DUCAT_HAS_MODIFIER"),
-          .quality = to_multiplier(terms.quality, terms.flags & DUCAT_HAS_QUALITY, "DUCAT_HAS_QUALITY"),
-          .flat = (terms.flags & DUCAT_FLAT) != 0,
-          .bound = (terms.flags & DUCAT_BOUND) != 0,
-          .limit = to_total(terms.limit, terms.flags & DUCAT_HAS_LIMIT, "DUCAT_HAS_LIMIT"),
-          .paid = to_total(terms.paid, terms.flags & DUCAT_HAS_PAID, "DUCAT_HAS_PAID"),
-          .id = std::string(optional_text(terms.id, "the order's id"))};
+  return {
+      .market = {terms.market.bits},
+      .modifier = to_multiplier(terms.modifier, terms.flags & DUCAT_HAS_MODIFIER, "DUCAT_HAS_MODIFIER"),
+      .quality = to_multiplier(terms.quality, terms.flags & DUCAT_HAS_QUALITY, "DUCAT_HAS_QUALITY"),
+      .flat = (terms.flags & DUCAT_FLAT) != 0,
+      .bound = (terms.flags & DUCAT_BOUND) != 0,
+      .limit = if_given(terms.limit, terms.flags & DUCAT_HAS_LIMIT, "DUCAT_HAS_LIMIT"),
+      .paid = if_given(terms.paid, terms.flags & DUCAT_HAS_PAID, "DUCAT_HAS_PAID"),
+      .id = std::string(optional_text(terms.id, "the order's id")),
+      .vendor = {terms.vendor.bits},
+      .listing = {terms.listing.bits},
+      .base_price = if_given(terms.base_price, terms.flags & DUCAT_HAS_BASE_PRICE, "DUCAT_HAS_BASE_PRICE"),
+      .wallet = if_given(terms.wallet, terms.flags & DUCAT_HAS_WALLET, "DUCAT_HAS_WALLET")};
 }
 
 Reason to_reason(const ducat_reason* given) {
@@ -45,10 +53,15 @@ std::vector<Line> to_cart(const ducat_line* given, std::size_t count) {
   std::vector<Line> cart(count);
   for (std::size_t index = 0; index < count; ++index) {
     const ducat_line line = lines.read(index);
-    if (line.flags != 0 && line.flags != DUCAT_HAS_QUALITY)
-      wrong_argument("a line's only flag is DUCAT_HAS_QUALITY");
+    if ((line.flags & ~line_flags) != 0)
+      wrong_argument("a line's only flags are DUCAT_HAS_QUALITY, DUCAT_HAS_BASE_PRICE and DUCAT_HAS_LIMIT");
     cart[index] = {
-        {line.item.bits}, line.quantity, to_multiplier(line.quality, line.flags, "DUCAT_HAS_QUALITY")};
+        .item = {line.item.bits},
+        .quantity = line.quantity,
+        .quality = to_multiplier(line.quality, line.flags & DUCAT_HAS_QUALITY, "DUCAT_HAS_QUALITY"),
+        .listing = {line.listing.bits},
+        .base_price = if_given(line.base_price, line.flags & DUCAT_HAS_BASE_PRICE, "DUCAT_HAS_BASE_PRICE"),
+        .limit = if_given(line.limit, line.flags & DUCAT_HAS_LIMIT, "DUCAT_HAS_LIMIT")};
   }
   return cart;
 }

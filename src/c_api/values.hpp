@@ -24,6 +24,12 @@ inline Side to_side(ducat_side side) {
   return static_cast<Side>(side);
 }
 
+template <class Number>
+std::optional<Number> unless_null(const Number* number) {
+  return number == nullptr ? std::nullopt : std::optional(*number);
+}
+
+EconomySource to_source(const ducat_source* given);
 Terms to_terms(const ducat_terms* given);
 Reason to_reason(const ducat_reason* given);
 std::vector<Line> to_cart(const ducat_line* given, std::size_t count);

@@ -29,15 +29,18 @@ void check_all_give(const std::vector<ducat_code>& allowed, ducat_economy econom
 }
 
 void check_calls_with_arguments(const std::vector<ducat_code>& allowed, ducat_economy economy) {
-  check_all_give(allowed, economy, ducat_find_item, ducat_find_item_id, ducat_find_player,
-                 ducat_find_player_id, ducat_find_market, ducat_find_stat, ducat_find_mission,
-                 ducat_find_group, ducat_items, ducat_markets, ducat_item_name, ducat_market_name,
-                 ducat_quote, ducat_quote_cart, ducat_explain, ducat_buy, ducat_sell, ducat_buy_cart,
-                 ducat_sell_cart, ducat_make_offer, ducat_take, ducat_refund, ducat_login, ducat_logout,
-                 ducat_forget, ducat_complete, ducat_set_stat, ducat_add_stat, ducat_change_stats,
-                 ducat_report_population, ducat_join, ducat_add_influence, ducat_now, ducat_durable_event,
-                 ducat_apply, ducat_preview, ducat_set_quota, ducat_pin, ducat_unpin, ducat_freeze,
-                 ducat_thaw, ducat_reset_counters, ducat_reset_marks, ducat_get_status, ducat_metrics);
+  check_all_give(
+      allowed, economy, ducat_find_item, ducat_find_item_id, ducat_find_player, ducat_find_player_id,
+      ducat_find_market, ducat_find_stat, ducat_find_mission, ducat_find_group, ducat_items, ducat_markets,
+      ducat_item_name, ducat_market_name, ducat_quote, ducat_quote_cart, ducat_explain, ducat_buy, ducat_sell,
+      ducat_buy_cart, ducat_sell_cart, ducat_make_offer, ducat_take, ducat_refund, ducat_login, ducat_logout,
+      ducat_forget, ducat_complete, ducat_set_stat, ducat_add_stat, ducat_change_stats,
+      ducat_report_population, ducat_join, ducat_add_influence, ducat_now, ducat_durable_event, ducat_apply,
+      ducat_preview, ducat_set_quota, ducat_pin, ducat_unpin, ducat_freeze, ducat_thaw, ducat_reset_counters,
+      ducat_reset_marks, ducat_get_status, ducat_metrics, ducat_find_vendor, ducat_find_vendor_id,
+      ducat_find_listing, ducat_vendors, ducat_vendor_name, ducat_listing_name, ducat_quote_bill, ducat_wares,
+      ducat_ware_cost, ducat_make_purchase, ducat_offer_wares, ducat_buy_back, ducat_set_stock,
+      ducat_set_account, ducat_rename, ducat_apply_source, ducat_preview_source);
 }
 
 void check_every_call(ducat_code expected, ducat_economy economy) {
@@ -89,7 +92,7 @@ TEST_CASE_FIXTURE(CShop, "values out of range") {
   const ducat_line line = c_line(potion, 1);
   CHECK(ducat_buy_cart(economy, alice, &line, SIZE_MAX, nullptr, &receipt) == DUCAT_BAD_ARGUMENT);
   CHECK(buy(INT64_MIN) == DUCAT_BAD_QUANTITY);
-  terms.flags = 64;
+  terms.flags = 2 * DUCAT_HAS_WALLET;
   CHECK(buy(1) == DUCAT_BAD_ARGUMENT);
   CHECK(ducat_code_name(256) == std::string("unknown"));
 
@@ -105,8 +108,12 @@ TEST_CASE_FIXTURE(CShop, "values out of range") {
 }
 
 TEST_CASE_FIXTURE(CShop, "a term without its flag") {
-  for (ducat_terms unflagged :
-       {ducat_terms{.modifier = 0.9}, {.quality = 0.5}, {.limit = 5000}, {.paid = 3}}) {
+  for (ducat_terms unflagged : {ducat_terms{.modifier = 0.9},
+                                {.quality = 0.5},
+                                {.limit = 5000},
+                                {.paid = 3},
+                                {.base_price = 9},
+                                {.wallet = 5000}}) {
     unflagged.size = sizeof unflagged;
     CHECK(ducat_buy(economy, alice, potion, 1, &unflagged, &receipt) == DUCAT_BAD_ARGUMENT);
     CHECK(std::string_view(ducat_last_error()).find("flags lacks DUCAT_HAS_") != std::string_view::npos);
