@@ -18,7 +18,7 @@
 #define lua_setuservalue lua_setfenv
 #endif
 
-/* The userdata. Its user value caches names as handles, so that a quote takes no lock. */
+/* The userdata. Its user value caches names as handles. */
 typedef struct Economy {
   ducat_economy handle;
   pid_t process; /* that opened it */
@@ -62,8 +62,8 @@ typedef struct Method {
 } Method;
 
 /* Each ends with a NULL name. */
-extern const Method lifetime_methods[], price_methods[], trade_methods[], player_methods[],
-    operator_methods[];
+extern const Method lifetime_methods[], price_methods[], ware_methods[], trade_methods[], offer_methods[],
+    purchase_methods[], player_methods[], operator_methods[];
 
 /* ducat.open, run as a method of the new userdata. */
 int open_economy(Call* call);
@@ -107,6 +107,10 @@ void set_text(lua_State* lua, const char* key, const char* value);
 void set_flag(lua_State* lua, const char* key, bool value);
 /* The total under `key`, or else the code's name under `code_key`. */
 void set_price(lua_State* lua, const char* key, const char* code_key, ducat_code code, int64_t total);
+/* A table of amounts by name. */
+void set_amounts(lua_State* lua, const char* key, const ducat_amount* const* amounts, size_t count);
+/* Sets `lines`, `totals` and `costs`. */
+void set_bill(lua_State* lua, const ducat_bill* bill);
 /* Pops a value onto the end of the list below it. */
 void append(lua_State* lua);
 /* Pushes what `build` makes of a reply that ducat owns. No finalizer can replace the reply meanwhile. */
@@ -117,16 +121,25 @@ int push_reply(Call* call, lua_CFunction build, void* reply);
 void forget_names(Call* call);
 ducat_item read_item(Call* call, int index);
 ducat_player read_player(Call* call, int index);
-ducat_player read_player_afresh(Call* call, int index);
+ducat_vendor read_vendor(Call* call, int index);
 ducat_stat read_stat(Call* call, int index);
 ducat_mission read_mission(Call* call, int index);
 /* For these, nil is the empty handle. */
 ducat_player read_anyone(Call* call, int index);
 ducat_market read_market(Call* call, int index);
 ducat_group read_group(Call* call, int index);
+ducat_listing read_listing(Call* call, int index);
+/* Sets `item` and, if there is one, `listing` in the table at the top. Only inside push_reply. */
+void set_names(Call* call, ducat_item item, ducat_listing listing);
 /* The items of a family or, with NULL, all. */
 int push_item_names(Call* call, const char* family);
 int push_market_names(Call* call);
+int push_vendor_names(Call* call);
+
+/* ---- source.c ---- */
+
+/* From the fields economy_file, economy_text, items and listings. Kept until the call ends. */
+const ducat_source* read_source(Call* call, int table);
 
 /* ---- orders.c ---- */
 
@@ -142,4 +155,5 @@ ducat_side read_side(Call* call, int index);
 const char* side_name(ducat_side side);
 ducat_terms read_terms(Call* call, int index);
 Order read_order(Call* call, int index);
+const ducat_line* lines_of(const Order* order);
 ducat_reason read_reason(Call* call, int index);

@@ -45,14 +45,14 @@ static void read_cluster(Call* call, int table, ducat_cluster_options* cluster) 
 
 static void read_options(Call* call, ducat_options* options, ducat_cluster_options* cluster) {
   expect_options(call, 2, "the options",
-                 " economy_file database_file manual_ticks now tick_interval stall_timeout queue_limit"
-                 " admin_channel log_level collect_log cluster ");
+                 " economy_file economy_text items listings database_file manual_ticks now tick_interval"
+                 " stall_timeout queue_limit admin_channel log_level collect_log cluster ");
   if (push_field(call, 2, "cluster")) {
     luaL_checkstack(call->lua, 32, NULL);
     read_cluster(call, lua_gettop(call->lua), cluster);
     options->cluster = cluster;
   }
-  options->economy_file = text_field(call, 2, "economy_file");
+  options->source = read_source(call, 2);
   options->database_file = text_field(call, 2, "database_file");
   options->tick_interval_ms = seconds_field_as_ms(call, 2, "tick_interval");
   options->stall_timeout_ms = seconds_field_as_ms(call, 2, "stall_timeout");

@@ -20,8 +20,7 @@ static int run_method(lua_State* lua, Economy* self, int (*run)(Call*)) {
       lua_pushstring(lua, ducat_code_name(call.code));
       return 3;
     }
-    /* A cached player has been forgotten, perhaps by an operator. The name is still good. */
-    forget_names(&call);
+    /* An operator has forgotten the player since the name was looked up. The name is still good. */
   }
 }
 
@@ -50,7 +49,7 @@ static int finalize(lua_State* lua) {
   Economy* self = luaL_checkudata(lua, 1, economy_type);
   if (is_inherited(self)) return 0;
   ducat_close(self->handle);
-  for (Outcome unread; outcomes_take(&self->outcomes, &unread);) continue;
+  while (outcomes_take(&self->outcomes) != NULL) continue;
   return 0;
 }
 
@@ -60,7 +59,8 @@ static void set_function(lua_State* lua, const char* key, lua_CFunction function
 }
 
 DUCAT_C_API int luaopen_ducat(lua_State* lua) {
-  const Method* const groups[] = {lifetime_methods, price_methods,    trade_methods,
+  const Method* const groups[] = {lifetime_methods, price_methods,    ware_methods,
+                                  trade_methods,    offer_methods,    purchase_methods,
                                   player_methods,   operator_methods, NULL};
   luaL_newmetatable(lua, economy_type);
   lua_newtable(lua);

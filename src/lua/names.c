@@ -1,9 +1,17 @@
 /* Scripts pass names and ids. The handle of each is kept as an 8-byte string. */
 #include "lua/call.h"
 
-typedef enum Kind { item_kind = 1, player_kind, market_kind, stat_kind, mission_kind, group_kind } Kind;
+typedef enum Kind {
+  item_kind = 1,
+  market_kind,
+  vendor_kind,
+  listing_kind,
+  stat_kind,
+  mission_kind,
+  group_kind
+} Kind;
 
-/* Players come and go without end, so the cache starts afresh at this size. */
+/* Groups come and go without end, so the cache starts afresh at this size. */
 enum { most_cached_names = 200000 };
 
 void forget_names(Call* call) {
@@ -17,13 +25,15 @@ void forget_names(Call* call) {
 }
 
 static uint64_t resolve(Call* call, Kind kind, int index) {
-  static const char* const kind_names[] = {"", "item", "player", "market", "stat", "mission", "group"};
+  static const char* const kind_names[] = {"",        "item", "market",  "vendor",
+                                           "listing", "stat", "mission", "group"};
   const char* name = read_text(call, index, kind_names[kind]);
   if (call->code != DUCAT_OK) return 0;
   union {
     uint64_t bits;
     ducat_item item;
-    ducat_player player;
+    ducat_vendor vendor;
+    ducat_listing listing;
     ducat_market market;
     ducat_stat stat;
     ducat_mission mission;
@@ -31,7 +41,8 @@ static uint64_t resolve(Call* call, Kind kind, int index) {
   } found = {0};
   switch (kind) {
     case item_kind: call->code = ducat_find_item(call->economy, name, &found.item); break;
-    case player_kind: call->code = ducat_find_player(call->economy, name, &found.player); break;
+    case vendor_kind: call->code = ducat_find_vendor(call->economy, name, &found.vendor); break;
+    case listing_kind: call->code = ducat_find_listing(call->economy, name, &found.listing); break;
     case market_kind: call->code = ducat_find_market(call->economy, name, &found.market); break;
     case stat_kind: call->code = ducat_find_stat(call->economy, name, &found.stat); break;
     case mission_kind: call->code = ducat_find_mission(call->economy, name, &found.mission); break;
@@ -53,7 +64,8 @@ static uint64_t read_handle(Call* call, Kind kind, int index) {
   uint64_t cached = 0;
   if (!lua_isnil(lua, -1)) memcpy(&cached, lua_tostring(lua, -1), sizeof cached);
   /* A new file may give such a name to another. One that it merely drops still means what it did. */
-  const bool may_move = (kind == item_kind || kind == market_kind) && call->code == DUCAT_OK;
+  const bool may_move =
+      (kind == item_kind || kind == market_kind || kind == vendor_kind) && call->code == DUCAT_OK;
   if (cached == 0 || may_move) bits = resolve(call, kind, name);
   if (bits == 0 && cached != 0) {
     if (may_move) call->code = DUCAT_OK;
@@ -74,12 +86,16 @@ static uint64_t read_optional_handle(Call* call, Kind kind, int index) {
 
 ducat_item read_item(Call* call, int index) { return (ducat_item){read_handle(call, item_kind, index)}; }
 
+/* Never cached: a rename, which may come from an operator or another node, gives the name to someone else. */
 ducat_player read_player(Call* call, int index) {
-  return (ducat_player){read_handle(call, player_kind, index)};
+  const char* name = read_text(call, index, "player");
+  ducat_player player = {0};
+  ASK(call, ducat_find_player(call->economy, name, &player));
+  return player;
 }
 
-ducat_player read_player_afresh(Call* call, int index) {
-  return (ducat_player){resolve(call, player_kind, index)};
+ducat_vendor read_vendor(Call* call, int index) {
+  return (ducat_vendor){read_handle(call, vendor_kind, index)};
 }
 
 ducat_stat read_stat(Call* call, int index) { return (ducat_stat){read_handle(call, stat_kind, index)}; }
@@ -89,7 +105,7 @@ ducat_mission read_mission(Call* call, int index) {
 }
 
 ducat_player read_anyone(Call* call, int index) {
-  return (ducat_player){read_optional_handle(call, player_kind, index)};
+  return lua_isnil(call->lua, index) ? (ducat_player){0} : read_player(call, index);
 }
 
 ducat_market read_market(Call* call, int index) {
@@ -100,23 +116,38 @@ ducat_group read_group(Call* call, int index) {
   return (ducat_group){read_optional_handle(call, group_kind, index)};
 }
 
-typedef struct Listing {
+ducat_listing read_listing(Call* call, int index) {
+  return (ducat_listing){read_optional_handle(call, listing_kind, index)};
+}
+
+void set_names(Call* call, ducat_item item, ducat_listing listing) {
+  const char* name = NULL;
+  if (ASK(call, ducat_item_name(call->economy, item, &name))) set_text(call->lua, "item", name);
+  if (listing.bits != 0 && ASK(call, ducat_listing_name(call->economy, listing, &name)))
+    set_text(call->lua, "listing", name);
+}
+
+/* One of the three lists is set. */
+typedef struct Handles {
   Call* call;
-  const ducat_item* items; /* NULL: `markets` */
+  const ducat_item* items;
   const ducat_market* markets;
+  const ducat_vendor* vendors;
   size_t count;
-} Listing;
+} Handles;
+
+static ducat_code name_at(const Handles* handles, size_t at, const char** name) {
+  const ducat_economy economy = handles->call->economy;
+  if (handles->items != NULL) return ducat_item_name(economy, handles->items[at], name);
+  if (handles->markets != NULL) return ducat_market_name(economy, handles->markets[at], name);
+  return ducat_vendor_name(economy, handles->vendors[at], name);
+}
 
 static int build_names(lua_State* lua) {
-  const Listing* listing = lua_touserdata(lua, 1);
-  Call* call = listing->call;
+  const Handles* handles = lua_touserdata(lua, 1);
   lua_newtable(lua);
-  for (size_t at = 0; at < listing->count; ++at) {
-    const char* name = NULL;
-    if (!ASK(call, listing->items ? ducat_item_name(call->economy, listing->items[at], &name)
-                                  : ducat_market_name(call->economy, listing->markets[at], &name))) {
-      break;
-    }
+  const char* name = NULL;
+  for (size_t at = 0; at < handles->count && ASK(handles->call, name_at(handles, at, &name)); ++at) {
     lua_pushstring(lua, name);
     append(lua);
   }
@@ -124,13 +155,19 @@ static int build_names(lua_State* lua) {
 }
 
 int push_item_names(Call* call, const char* family) {
-  Listing listing = {.call = call};
-  if (!ASK(call, ducat_items(call->economy, family, &listing.items, &listing.count))) return 0;
-  return push_reply(call, build_names, &listing);
+  Handles handles = {.call = call};
+  if (!ASK(call, ducat_items(call->economy, family, &handles.items, &handles.count))) return 0;
+  return push_reply(call, build_names, &handles);
 }
 
 int push_market_names(Call* call) {
-  Listing listing = {.call = call};
-  if (!ASK(call, ducat_markets(call->economy, &listing.markets, &listing.count))) return 0;
-  return push_reply(call, build_names, &listing);
+  Handles handles = {.call = call};
+  if (!ASK(call, ducat_markets(call->economy, &handles.markets, &handles.count))) return 0;
+  return push_reply(call, build_names, &handles);
+}
+
+int push_vendor_names(Call* call) {
+  Handles handles = {.call = call};
+  if (!ASK(call, ducat_vendors(call->economy, &handles.vendors, &handles.count))) return 0;
+  return push_reply(call, build_names, &handles);
 }

@@ -16,6 +16,8 @@ static int build_change(lua_State* lua) {
     lua_newtable(lua);
     set_text(lua, "item", price->item);
     set_text(lua, "market", price->market);
+    if (price->vendor[0] != '\0') set_text(lua, "vendor", price->vendor);
+    if (price->listing[0] != '\0') set_text(lua, "listing", price->listing);
     set_text(lua, "side", side_name(price->side));
     set_price(lua, "before", "before_code", price->before_code, price->before);
     set_price(lua, "after", "after_code", price->after_code, price->after);
@@ -25,18 +27,29 @@ static int build_change(lua_State* lua) {
   return 1;
 }
 
+/* A file's name, or a table. */
+static const ducat_source* read_new_economy(Call* call) {
+  if (lua_istable(call->lua, 2)) {
+    expect_options(call, 2, "the source", " economy_file economy_text items listings ");
+    return read_source(call, 2);
+  }
+  ducat_source* source = scratch(call, 1, sizeof *source);
+  *source = (ducat_source){.size = sizeof *source, .file = read_text(call, 2, "the file")};
+  return source;
+}
+
 static int apply_method(Call* call) {
-  const char* file = read_text(call, 2, "the file");
+  const ducat_source* source = read_new_economy(call);
   const ducat_reason reason = read_reason(call, 3);
   ducat_config_change change = {.size = sizeof change};
-  if (!ASK(call, ducat_apply(call->economy, file, &reason, &change))) return 0;
+  if (!ASK(call, ducat_apply_source(call->economy, source, &reason, &change))) return 0;
   return push_reply(call, build_change, &change);
 }
 
 static int preview_method(Call* call) {
-  const char* file = read_text(call, 2, "the file");
+  const ducat_source* source = read_new_economy(call);
   ducat_config_change change = {.size = sizeof change};
-  if (!ASK(call, ducat_preview(call->economy, file, &change))) return 0;
+  if (!ASK(call, ducat_preview_source(call->economy, source, &change))) return 0;
   return push_reply(call, build_change, &change);
 }
 

@@ -13,21 +13,39 @@ static uint64_t flag_if_given(Call* call, int table, const char* key, uint64_t f
   return flag;
 }
 
+static ducat_listing listing_field(Call* call, int table) {
+  if (!push_field(call, table, "listing")) return (ducat_listing){0};
+  const ducat_listing listing = read_listing(call, -1);
+  lua_pop(call->lua, 1);
+  return listing;
+}
+
 ducat_terms read_terms(Call* call, int index) {
   ducat_terms terms = {.size = sizeof terms};
-  if (!expect_options(call, index, "the terms", " market modifier quality limit paid id flat bound "))
+  if (!expect_options(call, index, "the terms",
+                      " market vendor listing base_price modifier quality limit wallet paid id flat bound "))
     return terms;
   if (push_field(call, index, "market")) {
     terms.market = read_market(call, -1);
     lua_pop(call->lua, 1);
   }
+  if (push_field(call, index, "vendor")) {
+    terms.vendor = read_vendor(call, -1);
+    lua_pop(call->lua, 1);
+  }
+  terms.listing = listing_field(call, index);
+  terms.base_price = number_field(call, index, "base_price", 0);
+  terms.wallet = whole_field(call, index, "wallet", 0);
   terms.modifier = number_field(call, index, "modifier", 1);
   terms.quality = number_field(call, index, "quality", 1);
   terms.limit = whole_field(call, index, "limit", 0);
   terms.paid = whole_field(call, index, "paid", 0);
   terms.id = text_field(call, index, "id");
   terms.flags = flag_if_given(call, index, "limit", DUCAT_HAS_LIMIT) |
-                flag_if_given(call, index, "paid", DUCAT_HAS_PAID) | DUCAT_HAS_MODIFIER | DUCAT_HAS_QUALITY;
+                flag_if_given(call, index, "paid", DUCAT_HAS_PAID) |
+                flag_if_given(call, index, "base_price", DUCAT_HAS_BASE_PRICE) |
+                flag_if_given(call, index, "wallet", DUCAT_HAS_WALLET) | DUCAT_HAS_MODIFIER |
+                DUCAT_HAS_QUALITY;
   if (flag_field(call, index, "flat")) terms.flags |= DUCAT_FLAT;
   if (flag_field(call, index, "bound")) terms.flags |= DUCAT_BOUND;
   return terms;
@@ -37,7 +55,7 @@ static ducat_line read_line(Call* call, int cart, size_t at) {
   lua_State* lua = call->lua;
   lua_rawgeti(lua, cart, (int)at + 1);
   const int table = lua_gettop(lua);
-  if (!expect_options(call, table, "a cart's line", " item quantity quality ") ||
+  if (!expect_options(call, table, "a cart's line", " item quantity quality listing base_price limit ") ||
       !push_field(call, table, "item")) {
     luaL_error(lua, "ducat: line %d of the cart has no item", (int)at + 1);
   }
@@ -45,6 +63,11 @@ static ducat_line read_line(Call* call, int cart, size_t at) {
       .size = sizeof line, .item = read_item(call, -1), .quantity = 1, .flags = DUCAT_HAS_QUALITY};
   if (push_field(call, table, "quantity")) line.quantity = read_quantity(call, -1);
   line.quality = number_field(call, table, "quality", 1);
+  line.listing = listing_field(call, table);
+  line.base_price = number_field(call, table, "base_price", 0);
+  line.limit = whole_field(call, table, "limit", 0);
+  line.flags |= flag_if_given(call, table, "base_price", DUCAT_HAS_BASE_PRICE) |
+                flag_if_given(call, table, "limit", DUCAT_HAS_LIMIT);
   lua_settop(lua, table - 1);
   return line;
 }
@@ -68,6 +91,8 @@ Order read_order(Call* call, int index) {
   }
   return order;
 }
+
+const ducat_line* lines_of(const Order* order) { return order->cart != NULL ? order->cart : &order->single; }
 
 ducat_reason read_reason(Call* call, int index) {
   ducat_reason reason = {.size = sizeof reason};

@@ -12,6 +12,7 @@ typedef struct Outcome {
   int64_t ticket;
   ducat_code code;
   ducat_receipt receipt;
+  void* bill_copy; /* what the receipt points to */
   char message[256];
 } Outcome;
 
@@ -19,11 +20,14 @@ typedef struct Outcomes {
   pthread_mutex_t lock;
   Outcome* first;
   Outcome* last;
+  Outcome* taken;
   int64_t tickets; /* issued so far */
 } Outcomes;
 
-/* Made before the order is sent, so that its arrival needs no memory. NULL if there is none. */
+/* Made before the order is sent, so that its arrival cannot be lost for want of memory. NULL if there is
+ * none. */
 Outcome* outcome_expect(Outcomes* outcomes);
 /* A ducat_on_receipt, whose user is the expected outcome. */
 void outcome_arrive(void* expected, ducat_code code, const ducat_receipt* receipt, const char* message);
-bool outcomes_take(Outcomes* outcomes, Outcome* oldest);
+/* The oldest, which lasts until the next call, or NULL. */
+Outcome* outcomes_take(Outcomes* outcomes);

@@ -13,6 +13,18 @@ static int logout_method(Call* call) { return record_for_player(call, ducat_logo
 
 static int forget_method(Call* call) { return record_for_player(call, ducat_forget); }
 
+static int give_name(Call* call, ducat_code (*give)(ducat_economy, ducat_player, const char*),
+                     const char* what) {
+  const ducat_player player = read_player(call, 2);
+  const char* name = read_text(call, 3, what);
+  ASK(call, give(call->economy, player, name));
+  return 0;
+}
+
+static int set_account_method(Call* call) { return give_name(call, ducat_set_account, "account"); }
+
+static int rename_method(Call* call) { return give_name(call, ducat_rename, "the new name"); }
+
 static int complete_method(Call* call) {
   const ducat_player player = read_player(call, 2);
   const ducat_mission mission = read_mission(call, 3);
@@ -124,7 +136,6 @@ static int import_players_method(Call* call) {
                                           missions.count};
     lua_pop(call->lua, 1);
   }
-  forget_names(call); /* a forgotten name that comes back gets a new handle */
   ASK(call, ducat_import_players(call->economy, players, count));
   return 0;
 }
@@ -132,6 +143,8 @@ static int import_players_method(Call* call) {
 const Method player_methods[] = {{"login", login_method},
                                  {"logout", logout_method},
                                  {"forget", forget_method},
+                                 {"set_account", set_account_method},
+                                 {"rename", rename_method},
                                  {"complete", complete_method},
                                  {"set_stat", set_stat_method},
                                  {"add_stat", add_stat_method},

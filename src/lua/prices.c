@@ -20,6 +20,25 @@ static int quote_method(Call* call) {
   return 1;
 }
 
+static int build_bill(lua_State* lua) {
+  const ducat_bill* bill = lua_touserdata(lua, 1);
+  lua_newtable(lua);
+  set_whole(lua, "total", bill->totals[0]->amount);
+  set_bill(lua, bill);
+  return 1;
+}
+
+static int bill_method(Call* call) {
+  const ducat_side side = read_side(call, 2);
+  const ducat_player player = read_anyone(call, 3);
+  const Order order = read_order(call, 4);
+  ducat_bill bill = {.size = sizeof bill};
+  if (!ASK(call,
+           ducat_quote_bill(call->economy, side, player, lines_of(&order), order.count, &order.terms, &bill)))
+    return 0;
+  return push_reply(call, build_bill, &bill);
+}
+
 /* Brings the rows of a shop list up to date, and pushes a list of those that changed. */
 static int refresh_rows(Call* call, int list) {
   lua_State* lua = call->lua;
@@ -109,6 +128,9 @@ static int build_explanation(lua_State* lua) {
   set_number(lua, "after_guard", explanation->after_guard);
   set_number(lua, "quality", explanation->quality);
   set_whole(lua, "total", explanation->total);
+  if (explanation->vendor[0] != '\0') set_text(lua, "vendor", explanation->vendor);
+  set_whole(lua, "bundle", explanation->bundle);
+  set_amounts(lua, "costs", explanation->costs, explanation->cost_count);
   if (explanation->refusal != DUCAT_OK) set_text(lua, "refusal", ducat_code_name(explanation->refusal));
   return 1;
 }
@@ -123,10 +145,7 @@ static int explain_method(Call* call) {
   return push_reply(call, build_explanation, &explanation);
 }
 
-const Method price_methods[] = {{"items", items_method},
-                                {"markets", push_market_names},
-                                {"quote", quote_method},
-                                {"prices", prices_method},
-                                {"changes", changes_method},
-                                {"explain", explain_method},
-                                {NULL, NULL}};
+const Method price_methods[] = {{"items", items_method},     {"markets", push_market_names},
+                                {"quote", quote_method},     {"bill", bill_method},
+                                {"prices", prices_method},   {"changes", changes_method},
+                                {"explain", explain_method}, {NULL, NULL}};

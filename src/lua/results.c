@@ -38,6 +38,23 @@ void set_price(lua_State* lua, const char* key, const char* code_key, ducat_code
   set_text(lua, code_key, priced ? NULL : ducat_code_name(code));
 }
 
+void set_amounts(lua_State* lua, const char* key, const ducat_amount* const* amounts, size_t count) {
+  lua_createtable(lua, 0, (int)count);
+  for (size_t at = 0; at < count; ++at) set_whole(lua, amounts[at]->name, amounts[at]->amount);
+  lua_setfield(lua, -2, key);
+}
+
+void set_bill(lua_State* lua, const ducat_bill* bill) {
+  lua_createtable(lua, (int)bill->line_count, 0);
+  for (size_t at = 0; at < bill->line_count; ++at) {
+    push_whole(lua, bill->lines[at]);
+    append(lua);
+  }
+  lua_setfield(lua, -2, "lines");
+  set_amounts(lua, "totals", bill->totals, bill->total_count);
+  set_amounts(lua, "costs", bill->costs, bill->cost_count);
+}
+
 void append(lua_State* lua) { lua_rawseti(lua, -2, (int)lua_rawlen(lua, -2) + 1); }
 
 int push_reply(Call* call, lua_CFunction build, void* reply) {

@@ -22,8 +22,10 @@ local function raises(words, ...)
   end
 end
 
-local function test(name, body)
-  local shop = assert(ducat.open({economy_file = economy_file, now = start, collect_log = true}))
+local vendors_file = economy_file:gsub("economy%.toml$", "vendors.toml")
+
+local function test(name, body, file)
+  local shop = assert(ducat.open({economy_file = file or economy_file, now = start, collect_log = true}))
   local fine, problem = xpcall(function() body(shop) end, debug.traceback)
   shop:close()
   if not fine then
@@ -95,6 +97,112 @@ test("what players do", function(shop)
   same(shop:quote("buy", "12", "sword"), 257)
   assert(shop:forget("12") and shop:import_players({{name = "12", stats = {gold = 900}}}))
   same(shop:quote("buy", "12", "sword"), 259)
+end)
+
+local function spelled(amounts)
+  local words = {}
+  for name, amount in pairs(amounts) do words[#words + 1] = name .. ":" .. amount end
+  table.sort(words)
+  return table.concat(words, " ")
+end
+
+test("a vendor's window, offers and explanations", function(shop)
+  same(table.concat(shop:vendors(), " "), "bertha 42")
+  same(#shop:wares(nil, 42), 0)
+  refused("unknown_vendor", shop:wares(nil, "nobody"))
+  assert(shop:buy("alice", "potion", 2, {vendor = "bertha"}))
+  local wares = assert(shop:wares("alice", "bertha"))
+  local potion, arrow, barter = wares[1], wares[2], wares[4]
+  same(table.concat({potion.item, potion.buy.price, potion.sell.price, potion.buy.left}, " "), "potion 80 30 3")
+  assert(potion.buy.more_at == start + 3600 and potion.buy.base_price == 80 and potion.buy.change == 0)
+  same(arrow.bundle .. arrow.sell.code .. tostring(arrow.sell.price or arrow.buy.left), "200not_tradednil")
+  same(barter.listing .. barter.costs[2].name .. barter.costs[2].amount .. wares[5].buy.currency, "barteriron2honor")
+  assert(barter.costs[2].is_item and not barter.costs[1].is_item)
+  assert(shop:set_stock("bertha", "potion", 0))
+  local sold_out = shop:wares(nil, "bertha")[1].buy
+  same(sold_out.code .. sold_out.price, "limit_reached80")
+
+  local offer = assert(shop:offer_wares("buy", "alice", "bertha"))
+  same(offer.lines[2].item .. offer.lines[2].bundle .. offer.lines[4].listing, "arrow200barter")
+  same(shop:take(offer, "helm", 1, {listing = "barter"}).total, 500)
+  local why = assert(shop:explain("buy", nil, "helm", {vendor = "bertha", listing = "barter"}))
+  same(why.vendor .. why.bundle .. spelled(why.costs), "bertha1badge:3 iron:2")
+end, vendors_file)
+
+test("a bill is the same in a quote, a receipt and an outcome", function(shop)
+  local cart = {{item = "helm", quantity = 2, listing = "barter"}, {item = "cape", quantity = 3, limit = 3 * 6 - 1},
+    {item = "potion", base_price = 250}}
+  local terms = {vendor = "bertha"}
+  refused("price_changed", shop:buy("alice", cart, terms))
+  cart[2].limit = 3 * 6
+  local bills = {assert(shop:bill("buy", "alice", cart, terms)), (assert(shop:buy("alice", cart, terms)))}
+  assert(shop:buy_async("alice", cart, terms) and shop:close())
+  bills[3] = assert(shop:next_outcome().receipt)
+  for _, bill in ipairs(bills) do
+    same(bill.total, 2 * 500 + 250)
+    same(table.concat(bill.lines, " "), "1000 18 250")
+    same(spelled(bill.totals) .. " + " .. spelled(bill.costs), "gold:1250 honor:18 + badge:6 iron:4")
+  end
+end, vendors_file)
+
+test("wallets, buy-backs and purchases", function(shop)
+  refused("cannot_afford", shop:buy("alice", "potion", 1, {wallet = 0}))
+  same(shop:quote("buy", nil, "potion", 2, {base_price = 250}), 500)
+  assert(shop:sell("alice", "potion", 3, {vendor = "bertha", id = "sale"}))
+  refused("cannot_afford", shop:buy_back("sale", nil, 3 * 30 - 1))
+  same(shop:buy_back("sale", 2).total, 2 * 30)
+
+  local terms, purse = {vendor = "bertha", listing = "barter"}, {wallet = 1499}
+  local purchase = {id = "p", item = "helm", quantity = 3, shown_total = 1500, terms = terms}
+  refused("cannot_afford", shop:purchase("alice", purchase, purse, 2))
+  purse.wallet = 2000
+  local delivery = assert(shop:purchase("alice", purchase, purse, 2))
+  same(delivery.units .. spelled(delivery.costs) .. purchase.stage, "2badge:6 iron:4delivered")
+  same(purchase.is_open, false)
+  same(shop:purchase("alice", purchase, purse, 2).units, 0)
+  same(purse.wallet, 2000 - 2 * 500)
+  raises("the purchase has no shown_total", shop.purchase, shop, "alice", {id = "q", item = "helm"}, purse, 1)
+  raises("the purse must be a table", shop.purchase, shop, "alice", purchase, 2000, 1)
+end, vendors_file)
+
+test("an account shares a limit, and a rename frees the old name", function(shop)
+  assert(shop:buy("alice", "ticket", 2) and shop:set_account("alice", 9) and shop:set_account("bob", "9"))
+  refused("limit_reached", shop:buy("bob", "ticket"))
+  assert(shop:rename("alice", "alicia"))
+  refused("limit_reached", shop:buy("alicia", "ticket"))
+  same(shop:buy("alice", "ticket").total, 10)
+end, vendors_file)
+
+test("text and rows", function()
+  local source = {
+    economy_text = "vendors.gorn.buys = ['raw']",
+    items = {{name = "default:iron", id = 501, price = 1.125, tags = {"raw", "metal"}}, {name = 'a, "b"', price = 40}},
+    listings = {{vendor = "gorn", item = 'a, "b"', price = 30, sell_price = false, cost = {[501] = 2, badge = 3}}},
+  }
+  for number = 1, 100 do source.listings[number + 1] = {vendor = 7, item = 501, listing = number, price = number} end
+  local shop = assert(ducat.open(source))
+  same(shop:quote("buy", nil, 501, 8), 9)
+  same(shop:quote("sell", nil, 501, 16, {vendor = "gorn"}), 9)
+  same(shop:wares(nil, 7)[100].buy.price, 100)
+  same(spelled(shop:bill("buy", nil, 'a, "b"', 1, {vendor = "gorn"}).costs), "badge:3 default:iron:2")
+  refused("not_traded", shop:quote("sell", nil, 'a, "b"', 1, {vendor = "gorn"}))
+
+  source.listings[101].price = 99
+  local moved = assert(shop:preview(source)).prices[1]
+  same(table.concat({moved.vendor, moved.listing, moved.before, moved.after}, " "), "7 100 100 99")
+  assert(shop:apply(source))
+  source.listings[3].item = "cake"
+  local result, message, code = shop:apply(source)
+  refused("bad_config", result, message, code)
+  assert(message:find(":4") and message:find("cake"), message)
+  refused("bad_config", shop:apply({}))
+  same(shop:wares(nil, 7)[100].buy.price, 99)
+  raises("price in row 1 of items must be a finite", shop.apply, shop, {items = {{name = "a", price = 0 / 0}}})
+  raises("cost in row 1 of listings must be a number", shop.apply, shop, {listings = {{cost = {"badge"}}}})
+  raises("row 2 of items must be a table", shop.apply, shop, {items = {{name = "a"}, "b"}})
+  assert(shop:apply({items = "name,price\npotion,5\n", listings = {}}))
+  same(shop:quote("buy", nil, "potion") .. #shop:vendors(), "50")
+  assert(shop:close())
 end)
 
 test("64-bit ids", function(shop)
