@@ -9,6 +9,7 @@ from pathlib import Path
 ECONOMY = """
 items.health_potion.price = 100
 items."wolf pelt é" = { price = 50, for_sale = false }
+vendors.alchemist.listings = [{ item = "health_potion" }, { item = "wolf pelt é" }]
 rules.demand = { type = "demand", per_buy = 1.01, per_sell = 0.995 }
 """
 UP, DOWN = Fraction("1.01"), Fraction("0.995")
@@ -19,7 +20,7 @@ def expected_visit(price: Fraction) -> str:
     earned = floor(price / 2 * UP**5 * (1 + DOWN))
     return (f"health_potion: buy {ceil(price)}, sell {floor(price / 2)}\n"
             "wolf pelt é: buy -, sell 25\n"
-            f"bought 5 for {cost}\ncannot buy 50: price_changed\n"
+            f"bought 5 for {cost}\ncannot buy 50: cannot_afford\n"
             f"sold 2 for {earned}\nwallet: {1000 - cost + earned}\n")
 
 

@@ -11,28 +11,29 @@ static void must(ducat_code code) {
   exit(1);
 }
 
-static void show_price(const char* label, ducat_code code, int64_t total) {
-  code == DUCAT_OK ? printf("%s %" PRId64, label, total) : printf("%s -", label);
+static void show_price(const char* label, const ducat_ware_side* side) {
+  side->code == DUCAT_OK ? printf("%s %" PRId64, label, side->price) : printf("%s -", label);
 }
 
-static void show_list(ducat_economy economy, ducat_player player) {
-  const ducat_item* items;
+static void show_window(ducat_economy economy, ducat_player player, ducat_vendor vendor) {
+  enum { rows = 20 };
+  ducat_ware wares[rows] = {{.size = sizeof *wares}};
   size_t count;
-  must(ducat_items(economy, NULL, &items, &count));
-  for (size_t at = 0; at < count; ++at) {
-    ducat_item_prices row = {.size = sizeof row, .item = items[at]};
+  must(ducat_wares(economy, player, vendor, wares, rows, NULL, &count));
+  for (size_t at = 0; at < count && at < rows; ++at) {
     const char* name;
-    must(ducat_prices(economy, player, &row, 1, NULL));
-    must(ducat_item_name(economy, row.item, &name));
+    must(ducat_item_name(economy, wares[at].item, &name));
     printf("%s", name);
-    show_price(": buy", row.buy_code, row.buy);
-    show_price(", sell", row.sell_code, row.sell);
+    show_price(": buy", &wares[at].buy);
+    show_price(", sell", &wares[at].sell);
     printf("\n");
   }
 }
 
-static void buy(ducat_economy economy, ducat_player player, ducat_item item, int quantity, int64_t* wallet) {
-  const ducat_terms terms = {.size = sizeof terms, .limit = *wallet, .flags = DUCAT_HAS_LIMIT};
+static void buy(ducat_economy economy, ducat_player player, ducat_vendor vendor, ducat_item item,
+                int quantity, int64_t* wallet) {
+  const ducat_terms terms = {
+      .size = sizeof terms, .flags = DUCAT_HAS_WALLET, .vendor = vendor, .wallet = *wallet};
   ducat_receipt receipt = {.size = sizeof receipt};
   const ducat_code code = ducat_buy(economy, player, item, quantity, &terms, &receipt);
   if (code == DUCAT_OK) {
@@ -51,18 +52,21 @@ int main(int argc, char** argv) {
   const ducat_options options = {.size = sizeof options, .economy_file = argv[1], .database_file = argv[2]};
   ducat_economy economy;
   ducat_player player;
+  ducat_vendor alchemist;
   ducat_item potion;
   int64_t wallet = 1000;
   must(ducat_open(&options, &economy));
   must(ducat_find_player(economy, "alice", &player));
+  must(ducat_find_vendor(economy, "alchemist", &alchemist));
   must(ducat_find_item(economy, "health_potion", &potion));
 
   must(ducat_login(economy, player));
-  show_list(economy, player);
-  buy(economy, player, potion, 5, &wallet);
-  buy(economy, player, potion, 50, &wallet);
+  show_window(economy, player, alchemist);
+  buy(economy, player, alchemist, potion, 5, &wallet);
+  buy(economy, player, alchemist, potion, 50, &wallet);
+  const ducat_terms terms = {.size = sizeof terms, .vendor = alchemist};
   ducat_receipt receipt = {.size = sizeof receipt};
-  if (ducat_sell(economy, player, potion, 2, NULL, &receipt) == DUCAT_OK) {
+  if (ducat_sell(economy, player, potion, 2, &terms, &receipt) == DUCAT_OK) {
     wallet += receipt.total;
     printf("sold 2 for %" PRId64 "\n", receipt.total);
   }

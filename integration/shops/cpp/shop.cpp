@@ -22,22 +22,24 @@ int main(int argc, char** argv) {
   ducat::Economy& economy = *opened;
   const ducat::Player player = economy.player("alice").value();
   const ducat::Item potion = economy.item("health_potion").value();
+  const ducat::Vendor alchemist = economy.vendor("alchemist").value();
   ducat::Money wallet = 1000;
 
   economy.login(player).value();
-  for (const ducat::ItemPrices& row : economy.prices(player, economy.items().value()).value()) {
-    std::cout << economy.name(row.item).value() << ": buy " << shown(row.buy) << ", sell " << shown(row.sell)
-              << '\n';
+  for (const ducat::Ware& ware : economy.wares(player, alchemist).value()) {
+    std::cout << economy.name(ware.item).value() << ": buy " << shown(ware.buy.price) << ", sell "
+              << shown(ware.sell.price) << '\n';
   }
   for (const int quantity : {5, 50}) {
-    if (const auto receipt = economy.buy(player, potion, quantity, ducat::at_most(wallet))) {
+    if (const auto receipt =
+            economy.buy(player, potion, quantity, ducat::at(alchemist).with_wallet(wallet))) {
       wallet -= receipt->total;
       std::cout << "bought " << quantity << " for " << receipt->total << '\n';
     } else {
       std::cout << "cannot buy " << quantity << ": " << ducat::to_string(receipt.code()) << '\n';
     }
   }
-  if (const auto receipt = economy.sell(player, potion, 2)) {
+  if (const auto receipt = economy.sell(player, potion, 2, ducat::at(alchemist))) {
     wallet += receipt->total;
     std::cout << "sold 2 for " << receipt->total << '\n';
   }

@@ -51,22 +51,27 @@ namespace Ducat
             return Marshal.PtrToStringUTF8(name);
         }
 
-        public ItemPrices[] Prices(ulong player, string family = null)
+        public ulong Vendor(string name)
         {
-            Check(ducat_items(handle, family, out IntPtr items, out UIntPtr count));
-            var list = new ItemPrices[(int)count];
-            for (int at = 0; at < list.Length; ++at)
-            {
-                list[at].Size = SizeOf<ItemPrices>();
-                list[at].Item = (ulong)Marshal.ReadInt64(items, at * sizeof(ulong));
-            }
-            Check(ducat_prices(handle, player, list, count, IntPtr.Zero));
-            return list;
+            Check(ducat_find_vendor(handle, name, out ulong vendor));
+            return vendor;
         }
 
-        public long Quote(Side side, ulong player, ulong item, long quantity)
+        public Ware[] Wares(ulong player, ulong vendor)
         {
-            Check(ducat_quote(handle, side, player, item, quantity, IntPtr.Zero, out long total));
+            for (var list = new Ware[32]; ;)
+            {
+                list[0].Size = SizeOf<Ware>();
+                Check(ducat_wares(handle, player, vendor, list, (UIntPtr)list.Length, IntPtr.Zero, out UIntPtr count));
+                bool fits = (int)count <= list.Length;
+                Array.Resize(ref list, (int)count);
+                if (fits) return list;
+            }
+        }
+
+        public long Quote(Side side, ulong player, ulong item, long quantity, Terms terms)
+        {
+            Check(ducat_quote(handle, side, player, item, quantity, ref terms, out long total));
             return total;
         }
 

@@ -7,14 +7,18 @@ namespace Ducat
     public enum Side { Buy, Sell }
 
     [Flags]
-    public enum TermFlags : ulong { Flat = 1, Bound = 2, HasModifier = 4, HasQuality = 8, HasLimit = 16, HasPaid = 32 }
+    public enum TermFlags : ulong
+    {
+        Flat = 1, Bound = 2, HasModifier = 4, HasQuality = 8, HasLimit = 16, HasPaid = 32, HasBasePrice = 64,
+        HasWallet = 128,
+    }
 
     public enum Code
     {
         Ok, UnknownMarket, IdConflict, BadModifier, UnknownItem, NotTraded, BadQuantity, MixedCurrency,
         LimitReached, TooMany, TooLarge, PriceChanged, UnknownOrder, Frozen, OfferExpired, Unavailable,
         BadArgument, BadHandle, BadConfig, BadDatabase, DatabaseInUse, IoError, PermissionDenied, Closed,
-        TimedOut, Malformed, Internal,
+        TimedOut, Malformed, Internal, UnknownVendor, CannotAfford,
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -36,25 +40,45 @@ namespace Ducat
         public long Limit, Paid;
         [MarshalAs(UnmanagedType.LPUTF8Str)] public string Id;
         public TermFlags Flags;
+        public ulong Vendor, Listing;
+        public double BasePrice;
+        public long Wallet;
 
-        public static Terms With(long? limit = null, string id = null)
+        public static Terms At(ulong vendor, long? limit = null, long? wallet = null, string id = null)
         {
             Economy.Check(Native.ducat_default_terms(out Terms terms, Native.SizeOf<Terms>()));
             if (limit.HasValue) terms.Flags |= TermFlags.HasLimit;
+            if (wallet.HasValue) terms.Flags |= TermFlags.HasWallet;
+            terms.Vendor = vendor;
             terms.Limit = limit ?? 0;
+            terms.Wallet = wallet ?? 0;
             terms.Id = id;
             return terms;
         }
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public struct ItemPrices
+    public struct WareSide
+    {
+        public long Price;
+        public double BasePrice;
+        public IntPtr Currency;
+        public long Limited, Left, MoreAtMs;
+        public double Change;
+        public Code Code;
+        public int Reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Ware
     {
         public UIntPtr Size;
-        public ulong Item;
-        public long Buy, Sell;
-        public Code BuyCode, SellCode;
-        public long Changed;
+        public ulong Item, Listing;
+        public WareSide Buy, Sell;
+        public long Bundle;
+        public IntPtr Costs;
+        public UIntPtr CostCount;
+        public long Reserved0, Reserved1, Reserved2, Reserved3;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -90,16 +114,16 @@ namespace Ducat
         public static extern Code ducat_find_player(ulong economy, [MarshalAs(Utf8)] string name, out ulong player);
 
         [DllImport(Library)]
-        public static extern Code ducat_items(
-            ulong economy, [MarshalAs(Utf8)] string family, out IntPtr items, out UIntPtr count);
+        public static extern Code ducat_find_vendor(ulong economy, [MarshalAs(Utf8)] string name, out ulong vendor);
 
         [DllImport(Library)]
-        public static extern Code ducat_prices(
-            ulong economy, ulong player, [In, Out] ItemPrices[] list, UIntPtr count, IntPtr terms);
+        public static extern Code ducat_wares(
+            ulong economy, ulong player, ulong vendor, [In, Out] Ware[] list, UIntPtr capacity, IntPtr terms,
+            out UIntPtr count);
 
         [DllImport(Library)]
         public static extern Code ducat_quote(
-            ulong economy, Side side, ulong player, ulong item, long quantity, IntPtr terms, out long total);
+            ulong economy, Side side, ulong player, ulong item, long quantity, [In] ref Terms terms, out long total);
 
         [DllImport(Library)]
         public static extern Code ducat_buy(

@@ -4,25 +4,26 @@ using Ducat;
 
 static class Shop
 {
-    static string Shown(Code code, long total) => code == Code.Ok ? total.ToString() : "-";
+    static string Shown(WareSide side) => side.Code == Code.Ok ? side.Price.ToString() : "-";
 
     static void Visit(Economy economy)
     {
         ulong player = economy.Player("alice");
         ulong potion = economy.Item("health_potion");
+        ulong alchemist = economy.Vendor("alchemist");
         long wallet = 1000;
 
         economy.Login(player);
-        foreach (ItemPrices row in economy.Prices(player))
+        foreach (Ware ware in economy.Wares(player, alchemist))
         {
-            string name = economy.ItemName(row.Item);
-            Console.WriteLine($"{name}: buy {Shown(row.BuyCode, row.Buy)}, sell {Shown(row.SellCode, row.Sell)}");
+            string name = economy.ItemName(ware.Item);
+            Console.WriteLine($"{name}: buy {Shown(ware.Buy)}, sell {Shown(ware.Sell)}");
         }
         foreach (int quantity in new[] { 5, 50 })
         {
             try
             {
-                long cost = economy.Trade(Side.Buy, player, potion, quantity, Terms.With(limit: wallet)).Total;
+                long cost = economy.Trade(Side.Buy, player, potion, quantity, Terms.At(alchemist, wallet: wallet)).Total;
                 wallet -= cost;
                 Console.WriteLine($"bought {quantity} for {cost}");
             }
@@ -31,7 +32,7 @@ static class Shop
                 Console.WriteLine($"cannot buy {quantity}: {refusal.CodeName}");
             }
         }
-        long earned = economy.Trade(Side.Sell, player, potion, 2, Terms.With()).Total;
+        long earned = economy.Trade(Side.Sell, player, potion, 2, Terms.At(alchemist)).Total;
         Console.WriteLine($"sold 2 for {earned}");
         Console.WriteLine($"wallet: {wallet + earned}");
         economy.Logout(player);
