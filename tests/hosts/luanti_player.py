@@ -23,6 +23,11 @@ def counted(data: bytes, width: int = 2) -> bytes:
     return len(data).to_bytes(width, "big") + data
 
 
+def plain(text: str) -> str:
+    """Without translation marks."""
+    return re.sub(r"\x1b(\([^)]*\)|.)", "", text)
+
+
 class Link:
     """Commands, in order and whole, over the game's UDP protocol."""
 
@@ -122,7 +127,7 @@ class Player:
         while self.heard[-1:] != ["mark"]:
             self.expect(ToClient.CHAT)
         lines, self.heard = self.heard[:-1], []
-        return re.sub(r"\x1b(\([^)]*\)|.)", "", "\n".join(lines))
+        return plain("\n".join(lines))
 
     def say(self, text: str) -> str:
         self.chat(text)

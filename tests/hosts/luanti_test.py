@@ -12,7 +12,7 @@ from math import ceil, floor
 from pathlib import Path
 from typing import Any, Callable
 
-from luanti_player import PATIENCE_SECONDS, Player
+from luanti_player import PATIENCE_SECONDS, Player, plain
 
 BUILD, SERVER = Path(sys.argv[1]), sys.argv[2]
 FORM = "ducat_shop:shop"
@@ -100,7 +100,7 @@ class ShopTest(unittest.TestCase):
         self.assertIn(f"You bought 20 Apple for {cost} coins.", alice.say("/buy apple 20"))
         self.assertEqual(alice.say("/sell default:apple 3"), f"You sold 3 Apple for {earned} coins. {wallet}")
         demand = 1.01**20 * 0.99**3
-        listed = f"default:apple: buy {ceil(10 * demand)}, sell {floor(4 * demand)}"
+        listed = f"default:apple: buy {ceil(10 * demand)}, sell {floor(4 * demand)} (grocer)"
         self.assertEqual(alice.say("/prices default:apple"), listed)
         self.assertIn(f"{100 * demand - 100:.1f}% more because players have been buying", alice.say("/why apple"))
         self.stop()
@@ -153,7 +153,7 @@ class ShopTest(unittest.TestCase):
         self.assertIn(f"You have {1000 - raised + earned} coins", click(f"sell_all_{earned}"))
         self.assertEqual(alice.say("/bag"), "[]")
 
-        self.assertIn("item_image[8.4,1.4;1,1;default:pick_steel]", alice.submit(FORM, search="Steel Pickaxe"))
+        self.assertIn("item_image[12.4,1.4;1,1;default:pick_steel]", alice.submit(FORM, search="Steel Pickaxe"))
         form = alice.submit(FORM, search="\\]button[0,0;1,1;a;\x1b(c@red)é%")
         self.assertIn(r"search;;\\\]button\[0\,0\;1\,1\;a\; (c@red)é%]", form)
         self.assertEqual(re.findall(r"(\w+)\[", re.sub(r"\\.", "", form)).count("button"), 1)
@@ -186,6 +186,59 @@ class ShopTest(unittest.TestCase):
         self.assertIn("miner: dig 2 nodes for 100 coins (done)", owner.say("/missions"))
         owner.say("/quest miner")
         self.assertIn(f"default:diamond: buy {ceil(500 * 0.98**2)},", owner.say("/prices diamond"))
+        self.stop()
+
+    def test_bundles_stock_and_costs(self) -> None:
+        self.start()
+        owner = self.join("owner")
+        owner.say("/shop_pay owner 9000")
+        self.assertIn("bundles of 4", owner.say("/buy torch 3"))
+        torches = ceil(walk(3, 1.01, 4))
+        self.assertIn(f"buy {torches} for 4,", owner.say("/prices torch"))
+        self.assertIn(f"costs {torches} coins for 4. The usual price is {3 * 4}.", owner.say("/why torch"))
+        self.assertIn(f"You bought 4 Torch for {torches} coins", owner.say("/buy torch"))
+        self.assertIn("only 5", owner.say("/buy diamond 6"))
+        self.assertIn('no vendor called "baker"', owner.say("/shop baker"))
+
+        owner.say("/shop smith")
+        self.assertNotIn("grocer", owner.form)
+        forged = 300 * 4 // 5  # for a newcomer
+        self.assertIn(f"Buy 1 for {forged} + 3 Diamond]", plain(owner.submit(FORM, items="CHG:6:1")))
+        click = {f"buy_one_{forged}": ""}
+        self.assertIn("also takes 3 Diamond", plain(owner.submit(FORM, **click)))
+        owner.say("/buy diamond 4")
+        self.assertIn(", 1 left (miner)", owner.say("/prices default:diamond"))
+
+        economy = self.world / "ducat/economy.toml"
+        economy.write_text(economy.read_text().replace('"default:diamond" = 3 }', '"default:diamond" = 2, gold = 7 }'))
+        self.assertIn("Applied", owner.say("/shop_reload"))
+        self.assertIn("so nothing was traded", owner.submit(FORM, **click))
+        wallet = 10000 - torches - ceil(walk(500, 1.01, 4)) - forged - 7
+        self.assertIn(f"You have {wallet} coins", owner.submit(FORM, **click))
+        self.assertEqual(owner.say("/bag"), "[default:torch 4, default:diamond 2, default:pick_diamond 1]")
+        self.stop()
+
+    def test_an_economy_without_vendors_gains_some(self) -> None:
+        economy = self.world / "ducat/economy.toml"
+        economy.parent.mkdir()
+        economy.write_text('[items]\n"default:apple" = { price = 10 }\n"default:sand" = { price = 4 }\n')
+        self.start()
+        owner = self.join("owner")
+        self.assertEqual(owner.say("/prices"), "default:apple: buy 10, sell 5\ndefault:sand: buy 4, sell 2")
+        self.assertIn("bought 3 Sand for 12 coins", owner.say("/buy sand 3"))
+        owner.say("/shop")
+        self.assertIn(f"You have {1000 - 12 - 10} coins", owner.submit(FORM, buy_one_10=""))
+
+        economy.write_text(economy.read_text() + """
+            [vendors]
+            "a];b" = { buys = "all", listings = [{ item = "default:apple", price = 12 }] }
+            cheap = { listings = [{ item = "default:apple", price = 9 }] }
+            """)
+        self.assertIn("Applied", owner.say("/shop_reload"))
+        self.assertIn("for 9 coins", owner.say("/buy apple"))
+        self.assertIn("does not sell", owner.say("/buy sand"))
+        self.assertIn(r"Sand,a\]\;b,-,2,-,3", plain(owner.submit(FORM, search="")))
+        self.assertIn("sold 3 Sand for 6 coins", owner.say("/sell sand all"))
         self.stop()
 
     def test_untrusted_mod_says_what_to_do(self) -> None:

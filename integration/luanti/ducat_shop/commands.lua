@@ -31,11 +31,12 @@ local function trade_command(side)
     if not word then
       return false
     end
-    local item, problem = shop.catalog.find(word)
-    if not item then
+    local wares, problem = shop.catalog.find(player, word)
+    if not wares then
       return false, problem
     end
-    local quantity = quantity_text == "" and 1 or words.whole_number(quantity_text)
+    local ware, item = shop.catalog.best(wares, side), wares[1].item
+    local quantity = quantity_text == "" and (side == "buy" and ware.bundle or 1) or words.whole_number(quantity_text)
     if side == "sell" and quantity_text == "all" then
       quantity = shop.bag.counts(player)[item] or 0
     end
@@ -43,16 +44,18 @@ local function trade_command(side)
     if not quantity or (limit_text ~= "" and not limit) then
       return false, "Give the quantity and the coins as whole numbers, such as /" .. side .. " " .. item .. " 5."
     end
-    return shop.trade.make(player, side, item, quantity, limit)
+    return shop.trade.make(player, {side = side, ware = ware, quantity = quantity, limit = limit})
   end
 end
 
 register("buy", "<item> [<quantity> [<most to pay>]]", "Buy from the shop", trade_command("buy"))
 register("sell", "<item> [<quantity> | all [<least to get>]]", "Sell to the shop", trade_command("sell"))
 
-register("shop", "", "Open the shop", function(player)
-  shop.form.show(player)
-  return true
+register("shop", "[<vendor>]", "Open the shop, or one vendor's", function(player, text)
+  if shop.form.show(player, text ~= "" and text or nil) then
+    return true
+  end
+  return false, ('There is no vendor called "%s". See /shop.'):format(words.plain(text))
 end)
 
 register("wallet", "", "Count your coins", function(player)
@@ -65,12 +68,13 @@ end)
 
 register("prices", "[<search>]", "List the shop's prices", function(player, text)
   local lines = {}
-  for index, row in ipairs(shop.economy:prices(player:get_player_name(), shop.catalog.search(text)) or {}) do
+  for index, ware in ipairs(shop.catalog.search(player, text)) do
     if index > longest_list then
       lines[index] = "There is more: search, or open /shop."
       break
     end
-    lines[index] = ("%s: buy %s, sell %s"):format(row.item, row.buy or "-", row.sell or "-")
+    lines[index] = ("%s: buy %s, sell %s%s%s"):format(ware.item, words.price(ware, "buy"), words.price(ware, "sell"),
+      ware.buy.left and (", %d left"):format(ware.buy.left) or "", ware.vendor and (" (%s)"):format(ware.vendor) or "")
   end
   return true, #lines > 0 and table.concat(lines, "\n") or "Nothing matches."
 end)
@@ -80,8 +84,8 @@ register("why", "[<item>]", "Explain the price of an item, or of the one in your
   if word == "" then
     return false
   end
-  local item, problem = shop.catalog.find(word)
-  return item ~= nil, problem or shop.why.describe(player, item)
+  local wares, problem = shop.catalog.find(player, word)
+  return wares ~= nil, problem or shop.why.describe(player, wares)
 end)
 
 minetest.register_chatcommand("shop_pay", {

@@ -46,8 +46,9 @@ local function describe_side(lines, opening, explanation)
   if not explanation or explanation.refusal == "not_traded" then
     return
   end
-  lines[#lines + 1] = ("%s %s. The usual price is %.10g."):format(opening, shop.words.coins(explanation.total),
-    explanation.base)
+  lines[#lines + 1] = ("%s %s%s%s. The usual price is %.10g."):format(opening, shop.words.coins(explanation.total),
+    shop.words.costs(explanation.costs), explanation.bundle > 1 and (" for %d"):format(explanation.bundle) or "",
+    explanation.base * explanation.bundle)
   local function add(sentence)
     lines[#lines + 1] = sentence and "  " .. sentence
   end
@@ -61,12 +62,16 @@ local function describe_side(lines, opening, explanation)
 end
 
 ---@param player ObjectRef
----@param item string
+---@param wares table[] of one item
 ---@return string
-function why.describe(player, item)
-  local name, title, lines = player:get_player_name(), shop.catalog.title(item), {}
-  describe_side(lines, title .. " costs", shop.economy:explain("buy", name, item))
-  describe_side(lines, "The shop pays", shop.economy:explain("sell", name, item))
+function why.describe(player, wares)
+  local function explain(side)
+    local ware = shop.catalog.best(wares, side)
+    return shop.economy:explain(side, player:get_player_name(), ware.item, shop.catalog.terms(ware))
+  end
+  local lines = {}
+  describe_side(lines, shop.catalog.title(wares[1].item) .. " costs", explain("buy"))
+  describe_side(lines, "The shop pays", explain("sell"))
   return #lines > 0 and table.concat(lines, "\n") or "The shop does not trade that."
 end
 
