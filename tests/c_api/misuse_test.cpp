@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(CShop, "values out of range") {
   const ducat_line line = c_line(potion, 1);
   CHECK(ducat_buy_cart(economy, alice, &line, SIZE_MAX, nullptr, &receipt) == DUCAT_BAD_ARGUMENT);
   CHECK(buy(INT64_MIN) == DUCAT_BAD_QUANTITY);
-  terms.flags = 2 * DUCAT_HAS_WALLET;
+  terms.flags = 256;
   CHECK(buy(1) == DUCAT_BAD_ARGUMENT);
   CHECK(ducat_code_name(256) == std::string("unknown"));
 
