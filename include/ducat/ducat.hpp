@@ -147,9 +147,9 @@ class DUCAT_API Economy {
   Result<Receipt> sell(Player player, Item item, std::int64_t quantity = 1, const Terms& terms = {});
   Result<Receipt> buy(Player player, const std::vector<Line>& cart, const Terms& terms = {});
   Result<Receipt> sell(Player player, const std::vector<Line>& cart, const Terms& terms = {});
-  /// Buys out of `wallet`, and refunds the units that are past `room`. It sets the shown total aside while
-  /// the outcome is unknown, and is safe to repeat. It is refused as `cannot_afford` if the wallet has less
-  /// than that.
+  /// Buys out of `wallet`, and refunds the units or bundles that are past `room`. It sets the shown total
+  /// aside while the outcome is unknown, and is safe to repeat. It is refused as `cannot_afford` if the
+  /// wallet has less than that.
   Result<Delivery> purchase(Player player, Purchase& purchase, Money& wallet, std::int64_t room);
   /// Holds flat prices for `offer_lifetime`. It replaces this player's last offer on that side, at that
   /// market or vendor. Of the terms, it takes `market`, `vendor`, `listing`, `modifier` and `bound`, and

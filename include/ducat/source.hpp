@@ -53,7 +53,8 @@ class DUCAT_API Sheet {
 
 struct EconomySource {
   std::string file;  ///< the TOML file. With `text`, it is only the name in messages and the base of paths.
-  std::string text;  ///< TOML. With no file either, all settings are the defaults.
+  std::string text;  ///< TOML. With no file either, `open` has the defaults, and `apply` keeps all but the
+                     ///< rows given.
   Sheet items;       ///< in place of `catalog`
   Sheet listings;    ///< in place of `listings`
 };

@@ -137,11 +137,20 @@ ParsedEconomy read_economy(const std::string& path, const model::Config* in_forc
   return read_files(std::move(source), Sheets::on_disk);
 }
 
-ParsedEconomy read_economy(const EconomySource& given) {
+ParsedEconomy read_economy(const EconomySource& given, const model::Config* in_force) {
   for (const auto& [name, sheet] :
        {std::pair("items", &given.items), std::pair("listings", &given.listings)}) {
     if (!sheet->fault().empty())
       return {nullptr, {{Diagnostic::Severity::error, model::text("the host's ", name), 0, sheet->fault()}}};
+  }
+  if (in_force != nullptr && given.file.empty() && given.text.empty()) {
+    if (given.items.csv().empty() && given.listings.csv().empty())
+      return {nullptr,
+              {{Diagnostic::Severity::error, "the host's source", 0, "it has no file, text or rows"}}};
+    model::ConfigSource kept = in_force->source;
+    if (!given.items.csv().empty()) kept.catalog = given.items.csv();
+    if (!given.listings.csv().empty()) kept.listings = given.listings.csv();
+    return parse_economy(std::move(kept));
   }
   model::ConfigSource source{.file_name = given.file.empty() ? "economy.toml" : given.file,
                              .toml = given.text,

@@ -24,7 +24,8 @@ struct ParsedEconomy {
 /// Reads the file, and the sheets that it names. For one that it does not name, it takes the rows that a host
 /// supplied to the economy in force.
 ParsedEconomy read_economy(const std::string& path, const model::Config* in_force = nullptr);
-ParsedEconomy read_economy(const EconomySource& given);
+/// Rows alone take the place of those of the economy in force, which keeps the rest.
+ParsedEconomy read_economy(const EconomySource& given, const model::Config* in_force = nullptr);
 /// The same from bytes already read. It opens no file, unless it needs a zone's offsets.
 ParsedEconomy parse_economy(model::ConfigSource source);
 

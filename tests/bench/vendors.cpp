@@ -40,12 +40,15 @@ Figures with_vendors(const Setting& setting, std::size_t count, const std::strin
   const Clock::time_point start = Clock::now();
   ducat::Economy economy = ducat::Economy::open(std::move(options)).value();
   const std::chrono::duration<double, std::milli> opening = Clock::now() - start;
+
+  // So that SQLite's cache is full with or without vendors, and every price has a history.
+  const ducat::Player player = economy.player("ann").value();
+  const std::vector<ducat::Item> items = economy.items().value();
+  for (std::size_t i = 0; i < 40 * items.size(); ++i) economy.buy(player, items[i % items.size()]).value();
+  economy.tick(economy.now() + std::chrono::hours(3)).value();
   economy.flush().value();
   Figures figures{{"open_ms", opening.count()}, {"bytes", resident_bytes() - before}};
 
-  const ducat::Player player = economy.player("ann").value();
-  const std::vector<ducat::Item> items = economy.items().value();
-  for (const ducat::Item item : items) economy.buy(player, item, 3).value();
   const auto tick = [&](std::size_t) {
     return economy.tick(economy.now() + std::chrono::milliseconds(50)) ? 1 : 0;
   };
@@ -53,19 +56,26 @@ Figures with_vendors(const Setting& setting, std::size_t count, const std::strin
   std::vector<Contender> contenders{{"tick_ns", [&] { return nanoseconds_each(calls / 10, tick); }}};
 
   const std::vector<ducat::Vendor> vendors = economy.vendors().value();
-  const Picks picks(std::max<std::size_t>(count * listings_each, 1), 1);
-  std::vector<std::pair<ducat::Item, ducat::Vendor>> picked;
-  for (std::size_t i = 0; count > 0 && i < Picks::count; ++i) {
-    const std::size_t vendor = picks[i] / listings_each;
-    picked.emplace_back(items[item_of(vendor, picks[i] % listings_each, items.size())], vendors[vendor]);
-  }
-  ducat::Terms terms;
+  const auto pick = [&](std::size_t among) {
+    const Picks picks(std::max<std::size_t>(among, 1), 1);
+    std::vector<std::pair<ducat::Item, ducat::Vendor>> picked;
+    for (std::size_t i = 0; count > 0 && i < Picks::count; ++i) {
+      const std::size_t vendor = picks[i] / listings_each;
+      picked.emplace_back(items[item_of(vendor, picks[i] % listings_each, items.size())], vendors[vendor]);
+    }
+    return picked;
+  };
+  const auto picked = pick(count * listings_each);
+  const auto popular = pick(items.size());  // as many listings as the plain quote has items
   const auto in_market = [&](std::size_t i) {
     return economy.quote(ducat::Side::buy, player, picked[i % Picks::count].first)->total;
   };
-  const auto at_vendor = [&](std::size_t i) {
-    terms.vendor = picked[i % Picks::count].second;
-    return economy.quote(ducat::Side::buy, player, picked[i % Picks::count].first, 1, terms)->total;
+  const auto quotes_of = [&](const auto& of) {
+    ducat::Terms terms;
+    return nanoseconds_each(calls, [&](std::size_t i) {
+      terms.vendor = of[i % Picks::count].second;
+      return economy.quote(ducat::Side::buy, player, of[i % Picks::count].first, 1, terms)->total;
+    });
   };
   std::vector<ducat::Ware> wares(listings_each);
   const auto look = [&](std::size_t i) {
@@ -74,7 +84,8 @@ Figures with_vendors(const Setting& setting, std::size_t count, const std::strin
   };
   if (count > 0) {
     contenders.push_back({"plain_ns", [&] { return nanoseconds_each(calls, in_market); }});
-    contenders.push_back({"vendor_ns", [&] { return nanoseconds_each(calls, at_vendor); }});
+    contenders.push_back({"vendor_ns", [&] { return quotes_of(picked); }});
+    contenders.push_back({"popular_ns", [&] { return quotes_of(popular); }});
     contenders.push_back({"window_ns", [&] { return nanoseconds_each(calls / 100, look); }});
     const std::size_t allocated = allocations();
     nanoseconds_each(1000, look);
@@ -100,6 +111,7 @@ Figures vendors(const Setting& setting) {
           {"vendor_quote_ns", figure(usual, "vendor_ns")},
           {"vendor_quote_vs_plain", figure(usual, "vendor_ns") / figure(usual, "plain_ns")},
           {"vendor_quote_vs_plain_10x", figure(tenfold, "vendor_ns") / figure(tenfold, "plain_ns")},
+          {"popular_vendor_quote_vs_plain", figure(usual, "popular_ns") / figure(usual, "plain_ns")},
           {"window_of_20_ns", figure(usual, "window_ns")},
           {"window_allocations", figure(usual, "allocations")},
           {"tick_vendors_vs_none", figure(usual, "tick_ns") / figure(none, "tick_ns")},

@@ -93,7 +93,8 @@ TEST_CASE_FIXTURE(CVendor, "a window of any length allocates nothing, and nor do
   }
   const ducat_sheet item_sheet{.size = sizeof item_sheet, .csv = items.c_str()};
   const ducat_sheet listing_sheet{.size = sizeof listing_sheet, .csv = listings.c_str()};
-  const ducat_source source{.size = sizeof source, .items = &item_sheet, .listings = &listing_sheet};
+  const ducat_source source{
+      .size = sizeof source, .text = "# no rules", .items = &item_sheet, .listings = &listing_sheet};
   CHECK_OK(ducat_apply_source(economy, &source, nullptr, nullptr));
   potion = item("good1");
   for (int warm_up = 0; warm_up < 3; ++warm_up) CHECK_OK(buy(1));

@@ -38,7 +38,7 @@ const char* fault_of(const model::Config& config) {
     if (item.name.empty() || !model::is_text(item.name + item.family + item.id)) return "a name is not text";
   }
   for (const model::RuleDef& rule : config.rules) {
-    if (!(rule.min > 0 && rule.min <= rule.max && rule.factor > 0 && rule.period.value_or(1) > 0)) {
+    if (!(rule.min > 0 && rule.min <= rule.max && rule.factor > 0 && rule.period.value_or(1).length > 0)) {
       return "a rule's numbers are senseless";
     }
   }

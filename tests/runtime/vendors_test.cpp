@@ -82,6 +82,11 @@ TEST_CASE("a purchase charges only for what fits, and tells its costs once") {
   CHECK((delivery.units == 2 && delivery.costs.at(0).amount == 8 && tokens == 10 && !purchase.is_open()));
   const Delivery again = game->purchase(game.ann, purchase, tokens, 2).value();
   CHECK((again.units == 0 && again.costs.empty() && tokens == 10));
+
+  Money gold = 200;
+  Purchase bundles{"b", game.potion, 10, 200, at(*game->vendor("smith"))};
+  CHECK(game->purchase(game.ann, bundles, gold, 7)->units == 5);
+  CHECK(gold == 200 - 52);
 }
 
 TEST_CASE("the host's rows are checked as a file's are, stored, and kept by a later file") {
@@ -97,11 +102,13 @@ TEST_CASE("the host's rows are checked as a file's are, stored, and kept by a la
   source.listings = one_listing(3);
   source.listings.add({"b"});
   CHECK(has(game->apply(source).error().message(), "line 3 has 1 cells"));
-  CHECK(game->apply(EconomySource{}).code() == Code::bad_config);
+  CHECK(has(game->apply(EconomySource{.listings = Sheet::with_columns({"vendor", "item"})}).error().message(),
+            "has no rows"));
+  CHECK(has(game->apply(EconomySource{.text = "#"}).error().message(), "has no items"));
   CHECK(price() == 1125);
 
   source.listings = one_listing(3);
-  const ConfigChange change = game->apply(source).value();
+  const ConfigChange change = game->apply(EconomySource{.listings = source.listings}).value();
   CHECK((change.prices.size() == 1 && change.prices[0].vendor == "a \"b\", c" &&
          change.prices[0].after.total == 3));
   REQUIRE(game->apply(game.write(shop_file() + "[items.new]\nprice = 1")));

@@ -28,10 +28,25 @@ Result<void> check_not_cut_off(const model::ConfigSource& stored, const model::C
   return {};
 }
 
+Result<void> check_not_emptied(const model::Config& stored, const model::Config& file) {
+  const auto lists = [](const model::Config& config) {
+    return std::ranges::any_of(config.vendors,
+                               [](const model::VendorDef& vendor) { return !vendor.listings.empty(); });
+  };
+  constexpr const char* advice = ". Restore it or, if that is meant, `ducat apply` it first.";
+  if (file.items.empty() && !stored.items.empty()) {
+    return model::failure(Code::bad_config, file.source.file_name, ": it has no items, and the database has ",
+                          stored.items.size(), advice);
+  }
+  if (!file.source.listings.empty() && !lists(file) && lists(stored))
+    return model::failure(Code::bad_config, file.source.file_name, ": its sheet of listings has no rows",
+                          advice);
+  return {};
+}
+
 Result<void> check_not_damaged(const model::Config& stored, const model::Config& file) {
-  if (!file.items.empty() || stored.items.empty()) return check_not_cut_off(stored.source, file.source);
-  return model::failure(Code::bad_config, file.source.file_name, ": it has no items, and the database has ",
-                        stored.items.size(), ". Restore it or, if that is meant, `ducat apply` it first.");
+  const Result<void> checked = check_not_emptied(stored, file);
+  return checked ? check_not_cut_off(stored.source, file.source) : checked;
 }
 
 }  // namespace ducat::format

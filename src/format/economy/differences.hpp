@@ -15,7 +15,9 @@ std::vector<std::string> describe_undone(const model::Config& base, const model:
 
 /// Refuses a file or catalog that is the stored one cut off in mid-line, as a failed save or copy leaves it.
 Result<void> check_not_cut_off(const model::ConfigSource& stored, const model::ConfigSource& file);
-/// The same, and a file that has lost all items. For where nobody has seen the differences.
+/// Refuses an economy that has lost all items, or whose sheet has lost all listings.
+Result<void> check_not_emptied(const model::Config& stored, const model::Config& file);
+/// Both of those. For where nobody has seen the differences.
 Result<void> check_not_damaged(const model::Config& stored, const model::Config& file);
 
 }  // namespace ducat::format

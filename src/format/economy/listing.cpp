@@ -1,7 +1,10 @@
 #include "format/economy/listing.hpp"
 
+#include <algorithm>
+
 #include "format/economy/sections.hpp"
 #include "format/time_text.hpp"
+#include "model/base/hash.hpp"
 
 namespace ducat::format {
 namespace {
@@ -58,8 +61,15 @@ ListingTerms ListingReader::read_terms(Table& table) const {
 
 ListingReader::SharedTerms ListingReader::share(ListingTerms terms) {
   if (terms == ListingTerms::defaults()) return nullptr;
-  if (const auto found = terms_.find(terms); found != terms_.end()) return *found;
-  return *terms_.insert(std::make_shared<const ListingTerms>(std::move(terms))).first;
+  model::Hash hash;
+  hash.add(terms.name, terms.currency, terms.bundle, terms.stock.value_or(-1), terms.restock,
+           terms.restock_every.value_or(0), terms.response.amount, terms.for_segment, terms.from.value_or(0),
+           terms.until.value_or(0), terms.chance);
+  for (const auto& [name, amount] : terms.cost) hash.add(name, amount);
+  const auto [first, last] = terms_.equal_range(hash.value());
+  const auto found = std::find_if(first, last, [&](const auto& each) { return *each.second == terms; });
+  if (found != last) return found->second;
+  return terms_.emplace(hash.value(), std::make_shared<const ListingTerms>(std::move(terms)))->second;
 }
 
 std::optional<ListingDef> ListingReader::read(const Field& entry, bool in_sheet) {

@@ -1,7 +1,7 @@
 // One listing, from a vendor's table or a sheet's row.
 #pragma once
 
-#include <set>
+#include <unordered_map>
 
 #include "format/economy/names.hpp"
 
@@ -16,19 +16,13 @@ class ListingReader {
 
  private:
   using SharedTerms = std::shared_ptr<const model::ListingTerms>;
-  struct ByValue {
-    using is_transparent = void;
-    static const model::ListingTerms& of(const SharedTerms& terms) { return *terms; }
-    static const model::ListingTerms& of(const model::ListingTerms& terms) { return terms; }
-    bool operator()(const auto& a, const auto& b) const { return of(a) < of(b); }
-  };
 
   model::ListingTerms read_terms(Table& table) const;
   SharedTerms share(model::ListingTerms terms);
 
   const Goods& goods_;
   const model::Config& config_;
-  std::set<SharedTerms, ByValue> terms_;
+  std::unordered_multimap<std::uint64_t, SharedTerms> terms_;  ///< by a hash
 };
 
 }  // namespace ducat::format

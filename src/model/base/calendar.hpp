@@ -32,7 +32,7 @@ struct Period {
   enum class Unit : std::uint8_t { elapsed, wall_days, months };
 
   constexpr Period(Span span = 1, Unit counted_in = Unit::elapsed) : length(span), unit(counted_in) {}
-  auto operator<=>(const Period&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
+  bool operator==(const Period&) const = default;
 
   Span length;  ///< the usual one
   Unit unit;

@@ -174,7 +174,7 @@ struct Response {
   double pivot = 0;
   double per = 1;
 
-  auto operator<=>(const Response&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
+  bool operator==(const Response&) const = default;
 };
 
 /// Any rule. Each type reads the fields that its keys name.
@@ -302,8 +302,7 @@ struct ListingTerms {
   static const ListingTerms& defaults();
   /// The `stock` rule that responds as the listing does.
   RuleDef stock_rule() const;
-  // NOLINTNEXTLINE(modernize-use-nullptr): it sees a 0 in this
-  auto operator<=>(const ListingTerms&) const = default;
+  bool operator==(const ListingTerms&) const = default;
 };
 
 /// There may be millions, so it is small.

@@ -25,25 +25,21 @@ Result<void> steer_target(runtime::Core& core, model::EventType type, const Targ
   return steer_target(core, type, target, reason, [](const model::Command&) {});
 }
 
-format::ParsedEconomy read_source(runtime::Core& /*core*/, const EconomySource& source) {
-  return format::read_economy(source);
-}
-
-format::ParsedEconomy read_source(runtime::Core& core, const std::string& path) {
-  const auto in_force =
-      core.inspect([](const model::Engine& engine) -> Result<std::shared_ptr<const model::Config>> {
-        return engine.config();
-      });
-  return format::read_economy(path, in_force ? in_force->get() : nullptr);
-}
-
 template <class Source>
 Result<ConfigChange> apply_file(runtime::Core& core, const Source& source, const Reason& reason,
                                 bool dry_run) {
   return runtime::guarded([&]() -> Result<ConfigChange> {
-    if (core.is_closed()) return core.closed_error();
-    const auto config = read_source(core, source).result();
+    const auto in_force =
+        core.inspect([](const model::Engine& engine) -> Result<std::shared_ptr<const model::Config>> {
+          return engine.config();
+        });
+    if (!in_force) return in_force.error();
+    const auto config = format::read_economy(source, in_force->get()).result();
     if (!config) return config.error();
+    if constexpr (std::same_as<Source, EconomySource>) {
+      // Such as what a failed query leaves.
+      if (Result<void> whole = format::check_not_emptied(**in_force, **config); !whole) return whole.error();
+    }
     auto reply =
         core.carry_out({.type = model::EventType::config, .config = *config, .reason = reason}, dry_run);
     if (!reply) return reply.error();
@@ -62,9 +58,6 @@ Result<ConfigChange> Economy::preview(const std::string& economy_file) const {
 }
 
 Result<ConfigChange> Economy::apply(const EconomySource& source, const Reason& reason) {
-  // What a failed query leaves. It would remove every item.
-  if (source.file.empty() && source.text.empty() && source.items.csv().empty())
-    return Error(Code::bad_config, "the source has no file, text or items");
   return apply_file(*core_, source, reason, false);
 }
 

@@ -44,8 +44,12 @@ Result<Delivery> Economy::purchase(Player player, Purchase& purchase, Money& wal
       wallet += purchase.shown_total - (receipt ? receipt->total : 0);
       purchase.stage = receipt ? Stage::delivered : Stage::unsent;
       if (!receipt) return receipt.error();
-      delivery = {std::clamp<std::int64_t>(room, 0, purchase.quantity), std::move(receipt->bill.costs),
-                  receipt->event};
+      std::int64_t units = std::clamp<std::int64_t>(room, 0, purchase.quantity);
+      if (units < purchase.quantity) {
+        if (const Result<Explanation> listed = explain(Side::buy, player, purchase.item, terms))
+          units -= units % listed->bundle;
+      }
+      delivery = {units, std::move(receipt->bill.costs), receipt->event};
       purchase.to_refund = purchase.quantity - delivery.units;
     }
     if (purchase.to_refund == 0) return delivery;
