@@ -154,3 +154,28 @@ TEST_CASE("an audit reports its progress, and can be stopped") {
       (void)ducat::lab::audit::audit(ducat::test::parsed(tables), {.on_progress = stop_halfway}), "stopped");
   CHECK(last < 0.6);
 }
+
+TEST_CASE_FIXTURE(AuditCommand, "a listings file is audited, kept by --out, and never replaced") {
+  scratch.write(
+      "rows.csv",
+      "vendor,item,price,sell_price,cost\ngorn,ink,10,false,\nanna,ink,false,15,\ngorn,helm,0,,ink:2\n");
+  std::filesystem::create_directory(scratch.path("out"));
+  const std::string tables =
+      "[economy]; listings = 'rows.csv'; modifier_range = [1, 1]\n[items.ink]\n[items.helm]; sell_price = "
+      "50\n";
+  const json report =
+      json::parse(run(tables, {"--json", "--out", "out/e.toml", "--witness", "loop.jsonl"}).out);
+  CHECK(report["mispriced"][0]["sellers"][0]["vendor"] == "gorn");
+  CHECK(report["mispriced"][0]["buyers"][0]["price"] == 15);
+  CHECK(report["fix"]["changes"][0]["value"] == 2 * 10);
+  const auto ducat = [&](const std::vector<std::string>& words) {
+    return ducat::test::run_ducat(words, {.folder = scratch.folder()});
+  };
+  const auto replayed = ducat({"replay", "economy.toml", "loop.jsonl", "--json"});
+  CHECK(contains(replayed.out, R"("costs")"));
+  CHECK(!contains(replayed.out, R"("ok":false)"));
+  const auto after = ducat({"audit", "out/e.toml"});
+  CHECK(after.exit_code == 0);
+  CHECK(contains(after.out, "ink: gorn sells it for 10 gold, and anna pays 15"));
+  CHECK(contains(run(tables, {"--out", "rows.csv", "--force"}).err, "also an input"));
+}

@@ -32,8 +32,8 @@ void craft_as_noted(const model::Config& config, const std::string& note, const 
 }
 
 /// The coins gained, or none if an event is refused. Nothing may be sold that is not held.
-lab::audit::Purse coins_gained(const std::string& tables, const lab::audit::Loop& loop) {
-  const auto config = parsed(tables);
+lab::audit::Purse coins_gained(const std::shared_ptr<const model::Config>& config,
+                               const lab::audit::Loop& loop) {
   model::Engine engine;
   engine.configure(config, loop.witness.at(0).command.at.value_or(0)).value();
   model::Yield goods = loop.needs;
@@ -47,7 +47,14 @@ lab::audit::Purse coins_gained(const std::string& tables, const lab::audit::Loop
     if (!receipt) return {};
     if (command.lines.empty()) continue;
     const int sign = command.type == model::EventType::buy ? 1 : -1;
-    coins[model::find_named(config->items, command.lines[0].item)->currency] -= sign * receipt->total;
+    coins[receipt->bill.totals[0].name] -= sign * receipt->total;
+    for (const auto& [name, amount] : receipt->bill.costs) {
+      if (model::find_named(config->items, name) != nullptr || goods.contains(name)) {
+        CHECK((goods[name] -= amount) >= 0);
+      } else {
+        coins[name] -= amount;
+      }
+    }
     CHECK((goods[command.lines[0].item] += sign * static_cast<std::int64_t>(command.lines[0].quantity)) >= 0);
   }
   for (const auto& [good, units] : goods)
@@ -90,6 +97,18 @@ std::string with_changes(std::string tables, const std::vector<lab::audit::Chang
   return tables;
 }
 
+std::shared_ptr<const model::Config> fixed(const std::string& tables, const lab::audit::Fix& fix) {
+  auto config = std::make_shared<model::Config>(*parsed(with_changes(tables, fix.changes)));
+  for (const lab::audit::Stand& stand : fix.sell_prices) {
+    for (model::ListingDef& listing :
+         std::ranges::find(config->vendors, stand.vendor, &model::VendorDef::name)->listings) {
+      if (listing.item == stand.item && listing.terms().name == stand.listing)
+        listing.prices[model::index_of(Side::sell)] = stand.price.value_or(model::ListingDef::not_traded);
+    }
+  }
+  return config;
+}
+
 lab::audit::Findings audited(const std::string& tables, lab::audit::Options options) {
   INFO(tables);
   options.start = a_monday;
@@ -101,7 +120,7 @@ lab::audit::Findings audited(const std::string& tables, lab::audit::Options opti
       lab::audit::Purse profits = exploit.loop.other_profits;
       for (const auto& [currency, profit] : profits) CHECK(profit >= 0);
       profits[exploit.loop.currency] = exploit.loop.profit;
-      CHECK(coins_gained(tables, exploit.loop) == profits);
+      CHECK(coins_gained(parsed(tables), exploit.loop) == profits);
       // A loop that sells first may still pay once, as goods from the world do.
       if (exploits == &findings->exploits && exploit.methods[0] == "round_trip" &&
           exploit.loop.needs.contains(exploit.items[0])) {
@@ -109,7 +128,7 @@ lab::audit::Findings audited(const std::string& tables, lab::audit::Options opti
               std::ssize(exploit.items));
         continue;
       }
-      lab::audit::Purse after = coins_gained(with_changes(tables, exploit.fix.changes), exploit.loop);
+      lab::audit::Purse after = coins_gained(fixed(tables, exploit.fix), exploit.loop);
       CHECK(std::ranges::any_of(profits, [&](const auto& each) { return after[each.first] < each.second; }));
     }
   }
@@ -118,9 +137,9 @@ lab::audit::Findings audited(const std::string& tables, lab::audit::Options opti
 
 void check_fixes_close_all(const std::string& tables, const lab::audit::Findings& findings) {
   CHECK(findings.fix_with_hauls.proven);
-  const std::string fixed = with_changes(tables, findings.fix_with_hauls.changes);
-  INFO(fixed);
-  const lab::audit::Findings after = audited(fixed);
+  INFO(with_changes(tables, findings.fix_with_hauls.changes));
+  const lab::audit::Findings after =
+      lab::audit::audit(fixed(tables, findings.fix_with_hauls), {.start = a_monday}).value();
   CHECK(after.exploits.empty());
   CHECK(after.hauls.empty());
 }

@@ -16,6 +16,8 @@ std::string as_toml(const std::string& tables);
 std::shared_ptr<const model::Config> parsed(const std::string& tables);
 model::Engine started(const std::string& tables);
 std::string with_changes(std::string tables, const std::vector<lab::audit::Change>& changes);
+/// With the changes to listings too.
+std::shared_ptr<const model::Config> fixed(const std::string& tables, const lab::audit::Fix& fix);
 
 /// An [economy] in which the guard forgets after an hour, each market on its own, and orders carry no
 /// modifier.

@@ -107,3 +107,39 @@ TEST_CASE("a long history costs the same under its own economy") {
   CHECK(answer["orders"] > 10'000);
   CHECK(answer["changed"] == 0);
 }
+
+TEST_CASE_FIXTURE(Studio, "a vendor's mixed carts, buy-backs, stock, accounts and renames are run again") {
+  const auto economy = [](const std::string& cape, const std::string& more = "") {
+    return "items = { ink = { price = 10 }, cape = { price = 80 } }\nvendors.other.listings = [{ item = "
+           "'ink' }]\n"
+           "vendors.gorn.listings = [{ item = 'ink', stock = 2 }, { item = 'cape', " +
+           cape + " }]\n" + more;
+  };
+  write("old.toml", economy("price = 3, currency = 'gems'"));
+  write("events.jsonl", R"({"at":"2026-01-05T00:00:00Z","type":"account","player":"ann","account":"x"}
+{"type":"stock","vendor":"gorn","item":"ink","units":1}
+{"type":"buy","player":"ann","vendor":"gorn","lines":[{"item":"ink"},{"item":"cape","quantity":2}]}
+{"type":"sell","player":"ann","vendor":"other","item":"ink","quantity":3,"id":"s"}
+{"type":"buy_back","id":"s","quantity":2}
+{"type":"rename","player":"ann","to":"anna"}
+{"at":"2026-01-07T00:00:00Z","type":"buy","player":"anna","vendor":"other","item":"ink","quantity":4}
+)");
+  REQUIRE(run("replay old.toml events.jsonl --db game.db").exit_code == 0);
+  write("new.toml", economy("price = 5, currency = 'gems'"));
+  const Answer answer = ask("backtest new.toml --db game.db");
+  CHECK(answer["orders"] == 3);
+  CHECK(answer["changed"] == 1);
+  CHECK(answer["other_left_out"] == 0);
+  CHECK(answer["totals/currency=gems/spent/actual"] == 2 * 3);
+  CHECK(answer["totals/currency=gems/spent/repriced"] == 2 * 5);
+  CHECK(answer["totals/currency=gold/earned/repriced"] == (3 - 2) * 5);
+  CHECK(answer["players/player=anna&currency=gold/spent/repriced"] == 10 + 4 * 10);
+
+  write("new.toml", economy("price = 5"));
+  CHECK(ask("backtest new.toml --db game.db")["refused/other_currency"] == 1);
+
+  write("new.toml",
+        economy("price = 3, currency = 'gems'",
+                "rules.q = { type = 'quota', quota = 1, factor = 1.1, period = '1d', vendors = ['other'] }"));
+  CHECK(ask("tune new.toml --db game.db")["quotas/q/suggested"] == 4.0 / 2);
+}

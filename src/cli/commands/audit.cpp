@@ -87,7 +87,9 @@ Exit run_audit(const Arguments& arguments) {
                    .set("file", writes ? Json(arguments.text("--out")) : Json()));
   } else {
     print_findings(findings, fix, top, arguments.has("--all"));
-    if (writes) print_line("Wrote ", arguments.text("--out"), '.');
+    if (writes)
+      print_line("Wrote ", arguments.text("--out"),
+                 fix.sell_prices.empty() ? "." : ", without the changes to listings.");
   }
   return faults.empty() ? Exit::fine : Exit::failed;
 }

@@ -78,10 +78,11 @@ Exit run_odds(const Arguments& arguments) {
   const std::optional<double> roll_price = arguments.real("--roll-price", 0);
   const model::Engine engine = design_engine(arguments);
   const model::Config& config = *engine.config();
-  const model::MarketId market = engine.markets()[design_market(arguments, config).value_or(0)];
+  const std::size_t market = design_market(arguments, config).value_or(0);
+  const lab::Outlets outlets(config);
   const auto report_on = [&](const model::LootDef& loot) {
     const lab::odds::Odds odds = must(lab::odds::exact_odds(must(lab::odds::make_loot_table(config, loot))));
-    return RollReport{loot.name, odds, lab::odds::value_of(odds, engine, market, roll_price)};
+    return RollReport{loot.name, odds, lab::odds::value_of(odds, engine, outlets, market, roll_price)};
   };
   std::vector<RollReport> tables;
   std::vector<RollReport> dice;

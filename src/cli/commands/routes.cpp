@@ -84,6 +84,9 @@ std::optional<std::size_t> hauled_item(const Arguments& arguments, const model::
 lab::routes::Survey survey_asked(const Arguments& arguments) {
   lab::routes::Questions questions = route_questions(arguments);
   const model::Engine engine = design_engine(arguments);
+  if (!engine.vendors().empty())
+    print_note(
+        "Hauls and coverage are of the markets' own trade. `ducat audit` finds hauls between vendors.");
   questions.hauls.market = design_market(arguments, *engine.config());
   questions.hauls.item = hauled_item(arguments, engine);
 

@@ -19,9 +19,11 @@ std::vector<std::string> input_files(const Arguments& arguments, const Economies
     for (const std::string& file : arguments.texts(parameter)) files.push_back(file);
   }
   for (const auto& economy : economies) {
-    const auto catalog = lab::tune::written_value(economy->source.toml, {"economy", "catalog"});
-    if (catalog && catalog->text)
-      files.push_back(std::filesystem::path(economy->source.file_name).parent_path() / *catalog->text);
+    for (const char* const key : {"catalog", "listings"}) {
+      const auto sheet = lab::tune::written_value(economy->source.toml, {"economy", key});
+      if (sheet && sheet->text)
+        files.push_back(std::filesystem::path(economy->source.file_name).parent_path() / *sheet->text);
+    }
   }
   return files;
 }

@@ -25,6 +25,30 @@ Json loop_json(const lab::audit::Loop& loop) {
       .set("witness", witness);
 }
 
+Json stand_json(const lab::audit::Stand& stand) {
+  return Json::object()
+      .set("market", stand.market)
+      .set("vendor", Json::name(stand.vendor))
+      .set("listing", Json::name(stand.listing));
+}
+
+Json mispriced_json(const std::vector<lab::audit::Mispricing>& mispriced) {
+  const auto stands_json = [](const std::vector<lab::audit::Stand>& stands) {
+    Json list = Json::array();
+    for (const lab::audit::Stand& stand : stands) list.push(stand_json(stand).set("price", stand.price));
+    return list;
+  };
+  Json list = Json::array();
+  for (const lab::audit::Mispricing& each : mispriced) {
+    list.push(Json::object()
+                  .set("item", each.sellers[0].item)
+                  .set("currency", each.currency)
+                  .set("sellers", stands_json(each.sellers))
+                  .set("buyers", stands_json(each.buyers)));
+  }
+  return list;
+}
+
 Json fix_json(const lab::audit::Fix& fix) {
   Json changes = Json::array();
   for (const lab::audit::Change& change : fix.changes)
@@ -32,7 +56,14 @@ Json fix_json(const lab::audit::Fix& fix) {
                      .set("table", change.table)
                      .set("key", change.key)
                      .set("value", Json::raw(change.value)));
-  return Json::object().set("changes", changes).set("proven", fix.proven);
+  Json json = Json::object().set("changes", changes).set("proven", fix.proven);
+  if (fix.sell_prices.empty()) return json;
+  Json listings = Json::array();
+  for (const lab::audit::Stand& stand : fix.sell_prices)
+    listings.push(stand_json(stand)
+                      .set("item", stand.item)
+                      .set("sell_price", stand.price ? Json(*stand.price) : Json(false)));
+  return json.set("listings", listings);
 }
 
 Json exploits_json(const std::vector<lab::audit::Exploit>& exploits, std::size_t top) {
@@ -68,6 +99,7 @@ Json findings_json(const lab::audit::Findings& findings, const lab::audit::Fix& 
       .set("modifier_range",
            Json::array().push(findings.modifier_range.first).push(findings.modifier_range.second))
       .set("items", items)
+      .set("mispriced", mispriced_json(findings.mispriced))
       .set("exploits", exploits_json(findings.exploits, top))
       .set("hauls", exploits_json(findings.hauls, top))
       .set("fix", fix_json(fix));

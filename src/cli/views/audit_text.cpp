@@ -48,10 +48,32 @@ void print_story(const lab::audit::Loop& loop) {
   for (const std::string& line : loop.story) print_line("  ", line);
 }
 
+void print_mispriced(const std::vector<lab::audit::Mispricing>& mispriced, bool all_items) {
+  if (mispriced.empty()) return;
+  write_out("\nMispriced listings:\n");
+  const std::size_t shown = all_items ? mispriced.size() : std::min(mispriced.size(), verdicts_listed);
+  for (std::size_t index = 0; index < shown; ++index) print_line("  ", describe(mispriced[index]));
+  if (shown < mispriced.size()) print_line("  and ", mispriced.size() - shown, " more; --all lists them");
+}
+
+void print_listing_fixes(const lab::audit::Fix& fix) {
+  if (fix.sell_prices.empty()) return;
+  write_out("\n");
+  print_line("These listings must be changed by hand", fix.changes.empty() ? "" : " as well",
+             !fix.changes.empty() ? ":"
+             : fix.proven         ? ", which is proven to close every loop:"
+                                  : ", which should close every loop:");
+  for (std::size_t index = 0; index < std::min(fix.sell_prices.size(), changes_listed); ++index)
+    print_line("  ", describe_sell_price(fix.sell_prices[index]));
+  if (fix.sell_prices.size() > changes_listed)
+    print_line("  and ", fix.sell_prices.size() - changes_listed, " more, which --json lists");
+}
+
 void print_fix(const lab::audit::Fix& fix) {
   if (fix.changes.empty()) return;
   write_out("\n");
-  print_line("These changes ", fix.proven ? "are proven to" : "should",
+  print_line("These changes", fix.sell_prices.empty() ? " " : ", with those to listings below, ",
+             fix.proven ? "are proven to" : "should",
              " close every loop, found or not, and --out FILE writes them:");
   for (std::size_t index = 0; index < std::min(fix.changes.size(), changes_listed); ++index) {
     const lab::audit::Change& change = fix.changes[index];
@@ -111,11 +133,13 @@ bool needs_modifiers(const lab::audit::Exploit& exploit) {
 void print_findings(const lab::audit::Findings& findings, const lab::audit::Fix& fix, std::size_t top,
                     bool all_items) {
   print_verdicts(findings, all_items);
+  print_mispriced(findings.mispriced, all_items);
   print_guarded(findings, all_items);
   print_exploits("Exploit", findings.exploits, top);
   if (!findings.hauls.empty()) write_out("\nHauls between markets may be intended, and change no verdict.\n");
   print_exploits("Haul", findings.hauls, top);
   print_fix(fix);
+  print_listing_fixes(fix);
   const model::Settings usual;
   write_out("\n");
   if (std::ranges::any_of(findings.exploits, needs_modifiers) &&

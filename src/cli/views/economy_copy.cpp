@@ -11,11 +11,12 @@ void write_economy_copy(const Arguments& arguments, std::string toml) {
   namespace fs = std::filesystem;
   const fs::path from = fs::absolute(arguments.text("ECONOMY")).parent_path();
   const fs::path to = fs::absolute(arguments.text("--out")).parent_path();
-  const lab::tune::KeyPath key{"economy", "catalog"};
-  const auto catalog = lab::tune::written_value(toml, key);
-  if (catalog && catalog->text && fs::path(*catalog->text).is_relative() && !fs::equivalent(from, to)) {
-    toml = must(lab::tune::with_value(toml, key,
-                                      lab::tune::quoted(fs::relative(from / *catalog->text, to).string())));
+  for (const char* const name : {"catalog", "listings"}) {
+    const lab::tune::KeyPath key{"economy", name};
+    const auto sheet = lab::tune::written_value(toml, key);
+    if (!sheet || !sheet->text || !fs::path(*sheet->text).is_relative() || fs::equivalent(from, to)) continue;
+    toml = must(
+        lab::tune::with_value(toml, key, lab::tune::quoted(fs::relative(from / *sheet->text, to).string())));
   }
   write_file(arguments.text("--out"), toml);
 }

@@ -60,10 +60,35 @@ class Covered {
 
 bool has_par(const model::ItemDef& item) { return item.price && item.par_ratio; }
 
-bool moves(const model::RuleDef& rule, const model::ItemDef& item, Side side) {
+/// For each item that vendors list, whether any has a price above 0, by side.
+using Listed = std::map<std::string_view, std::array<bool, 2>>;
+
+Listed listed_items(const model::Config& config) {
+  Listed listed;
+  for (const model::VendorDef& vendor : config.vendors) {
+    for (const model::ListingDef& listing : vendor.listings) {
+      std::array<bool, 2>& sides = listed[listing.item];
+      for (std::size_t side = 0; side < sides.size(); ++side)
+        sides[side] = sides[side] || listing.prices[side] > 0;
+    }
+  }
+  return listed;
+}
+
+/// Of the prices that the rule moves on that side, a floor that is 0 if any lacks one, and likewise a
+/// ceiling.
+std::optional<std::pair<double, double>> bounds_under(const model::RuleDef& rule, const model::ItemDef& item,
+                                                      Side side, const Listed& listed,
+                                                      const model::ItemDefaults& defaults) {
+  const auto listings = listed.find(item.name);
+  const bool is_listed = listings != listed.end() && listings->second[model::index_of(side)];
   const std::optional<double> base = item.base(side);
-  return model::includes(rule.side, side) && base &&
-         (*base > 0 || rule.response.shape == model::Response::Shape::add);
+  const bool moves_own = base && (*base > 0 || rule.response.shape == model::Response::Shape::add);
+  if (!model::includes(rule.side, side) || (!moves_own && !is_listed)) return std::nullopt;
+  if (!moves_own && (side == Side::buy ? item.price : item.sell_price).value_or(0) == 0)
+    return std::pair(defaults.min_ratio, defaults.max_ratio);
+  return side == Side::buy ? std::pair(item.min_price, item.max_price)
+                           : std::pair(item.min_sell_price, item.max_sell_price);
 }
 
 /// With par, neither side's price can pass the other's.
@@ -72,7 +97,11 @@ bool has_open_spread(const model::ItemDef& item) {
          *item.sell_price < *item.price;
 }
 
-void warn_of_runaway(const model::RuleDef& rule, Covered& covered, Report& report) {
+void warn_of_runaway(const model::RuleDef& rule, const Listed& listed, const model::ItemDefaults& defaults,
+                     Covered& covered, Report& report) {
+  const auto bounds = [&](const model::ItemDef& item, Side side) {
+    return bounds_under(rule, item, side, listed, defaults).value_or(std::pair(1.0, 1.0));
+  };
   const model::RuleRange range = model::usual_range(rule);
   const bool adds = rule.response.shape == model::Response::Shape::add;
   const auto warn = [&](const auto& test, const char* how, const std::string& bound) {
@@ -84,15 +113,14 @@ void warn_of_runaway(const model::RuleDef& rule, Covered& covered, Report& repor
   };
   if (range.high == model::infinity || range.most_added == model::infinity) {
     const auto uncapped = [&](const model::ItemDef& item) {
-      return (moves(rule, item, Side::buy) && item.max_price == model::infinity) ||
-             (moves(rule, item, Side::sell) && item.max_sell_price == model::infinity && !has_par(item));
+      return bounds(item, Side::buy).second == model::infinity ||
+             (bounds(item, Side::sell).second == model::infinity && !has_par(item));
     };
     warn(uncapped, "raising", "max");
   }
   if (range.low == 0 || range.least_added == -model::infinity) {
     const auto unfloored = [&](const model::ItemDef& item) {
-      return (moves(rule, item, Side::buy) && item.min_price == 0 && !has_par(item)) ||
-             (moves(rule, item, Side::sell) && item.min_sell_price == 0);
+      return (bounds(item, Side::buy).first == 0 && !has_par(item)) || bounds(item, Side::sell).first == 0;
     };
     warn(unfloored, "lowering", "min");
   }
@@ -134,7 +162,8 @@ void warn_of_pumping(const model::RuleDef& rule, Covered& covered, Report& repor
 }
 
 void warn_of_one_sided_sale(const model::RuleDef& rule, Covered& covered, Report& report) {
-  if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both) return;
+  // A vendor may have other prices than the item's, so its sales are left to the audit.
+  if (rule.type != model::RuleType::fixed || rule.side == model::Sides::both || !rule.vendors.empty()) return;
   const double factor = model::usual_range(rule).low;
   const std::string& crossed =
       covered.some({"sale", {static_cast<double>(rule.side), factor}}, [&](const model::ItemDef& item) {
@@ -148,7 +177,7 @@ void warn_of_one_sided_sale(const model::RuleDef& rule, Covered& covered, Report
               R"( above the buy price; set side = "both", or par_ratio)");
 }
 
-void warn_of_items(const model::Config& config, const ItemList& all, Report& report) {
+void warn_of_items(const model::Config& config, const ItemList& all, const Listed& listed, Report& report) {
   const auto warn = [&](const ItemList& items, const auto&... parts) {
     if (items.empty()) return;
     const model::Origin first = items.front()->origin;
@@ -160,7 +189,11 @@ void warn_of_items(const model::Config& config, const ItemList& all, Report& rep
                return item.base(Side::buy) && item.sell_price.value_or(0) > *item.price;
              }),
        "the sell price is above the buy price, so only the resale guard keeps players from printing money");
-  warn(those(all, [](const auto& item) { return item.origin.in_catalog && !item.price && !item.sell_price; }),
+  warn(those(all,
+             [&](const auto& item) {
+               return item.origin.in_catalog && !item.price && !item.sell_price &&
+                      !listed.contains(item.name);
+             }),
        "there is no price or sell_price, so the shop never trades it");
   std::map<std::string, std::string_view> families;
   const auto respells_family = [&](const model::ItemDef& item) {
@@ -205,7 +238,8 @@ std::optional<Diagnostic> find_held_hauls(const model::Config& config) {
   std::vector<const model::RuleDef*> lasting;
   for (const model::RuleDef& rule : config.rules) {
     const bool is_for_all = rule.for_segment.empty() || rule.for_segment == "all";
-    if (rule.type == model::RuleType::fixed && !rule.until && is_for_all) lasting.push_back(&rule);
+    if (rule.type == model::RuleType::fixed && !rule.until && is_for_all && rule.vendors.empty())
+      lasting.push_back(&rule);
   }
   if (std::all_of(lasting.begin(), lasting.end(), [](const auto* rule) { return rule->markets.empty(); }))
     return {};
@@ -238,14 +272,15 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
   Report report(config.source.file_name);
   ItemList all;
   for (const model::ItemDef& item : config.items) all.push_back(&item);
-  warn_of_items(config, all, report);
+  const Listed listed = listed_items(config);
+  warn_of_items(config, all, listed, report);
   std::map<model::Selector, Covered> by_selector;
   for (const model::RuleDef& rule : config.rules) {
     constexpr std::size_t selectors_kept = 64;  // each may list every item
     if (by_selector.size() > selectors_kept) by_selector.clear();
     Covered& covered = by_selector.try_emplace(rule.covers, config, rule.covers).first->second;
     if (covered.empty()) report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " covers no item");
-    warn_of_runaway(rule, covered, report);
+    warn_of_runaway(rule, listed, config.item_defaults, covered, report);
     warn_of_pumping(rule, covered, report);
     warn_of_one_sided_sale(rule, covered, report);
   }

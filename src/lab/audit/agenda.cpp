@@ -17,20 +17,25 @@ constexpr std::size_t most_leaders = 60;
 /// Pairs of markets are shared out among the items in the same way. Twenty are all that five markets have.
 constexpr double all_hauls = 4000;
 constexpr double most_hauls = 20;
+/// Within one market.
+constexpr std::size_t most_vendor_pairs = 6;
 
-std::vector<Job> resales(const Catalog& catalog, const Proofs& proofs, const std::vector<Indexes>& sets) {
+std::vector<Job> resales(const Catalog& catalog, const Proofs& proofs, const model::Engine& fresh,
+                         const std::vector<Indexes>& sets) {
   std::vector<Job> jobs;
   for (const Indexes& alike : sets) {
     std::set<Indexes> rule_sets;
     for (const std::size_t market : catalog.distinct_markets()) {
-      if (proofs.resale_is_safe(alike[0], market)) continue;
-      // Markets that differ only in rules for other items may still offer other pumps.
-      const Indexes rules = catalog.rules_on(alike[0], market);
-      const bool shares = std::any_of(rules.begin(), rules.end(), [&](std::size_t rule) {
-        return catalog.config().rules[rule].scope != model::Scope::item;
-      });
-      if (rule_sets.insert(rules).second || shares)
-        jobs.push_back({resale(catalog, alike[0], market, market), alike});
+      for (Deal& deal : resales_of(alike[0], market, most_vendor_pairs, catalog, proofs, fresh)) {
+        // Markets that differ only in rules for other items may still offer other pumps.
+        const Indexes rules = catalog.rules_on({alike[0], market});
+        const bool shares = std::any_of(rules.begin(), rules.end(), [&](std::size_t rule) {
+          return catalog.config().rules[rule].scope != model::Scope::item;
+        });
+        const bool has_vendor =
+            std::ranges::any_of(deal.all(), [](const Parcel& each) { return each.vendor != nullptr; });
+        if (has_vendor || rule_sets.insert(rules).second || shares) jobs.push_back({std::move(deal), alike});
+      }
     }
   }
   return jobs;
@@ -51,16 +56,17 @@ void choose_leaders(const Catalog& catalog, std::vector<Job>& jobs, std::size_t 
   std::stable_sort(jobs.begin(), jobs.end(),
                    [&](const Job& a, const Job& b) { return promise(a) > promise(b); });
 
-  std::map<std::vector<Indexes>, std::size_t> kinds;
+  using Stop = std::tuple<Indexes, std::size_t, std::string>;  // rules, market and segment
+  std::map<std::pair<Stop, Stop>, std::size_t> kinds;
   std::set<std::tuple<std::size_t, std::string, double>> led;
   std::map<std::size_t, Job*> cheapest;
   for (Job& job : jobs) {
-    const std::size_t from = job.deal.on(Side::buy)[0].market;
-    const std::size_t to = job.deal.on(Side::sell)[0].market;
-    const auto [kind, is_new] = kinds.emplace(
-        std::vector<Indexes>{
-            catalog.rules_on(job.alike[0], from), catalog.rules_on(job.alike[0], to), {from, to}},
-        first_kind + kinds.size());
+    const auto stop = [&](Side side) {
+      const Parcel& parcel = job.deal.on(side)[0];
+      return Stop(catalog.rules_on(parcel), parcel.market, parcel.terms().for_segment);
+    };
+    const auto [kind, is_new] =
+        kinds.emplace(std::pair(stop(Side::buy), stop(Side::sell)), first_kind + kinds.size());
     job.kind = kind->second;
     if (is_new || led.size() < kinds.size() + most_leaders) {
       job.leads = led.emplace(job.kind, item_of(job).family, sell_percent(item_of(job))).second;
@@ -97,7 +103,7 @@ void share_out_work(std::vector<Job>& jobs, double effort) {
 std::vector<Job> list_jobs(const Catalog& catalog, const Proofs& proofs, const model::Engine& fresh,
                            const Options& options) {
   const std::vector<Indexes> sets = catalog.alike_items();
-  std::vector<Job> jobs = resales(catalog, proofs, sets);
+  std::vector<Job> jobs = resales(catalog, proofs, fresh, sets);
   choose_leaders(catalog, jobs, 0);
   std::vector<Deal> crafts;
   for (const std::size_t market : catalog.distinct_markets()) {
@@ -114,7 +120,7 @@ std::vector<Job> list_jobs(const Catalog& catalog, const Proofs& proofs, const m
     };
     for (const Indexes& alike : sets) {
       options.on_progress(0);
-      for (Deal& deal : hauls_of(alike[0], most(sets.size()), catalog, proofs, fresh))
+      for (Deal& deal : resales_of(alike[0], std::nullopt, most(sets.size()), catalog, proofs, fresh))
         hauls.push_back({std::move(deal), alike});
     }
     choose_leaders(catalog, hauls, jobs.size());

@@ -5,6 +5,7 @@
 
 #include "lab/audit/agenda.hpp"
 #include "lab/audit/fixes.hpp"
+#include "lab/audit/mispricing.hpp"
 #include "lab/audit/replay.hpp"
 #include "lab/audit/search.hpp"
 #include "model/base/text.hpp"
@@ -14,6 +15,14 @@ namespace {
 
 auto gravity(const Exploit& exploit) {
   return std::tuple(!exploit.needs_fortune, exploit.loop.needs.empty(), exploit.loop.profit);
+}
+
+/// The last recipe, or else the item that is bartered for or sold.
+using Subject = std::pair<const model::RecipeDef*, std::size_t>;
+
+Subject subject_of(const Job& job) {
+  if (job.deal.crafts.empty()) return {nullptr, job.deal.on(Side::sell)[0].item};
+  return {job.deal.crafts.back().recipe, job.deal.crafts.back().barter.item};
 }
 
 class Auditor {
@@ -38,6 +47,7 @@ class Auditor {
       work_done = work_of(work_done, job);
     }
     give_verdicts();
+    findings_.mispriced = find_mispricings(catalog_, fresh_);
     give_fixes();
     findings_.modifier_range = {catalog_.config().settings.min_modifier,
                                 catalog_.config().settings.max_modifier};
@@ -51,7 +61,8 @@ class Auditor {
     if (!job.alike.empty()) return job.alike;
     Indexes items;
     for (const Parcel& parcel : job.deal.on(Side::sell)) {
-      if (!proofs_.crafting_is_safe(parcel.item, job.deal.is_haul() ? Where() : parcel.market))
+      if (!proofs_.crafting_is_safe(parcel.item, job.deal.is_haul() ? Where() : parcel.market) &&
+          std::ranges::count(items, parcel.item) == 0)
         items.push_back(parcel.item);
     }
     return items;
@@ -60,8 +71,7 @@ class Auditor {
   Result<void> work_on(const Job& job) {
     const bool haul = job.deal.is_haul();
     const Indexes items = suspects(job);
-    const bool crafts = !job.deal.crafts.empty();
-    const std::pair subject(crafts, crafts ? job.deal.crafts.back().first : job.alike[0]);
+    const Subject subject = subject_of(job);
     const auto has_loop = [&](std::size_t item) {
       return !exploit_of_[item].empty() || (haul && hauled_.contains(item));
     };
@@ -86,7 +96,7 @@ class Auditor {
 
   Result<void> report(const Job& job, const Scene& scene, const Plan& plan) {
     const bool haul = job.deal.is_haul();
-    const bool crafts = !job.deal.crafts.empty();
+    const bool crafts = job.alike.empty();
     const Indexes items = suspects(job);
     const Trial trial = try_plan(scene, plan, Keep::witness);
     Exploit exploit{.methods = methods_of(scene, plan),
@@ -124,8 +134,9 @@ class Auditor {
     model::Command& command = quote.command;
     command = {.at = fresh_.start(),
                .market = command.market,
+               .vendor = command.vendor,
                .side = command.side,
-               .lines = {{command.lines[0].item}},
+               .lines = {command.vendor.empty() ? model::NamedLine{command.lines[0].item} : command.lines[0]},
                .terms = {.modifier = command.terms.modifier}};
     loop.witness.insert(loop.witness.begin(), {command, 0, "starts the clock"});
   }
@@ -153,24 +164,13 @@ class Auditor {
     }
   }
 
-  /// Whether some shop pays a stranger more for it at once than one charges.
-  bool opens_crossed(std::size_t item, Where where) const {
-    Spread prices;
-    for (const std::size_t market : where ? Indexes{*where} : catalog_.distinct_markets()) {
-      const std::optional<double> charged = unit_price(fresh_, Side::buy, item, market);
-      prices = {std::min(prices.least_charged, charged.value_or(model::infinity)),
-                std::max(prices.most_paid, unit_price(fresh_, Side::sell, item, market).value_or(0))};
-    }
-    return !prices.closed();
-  }
-
   Guarded why_guarded(std::size_t item) const {
     Guarded gravest = Guarded::no;
     for (const Where where : proofs_.places_guarded(item)) {
-      if (!proofs_.resale_is_safe(item, where) || proofs_.spread(item, where).closed()) continue;
-      gravest = std::max(gravest, opens_crossed(item, where)                    ? Guarded::prices
-                                  : proofs_.spread(item, where, false).closed() ? Guarded::modifiers
-                                                                                : Guarded::rules);
+      if (!proofs_.resale_is_safe(item, where) || proofs_.is_closed(item, where)) continue;
+      gravest = std::max(gravest, !crossed_prices(catalog_, fresh_, item, where).empty() ? Guarded::prices
+                                  : proofs_.is_closed(item, where, false)                ? Guarded::modifiers
+                                                                                         : Guarded::rules);
     }
     return gravest;
   }
@@ -209,8 +209,8 @@ class Auditor {
   std::map<std::pair<std::size_t, std::string>, Plan> hints_;
   std::vector<std::string> exploit_of_;  ///< by item: a summary, if it has one
   std::vector<bool> cut_short_;
-  /// Recipes (true) and resold items (false) that have a loop. One is enough, if it sells all that they can.
-  std::set<std::pair<bool, std::size_t>> breached_;
+  /// Those that have a loop. One is enough, if it sells all that they can.
+  std::set<Subject> breached_;
   std::set<std::size_t> hauled_;
   Findings findings_;
 };

@@ -67,16 +67,33 @@ struct Change {
   auto operator<=>(const Change&) const = default;
 };
 
+/// A listing, a vendor's trade at the item's own price, or a market's, with a unit's price there.
+struct Stand {
+  std::string item;
+  std::string market;
+  std::string vendor;  ///< empty for the market itself
+  std::string listing;
+  std::optional<double> price;  ///< none: not traded
+};
+
+/// From the start, a shop pays more for an item than another charges, and one of them is a vendor.
+struct Mispricing {
+  std::string currency;
+  std::vector<Stand> sellers;  ///< those that charge less than the first buyer pays, the cheapest first
+  std::vector<Stand> buyers;   ///< those that pay more than the first seller charges, the dearest first
+};
+
 struct Fix {
   std::vector<Change> changes;
-  bool proven = false;  ///< that no loop is left after the whole set
+  std::vector<Stand> sell_prices;  ///< for listings, which no key can name
+  bool proven = false;             ///< that no loop is left after the whole set
 };
 
 struct Exploit {
   /// Those whose sale makes the money. Of items that are alike, the witness uses the first.
   std::vector<std::string> items;
-  /// What it relies on: "round_trip", "recipe", "haul", "wait", "pump", "collusion", "personal_price",
-  /// "world_change", "flat", "modifier", "exchange".
+  /// What it relies on: "round_trip", "recipe", "barter", "haul", "wait", "pump", "collusion",
+  /// "personal_price", "world_change", "flat", "modifier", "exchange".
   std::vector<std::string> methods;
   Loop loop;
   bool needs_fortune = false;  ///< it pays only with a stake of over 1,000 times the goods' price
@@ -84,10 +101,11 @@ struct Exploit {
 };
 
 struct Findings {
-  std::vector<ItemVerdict> items;  ///< in the file's order
-  std::vector<Exploit> exploits;   ///< best first
-  std::vector<Exploit> hauls;      ///< loops between markets, which may be intended and change no verdict
-  Fix fix;                         ///< one set of changes that closes every loop; empty if none was found
+  std::vector<ItemVerdict> items;     ///< in the file's order
+  std::vector<Mispricing> mispriced;  ///< in the order of the items
+  std::vector<Exploit> exploits;      ///< best first
+  std::vector<Exploit> hauls;         ///< loops between markets, which may be intended and change no verdict
+  Fix fix;                            ///< one set of changes that closes every loop; empty if none was found
   Fix fix_with_hauls;
   std::pair<double, double> modifier_range;
 };
@@ -106,6 +124,11 @@ Result<Findings> audit(const std::shared_ptr<const model::Config>& config, const
 
 /// Whether a buy or a sell is one that a witness could have: by one of the audit's players, with a `limit`.
 bool is_witness_order(const model::Command& order);
+
+/// As "ink: gorn sells it for 10 gold, and anna pays 15".
+std::string describe(const Mispricing& mispricing);
+/// As "ink at anna: sell_price = 10".
+std::string describe_sell_price(const Stand& stand);
 
 /// As "90 minutes" or "2.5 days".
 std::string describe_span(model::Span span);

@@ -6,31 +6,45 @@
 namespace ducat::lab::audit {
 namespace {
 
-/// What one market offers on one side.
-struct MarketSide {
-  std::size_t market = 0;
+struct Prospect {
+  Outlet outlet;
   Opening opening;
   double at_best = 0;
 };
 
 /// The few that are best at first, and the few that can become best.
-std::vector<MarketSide> best_markets(std::vector<MarketSide> markets, Side side, std::size_t few) {
-  if (markets.size() <= 2 * few) return markets;
-  std::stable_sort(markets.begin(), markets.end(), [&](const MarketSide& a, const MarketSide& b) {
+std::vector<Prospect> best_prospects(std::vector<Prospect> prospects, Side side, std::size_t few) {
+  if (prospects.size() <= 2 * few) return prospects;
+  std::stable_sort(prospects.begin(), prospects.end(), [&](const Prospect& a, const Prospect& b) {
     return a.opening.rank(side) < b.opening.rank(side);
   });
-  std::stable_sort(markets.begin() + static_cast<std::ptrdiff_t>(few), markets.end(),
-                   [&](const MarketSide& a, const MarketSide& b) {
+  std::stable_sort(prospects.begin() + static_cast<std::ptrdiff_t>(few), prospects.end(),
+                   [&](const Prospect& a, const Prospect& b) {
                      return side == Side::buy ? a.at_best < b.at_best : a.at_best > b.at_best;
                    });
-  markets.resize(2 * few);
-  return markets;
+  prospects.resize(2 * few);
+  return prospects;
+}
+
+Deal resale(const Catalog& catalog, const Outlet& from, const Outlet& to) {
+  Deal deal{.currency = catalog.currency(from)};
+  deal.parcels[model::index_of(Side::buy)].push_back({from, from.bundle(Side::buy)});
+  deal.parcels[model::index_of(Side::sell)].push_back({to, from.bundle(Side::buy)});
+  return deal;
 }
 
 }  // namespace
 
+std::vector<Parcel> Deal::orders(Side side) const {
+  std::vector<Parcel> joined = on(side);
+  for (const Craft& craft : crafts) {
+    if (side == Side::buy && craft.recipe == nullptr) joined.push_back(craft.barter);
+  }
+  return joined;
+}
+
 std::vector<Parcel> Deal::all() const {
-  std::vector<Parcel> joined = on(Side::buy);
+  std::vector<Parcel> joined = orders(Side::buy);
   joined.insert(joined.end(), on(Side::sell).begin(), on(Side::sell).end());
   return joined;
 }
@@ -41,28 +55,23 @@ bool Deal::is_haul() const {
                      [&](const Parcel& parcel) { return parcel.market != joined[0].market; });
 }
 
-Deal resale(const Catalog& catalog, std::size_t item, std::size_t from, std::size_t to) {
-  Deal deal{.currency = catalog.item(item).currency};
-  deal.parcels[model::index_of(Side::buy)].push_back({item, from});
-  deal.parcels[model::index_of(Side::sell)].push_back({item, to});
-  return deal;
+bool Deal::is_resale() const {
+  return crafts.empty() && on(Side::buy).size() == 1 && on(Side::sell).size() == 1 &&
+         on(Side::buy)[0].item == on(Side::sell)[0].item &&
+         on(Side::buy)[0].terms().currency == on(Side::sell)[0].terms().currency;
 }
 
-std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                     std::size_t item, std::size_t market) {
-  if (!catalog.trades(market, item, side)) return std::nullopt;
-  const std::optional<double> price = unit_price(fresh, side, item, market, 0, true);
+Opening opening_price(const Catalog& catalog, const model::Engine& fresh, Side side, const Outlet& outlet) {
+  const std::optional<double> price = unit_price(fresh, side, outlet, 0, true);
   const double base =
-      catalog.item(item).base(side).value_or(0) * modifier_for(catalog.config().settings, side, true);
-  return Opening{price.value_or(base), !price};
+      outlet.base(catalog.item(outlet.item), side) * modifier_for(catalog.config().settings, side, true);
+  return {price.value_or(base), !price};
 }
 
 std::vector<Deal> with_discards(std::vector<Deal> deals, const Catalog& catalog, const model::Engine& fresh) {
-  const auto is_refused = [&](const Parcel& parcel) {
-    return !unit_price(fresh, Side::sell, parcel.item, parcel.market);
-  };
+  const auto is_refused = [&](const Parcel& parcel) { return !unit_price(fresh, Side::sell, parcel); };
   const auto is_limited = [&](const Parcel& parcel) {
-    return std::ranges::any_of(catalog.rules_on(parcel.item, parcel.market), [&](std::size_t rule) {
+    return std::ranges::any_of(catalog.rules_on(parcel), [&](std::size_t rule) {
       const model::RuleType type = catalog.config().rules[rule].type;
       return type == model::RuleType::limit || type == model::RuleType::stock;
     });
@@ -86,18 +95,19 @@ std::vector<Deal> crafting_hauls(const std::vector<Deal>& deals, std::size_t mos
     for (const Side side : both_sides) {
       for (std::size_t place = 0; place < deal.on(side).size(); ++place) {
         const Parcel& parcel = deal.on(side)[place];
-        const auto rank = [&](std::size_t market) {
-          const Spread spread = proofs.spread(parcel.item, market);
-          return side == Side::buy ? spread.least_charged : -spread.most_paid;
+        const auto rank = [&](const Outlet& outlet) {
+          return (side == Side::buy ? 1 : -1) * proofs.best_price(outlet, side);
         };
-        std::size_t best = parcel.market;
-        for (const std::size_t market : catalog.haul_markets()) {
-          if (market == parcel.market || !catalog.trades(market, parcel.item, side)) continue;
-          if (rank(market) < rank(best)) best = market;
+        Parcel best = parcel;
+        for (const Outlet& outlet : catalog.outlets(parcel.item, side, std::nullopt)) {
+          if (outlet.market == parcel.market || outlet.is_barter(side) ||
+              catalog.currency(outlet) != catalog.currency(parcel))
+            continue;
+          if (rank(outlet) < rank(best)) best = {outlet, parcel.units};
           if (ways.size() < 4 * most)
-            ways.emplace_back(deal).parcels[model::index_of(side)][place].market = market;
+            ways.emplace_back(deal).parcels[model::index_of(side)][place] = {outlet, parcel.units};
         }
-        ways[1].parcels[model::index_of(side)][place].market = best;
+        ways[1].parcels[model::index_of(side)][place] = best;
       }
     }
     std::set<std::array<std::vector<Parcel>, 2>> seen;
@@ -109,34 +119,37 @@ std::vector<Deal> crafting_hauls(const std::vector<Deal>& deals, std::size_t mos
   return hauls;
 }
 
-std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& catalog, const Proofs& proofs,
-                           const model::Engine& fresh) {
-  if (proofs.resale_is_safe(item, std::nullopt)) return {};
-  std::array<std::vector<MarketSide>, 2> markets;
-  for (const std::size_t market : catalog.haul_markets()) {
-    const Spread spread = proofs.spread(item, market);
-    for (const Side side : both_sides) {
-      if (const std::optional<Opening> opening = opening_price(catalog, fresh, side, item, market))
-        markets[model::index_of(side)].push_back(
-            {market, *opening, side == Side::buy ? spread.least_charged : spread.most_paid});
+std::vector<Deal> resales_of(std::size_t item, Where where, std::size_t most, const Catalog& catalog,
+                             const Proofs& proofs, const model::Engine& fresh) {
+  if (proofs.resale_is_safe(item, where)) return {};
+  std::map<std::string, std::array<std::vector<Prospect>, 2>> by_currency;
+  for (const Side side : both_sides) {
+    for (const Outlet& outlet : catalog.outlets(item, side, where)) {
+      if (outlet.is_barter(side)) continue;
+      by_currency[catalog.currency(outlet)][model::index_of(side)].push_back(
+          {outlet, opening_price(catalog, fresh, side, outlet), proofs.best_price(outlet, side)});
     }
   }
   struct Way {
     std::pair<bool, double> at_first;  ///< lower is better in both
     double at_best;
-    std::size_t from;
-    std::size_t to;
+    Outlet from;
+    Outlet to;
   };
   std::vector<Way> ways;
-  const std::vector<MarketSide> buyers = best_markets(markets[model::index_of(Side::sell)], Side::sell, most);
-  for (const MarketSide& from : best_markets(markets[model::index_of(Side::buy)], Side::buy, most)) {
-    for (const MarketSide& to : buyers) {
-      if (from.market == to.market || Spread{from.at_best, to.at_best}.closed()) continue;
-      ways.push_back(
-          {{from.opening.is_refused || to.opening.is_refused, from.opening.price - to.opening.price},
-           from.at_best - to.at_best,
-           from.market,
-           to.market});
+  for (const auto& [currency, prospects] : by_currency) {
+    const std::vector<Prospect> buyers =
+        best_prospects(prospects[model::index_of(Side::sell)], Side::sell, most);
+    for (const Prospect& from : best_prospects(prospects[model::index_of(Side::buy)], Side::buy, most)) {
+      for (const Prospect& to : buyers) {
+        if ((!where && from.outlet.market == to.outlet.market) || Spread{from.at_best, to.at_best}.closed())
+          continue;
+        ways.push_back(
+            {{from.opening.is_refused || to.opening.is_refused, from.opening.price - to.opening.price},
+             from.at_best - to.at_best,
+             from.outlet,
+             to.outlet});
+      }
     }
   }
   std::vector<Deal> deals;
@@ -144,7 +157,7 @@ std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& ca
   while (!ways.empty() && deals.size() < most) {
     const auto best = deals.size() % 2 == 0 ? std::ranges::min_element(ways, {}, &Way::at_first)
                                             : std::ranges::min_element(ways, {}, &Way::at_best);
-    deals.push_back(resale(catalog, item, best->from, best->to));
+    deals.push_back(resale(catalog, best->from, best->to));
     ways.erase(best);
   }
   return deals;

@@ -6,37 +6,43 @@
 
 namespace ducat::lab::audit {
 
-struct Parcel {
-  std::size_t item = 0;
-  std::size_t market = 0;
+struct Parcel : Outlet {
   std::int64_t units = 1;
 
   auto operator<=>(const Parcel&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };
 
+struct Craft {
+  const model::RecipeDef* recipe = nullptr;  ///< null for a barter
+  std::int64_t times = 0;
+  Parcel barter;  ///< a buy from a listing with a `cost`, with the units of all those times
+};
+
 /// Its numbers are for one batch.
 struct Deal {
-  std::array<std::vector<Parcel>, 2> parcels;                ///< by side; something is always sold
-  std::vector<std::pair<std::size_t, std::int64_t>> crafts;  ///< recipes, and how often each is used
-  model::Yield crafted;                                      ///< what they make less what they use
-  model::Yield needs;  ///< tools and seed goods, which serve every batch
-  Purse fees;
+  std::array<std::vector<Parcel>, 2> parcels;  ///< by side; something is always sold
+  std::vector<Craft> crafts;                   ///< in a workable order
+  model::Yield crafted;  ///< what recipes make less what they use, and the coins that barters cost
+  model::Yield needs;    ///< tools and seed goods, which serve every batch
+  Purse fees;            ///< of recipes, and those coins
   std::map<std::string, std::string> fee_currencies;  ///< by recipe
   std::string currency;                               ///< in which it should gain
   double promise = 0;                                 ///< with crafts: takings over outlay, at opening prices
 
   const std::vector<Parcel>& on(Side side) const { return parcels[model::index_of(side)]; }
+  /// With the barters among the buys.
+  std::vector<Parcel> orders(Side side) const;
   /// Bought, then sold.
   std::vector<Parcel> all() const;
   bool is_haul() const;
+  /// Of one item, for the currency that bought it.
+  bool is_resale() const;
 };
 
-Deal resale(const Catalog& catalog, std::size_t item, std::size_t from, std::size_t to);
-
-/// The ways to carry the item between two markets that no proof rules out, the most promising first. `fresh`
-/// is an engine of the whole file.
-std::vector<Deal> hauls_of(std::size_t item, std::size_t most, const Catalog& catalog, const Proofs& proofs,
-                           const model::Engine& fresh);
+/// The ways to buy the item and sell it again that no proof rules out, the most promising first: in one
+/// market, or else between two. `fresh` is an engine of the whole file.
+std::vector<Deal> resales_of(std::size_t item, Where where, std::size_t most, const Catalog& catalog,
+                             const Proofs& proofs, const model::Engine& fresh);
 
 /// The most promising chains of recipes that end in something which is not proven safe there.
 std::vector<Deal> crafting_deals(Where where, const Catalog& catalog, const Proofs& proofs,
@@ -58,8 +64,6 @@ struct Opening {
   auto rank(Side side) const { return std::pair(is_refused, side == Side::buy ? price : -price); }
 };
 
-/// None if it is not traded there.
-std::optional<Opening> opening_price(const Catalog& catalog, const model::Engine& fresh, Side side,
-                                     std::size_t item, std::size_t market);
+Opening opening_price(const Catalog& catalog, const model::Engine& fresh, Side side, const Outlet& outlet);
 
 }  // namespace ducat::lab::audit

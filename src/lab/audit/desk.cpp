@@ -84,24 +84,25 @@ void Desk::borrow(const std::string& name, std::int64_t units, double price) {
 /// One walked order, or as many flat ones as it takes.
 Money Desk::order(const Errand& errand, const std::string& player, std::int64_t units) {
   model::Engine& engine = trial_.after;
-  const model::Asker asker{engine.intern(model::Kind::player, player).value(),
-                           engine.markets()[errand.parcel.market],
-                           modifier_for(scene_.config->settings, errand.side, errand.haggles)};
+  const model::Asker asker =
+      errand.parcel.asker(engine, engine.intern(model::Kind::player, player).value(),
+                          modifier_for(scene_.config->settings, errand.side, errand.haggles));
   Money total = 0;
   for (std::int64_t count = 1; units > 0 && trial_.completed; ++count) {
-    model::OrderLine line{engine.items()[errand.parcel.item], units};
+    model::OrderLine line{
+        .item = engine.items()[errand.parcel.item], .quantity = units, .listing = asker.listing};
     if (errand.flat) {
       line.quantity = std::min(units, engine.offer_price(errand.side, line.item, asker).quantity);
       trial_.work += scene_.walks_units ? 20 + 4 * line.quantity : 20;
     }
     trial_.work +=
         1 + (scene_.walks_units ? std::min(units, model::limits::walked_quantity) / walked_units_a_call : 0);
-    const Result<Receipt> receipt =
-        engine.trade({.side = errand.side,
-                      .player = asker.player,
-                      .market = asker.market,
-                      .lines = {&line, 1},
-                      .terms = {.modifier = asker.modifier, .flat = errand.flat}});
+    const Result<Receipt> receipt = engine.trade({.side = errand.side,
+                                                  .player = asker.player,
+                                                  .market = asker.market,
+                                                  .lines = {&line, 1},
+                                                  .terms = {.modifier = asker.modifier, .flat = errand.flat},
+                                                  .vendor = asker.vendor});
     if (!receipt || ++orders_ > most_orders || count > most_flat_orders) {
       refuse();
       break;
@@ -113,22 +114,26 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
     record({.type = errand.side == Side::buy ? model::EventType::buy : model::EventType::sell,
             .player = player,
             .market = scene_.config->markets[errand.parcel.market].name,
+            .vendor = std::string(errand.parcel.vendor_name()),
             .side = errand.side,
-            .lines = {{scene_.config->items[errand.parcel.item].name, static_cast<double>(line.quantity)}},
+            .lines = {{.item = scene_.config->items[errand.parcel.item].name,
+                       .quantity = static_cast<double>(line.quantity),
+                       .listing = std::string(errand.parcel.listing_name)}},
             .terms = {.modifier = asker.modifier, .flat = errand.flat, .limit = receipt->total}},
            receipt->total);
   }
   return total;
 }
 
-void Desk::visit(const Errand& errand, std::span<const std::string> players, std::int64_t units,
+void Desk::visit(const Errand& errand, std::span<const std::string> players, std::int64_t bundles,
                  Tally& tally) {
-  const std::int64_t crew = std::min(std::ssize(players), units);
+  const std::int64_t crew = std::min(std::ssize(players), bundles);
   if (crew == 0) return;
   first_trade_ = first_trade_.value_or(now());
   const std::int64_t orders_before = orders_;
   for (std::int64_t member = 0; member < crew; ++member) {
-    tally.total += order(errand, players[static_cast<std::size_t>(member)], (units + member) / crew);
+    tally.total += order(errand, players[static_cast<std::size_t>(member)],
+                         (bundles + member) / crew * errand.parcel.bundle(errand.side));
   }
   tally.orders += orders_ - orders_before;
   tally.crew = std::max(tally.crew, crew);
@@ -139,9 +144,16 @@ void Desk::tell_of(const Errand& errand, const std::string& first_player, const 
                    model::Span rest) {
   const std::string& market = scene_.config->markets[errand.parcel.market].name;
   const double modifier = modifier_for(scene_.config->settings, errand.side, errand.haggles);
+  std::string besides;
+  for (const auto& [name, units] : errand.parcel.terms().cost) {
+    if (errand.side == Side::buy) besides += model::text(" and ", units * errand.bundles(), ' ', name);
+  }
+  if (errand.parcel.vendor != nullptr) besides += " at " + errand.parcel.vendor->name;
+  if (!errand.parcel.listing_name.empty()) besides += model::text(" (", errand.parcel.listing_name, ')');
   tell(tally.crew == 1 ? first_player : model::text(tally.crew, " players"), ' ', model::name_of(errand.side),
-       tally.crew == 1 ? "s " : " ", errand.parcel.units, ' ', scene_.config->items[errand.parcel.item].name,
-       " for ", coins(tally.total, currency_of(errand.parcel)), market == "main" ? "" : " in " + market,
+       tally.crew == 1 ? "s " : " ", errand.bundles() * errand.parcel.bundle(errand.side), ' ',
+       scene_.config->items[errand.parcel.item].name, " for ", coins(tally.total, currency_of(errand.parcel)),
+       besides, market == "main" ? "" : " in " + market,
        modifier == 1 ? "" : model::text(", with modifier ", modifier),
        errand.flat ? model::text(", in ", tally.orders, tally.orders == 1 ? " flat order" : " flat orders")
                    : "",
@@ -151,14 +163,14 @@ void Desk::tell_of(const Errand& errand, const std::string& first_player, const 
 
 std::vector<Money> Desk::trade(std::span<const Errand> errands, std::span<const std::string> players,
                                std::int64_t visits, model::Span rest) {
-  std::int64_t most_units = 0;
-  for (const Errand& errand : errands) most_units = std::max(most_units, errand.parcel.units);
-  visits = std::min(visits, most_units);
+  std::int64_t most_bundles = 0;
+  for (const Errand& errand : errands) most_bundles = std::max(most_bundles, errand.bundles());
+  visits = std::min(visits, most_bundles);
   std::vector<Tally> tallies(errands.size());
   for (std::int64_t done = 0; done < visits && trial_.completed; ++done) {
     if (done > 0) advance(now() + rest);
     for (std::size_t i = 0; i < errands.size(); ++i)
-      visit(errands[i], players, (errands[i].parcel.units + visits - 1 - done) / visits, tallies[i]);
+      visit(errands[i], players, (errands[i].bundles() + visits - 1 - done) / visits, tallies[i]);
   }
   std::vector<Money> totals;
   for (std::size_t i = 0; i < errands.size(); ++i) {

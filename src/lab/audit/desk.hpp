@@ -8,9 +8,11 @@ namespace ducat::lab::audit {
 
 struct Errand {
   Side side = Side::buy;
-  Parcel parcel;  ///< with all its units
+  Parcel parcel;  ///< with all its units; a buy is rounded up to whole bundles
   bool flat = false;
   bool haggles = false;
+
+  std::int64_t bundles() const { return (parcel.units + parcel.bundle(side) - 1) / parcel.bundle(side); }
 };
 
 /// After a refusal nothing more happens, and the trial is not completed.
@@ -28,7 +30,7 @@ class Desk {
   /// Counts coins that have changed hands as the deal's own takings or outlay.
   void book(Side side, const std::string& currency, Money coins);
   const std::string& currency_of(const Parcel& parcel) const {
-    return scene_.config->items[parcel.item].currency;
+    return parcel.currency(scene_.config->items[parcel.item]);
   }
   /// For the story, which names only the currencies other than the deal's.
   std::string coins(Money count, const std::string& currency) const {
@@ -64,7 +66,7 @@ class Desk {
   };
 
   void advance(model::Time time);
-  void visit(const Errand& errand, std::span<const std::string> players, std::int64_t units, Tally& tally);
+  void visit(const Errand& errand, std::span<const std::string> players, std::int64_t bundles, Tally& tally);
   void tell_of(const Errand& errand, const std::string& first_player, const Tally& tally, model::Span rest);
   Money order(const Errand& errand, const std::string& player, std::int64_t units);
   void record(model::Command command, Money total);

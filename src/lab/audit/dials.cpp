@@ -78,10 +78,11 @@ std::vector<double> signal_levels(const model::RuleDef& rule) {
 class DialMaker {
  public:
   DialMaker(const Excerpt& excerpt, const Catalog& catalog, Side side)
-      : config_(excerpt.config), parcels_(excerpt.deal.on(side)), side_(side) {
+      : config_(excerpt.config), parcels_(excerpt.deal.orders(side)), side_(side) {
     for (const std::size_t rule : rules_on_any(catalog, parcels_)) {
       if (model::includes(config_.rules[rule].side, side)) add_rule(config_.rules[rule], rule);
     }
+    for (const Parcel& parcel : parcels_) add_membership(parcel.terms().for_segment, true);
   }
 
   std::vector<Dial> dials;
@@ -92,18 +93,19 @@ class DialMaker {
   }
 
   void add_rule(const model::RuleDef& rule, std::size_t number) {
-    if (segment(rule.for_segment) != nullptr) add_membership(rule);
+    add_membership(rule.for_segment, rule.from || rule.is_counter());
     if (!rule.stat.empty() && model::traits_of(rule).personal) add_stats(rule);
     if (!rule.awards.empty()) add_standing(rule);
     if (!rule.mission.empty()) dials.push_back(missions(rule, text("adventurer ", number)));
     if (rule.type == model::RuleType::population || rule.per_players) {
       Dial dial = population(rule, text("resident ", number));
-      dials.push_back(rule.growth ? growing(dial, rule.growth->length) : dial);
+      dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);
     }
   }
 
-  void add_membership(const model::RuleDef& rule) {
-    const model::SegmentDef* members = segment(rule.for_segment);
+  void add_membership(const std::string& name, bool starts_inside) {
+    const model::SegmentDef* members = segment(name);
+    if (members == nullptr) return;
     const auto [entry, added] = dial_of_segment_.emplace(members->name, dials.size());
     if (added) {
       Dial& dial = dials.emplace_back(Dial{.personal = true});
@@ -112,7 +114,7 @@ class DialMaker {
       dial.settings.push_back(
           {.words = text("is not in the segment ", members->name), .personal = avoiding(members)});
     }
-    if (rule.from || rule.is_counter()) dials[entry->second].initial = 1;
+    if (starts_inside) dials[entry->second].initial = 1;
   }
 
   std::string for_item(std::string stat, const Parcel& parcel) const {
@@ -224,7 +226,7 @@ class DialMaker {
   }
 
   /// From a middling level to each of the others.
-  static Dial growing(const Dial& levels, model::Span period) {
+  static Dial growing(const Dial& levels, model::Period period) {
     Dial dial;
     const Setting& first = levels.settings[(levels.settings.size() - 1) / 2];
     for (auto level = levels.settings.begin() + 1; level != levels.settings.end(); ++level) {
@@ -237,7 +239,7 @@ class DialMaker {
   }
 
   const model::Config& config_;
-  const std::vector<Parcel>& parcels_;
+  std::vector<Parcel> parcels_;
   Side side_;
   std::map<std::string, std::size_t> dial_of_segment_;
   std::set<std::pair<std::string, std::string>> stats_;
@@ -248,7 +250,7 @@ class DialMaker {
 Indexes rules_on_any(const Catalog& catalog, const std::vector<Parcel>& parcels) {
   std::set<std::size_t> rules;
   for (const Parcel& parcel : parcels) {
-    for (const std::size_t rule : catalog.rules_on(parcel.item, parcel.market)) rules.insert(rule);
+    for (const std::size_t rule : catalog.rules_on(parcel)) rules.insert(rule);
   }
   return {rules.begin(), rules.end()};
 }

@@ -13,7 +13,7 @@ struct Setting {
   Commands personal;  ///< without a player: each trader does them
   /// For `growth`, which compares the ends of two periods: what comes before the first of them.
   Commands earlier;
-  model::Span period = 0;
+  model::Period period = 0;
 };
 
 struct Dial {

@@ -51,7 +51,7 @@ const std::array<Indexes, 3>& Excerpts::ranked_pumps(std::size_t rule, std::size
   });
   const auto price = [&](std::size_t other) { return catalog_.item(other).worth(); };
   const auto hindrances = [&](std::size_t other) {
-    const Indexes on = catalog_.rules_on(other, market);
+    const Indexes on = catalog_.rules_on({other, market});
     return std::count_if(on.begin(), on.end(), [&](std::size_t each) { return rules[each].is_counter(); }) +
            (catalog_.item(other).sell_price ? 0 : 1000);
   };
@@ -86,28 +86,41 @@ std::vector<Parcel> Excerpts::pumps_for(const Deal& deal) {
                        [&](const Parcel& parcel) { return parcel.item == item && parcel.market == market; });
   };
   for (const Parcel& parcel : parcels) {
-    for (const std::size_t rule : catalog_.rules_on(parcel.item, parcel.market)) {
+    for (const std::size_t rule : catalog_.rules_on(parcel)) {
       const model::RuleDef& def = catalog_.config().rules[rule];
-      if (!answers_trades(def)) continue;
+      if (!answers_trades(def) || !def.vendors.empty()) continue;
       Indexes markets{parcel.market};
       // Lots that are kept for each market let the item pump itself from another.
       const auto neighbour = def.global || def.spill > 0 ? neighbour_of(parcel) : std::nullopt;
       if (neighbour && !is_dealt(parcel.item, *neighbour)) {
         markets.push_back(*neighbour);
-        place_in(pumps, {parcel.item, *neighbour});
+        place_in(pumps, {{parcel.item, *neighbour}});
       }
       if (def.scope == model::Scope::item) continue;
       for (const std::size_t market : markets) {
         for (const Indexes& best : ranked_pumps(rule, parcel.item, market)) {
           const auto pump = std::find_if(best.begin(), best.end(),
                                          [&](std::size_t item) { return !is_dealt(item, market); });
-          if (pump != best.end()) place_in(pumps, {*pump, market});
+          if (pump != best.end()) place_in(pumps, {{*pump, market}});
         }
       }
     }
   }
   pumps.resize(std::min(pumps.size(), most_pumps));
   return pumps;
+}
+
+/// With all their listings of the items, since those decide which one a line gets.
+void Excerpts::add_vendors(const Deal& deal, model::Config& config) const {
+  for (const Parcel& parcel : deal.all()) {
+    const model::VendorDef* const vendor = parcel.vendor;
+    if (vendor == nullptr || model::find_named(config.vendors, vendor->name) != nullptr) continue;
+    config.vendors.push_back({vendor->name, vendor->market, vendor->buys, vendor->markup, vendor->resells});
+    for (const model::ListingDef& listing : vendor->listings) {
+      if (model::find_named(config.items, listing.item) != nullptr)
+        config.vendors.back().listings.push_back(listing);
+    }
+  }
 }
 
 void Excerpts::add_rules(const Indexes& items, const Indexes& markets, model::Config& config) const {
@@ -121,10 +134,15 @@ void Excerpts::add_rules(const Indexes& items, const Indexes& markets, model::Co
     for (const std::size_t market : markets) {
       if (catalog_.applies(rule, market)) applied.push_back(whole.markets[market].name);
     }
-    if (covered.items.empty() || applied.empty()) continue;
+    std::vector<std::string> vendors = whole.rules[rule].vendors;
+    std::erase_if(
+        vendors, [&](const std::string& name) { return model::find_named(config.vendors, name) == nullptr; });
+    if (covered.items.empty() || applied.empty() || vendors.empty() != whole.rules[rule].vendors.empty())
+      continue;
     model::RuleDef& copy = config.rules.emplace_back(whole.rules[rule]);
     copy.covers = std::move(covered);
     copy.markets = std::move(applied);
+    copy.vendors = std::move(vendors);
   }
 }
 
@@ -150,19 +168,20 @@ Excerpt Excerpts::of(const Deal& deal) {
   const model::Config& whole = catalog_.config();
   Excerpt excerpt{{.settings = whole.settings, .segments = whole.segments}, deal, pumps_for(deal)};
   excerpt.config.settings.start = start_;
+  excerpt.config.item_defaults = whole.item_defaults;
   Indexes items;
   Indexes markets;
-  for (std::vector<Parcel>* parcels : {&excerpt.deal.parcels[0], &excerpt.deal.parcels[1], &excerpt.pumps}) {
-    for (Parcel& parcel : *parcels) {
-      parcel.item = place_in(items, parcel.item);
-      parcel.market = place_in(markets, parcel.market);
-    }
+  const auto renumber = [&](Parcel& parcel) {
+    parcel.item = place_in(items, parcel.item);
+    parcel.market = place_in(markets, parcel.market);
+  };
+  for (std::vector<Parcel>* parcels : {&excerpt.deal.parcels[0], &excerpt.deal.parcels[1], &excerpt.pumps})
+    std::ranges::for_each(*parcels, renumber);
+  for (Craft& craft : excerpt.deal.crafts) {
+    if (craft.recipe == nullptr) renumber(craft.barter);
   }
   for (const std::size_t item : items) excerpt.config.items.push_back(whole.items[item]);
-  for (auto& [recipe, times] : excerpt.deal.crafts) {
-    excerpt.config.recipes.push_back(whole.recipes[recipe]);
-    recipe = excerpt.config.recipes.size() - 1;
-  }
+  add_vendors(deal, excerpt.config);
   add_rules(items, markets, excerpt.config);
   add_markets(items, markets, excerpt.config);
   return excerpt;

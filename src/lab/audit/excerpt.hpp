@@ -8,7 +8,7 @@
 
 namespace ducat::lab::audit {
 
-/// Its indexes are into its own config.
+/// Its indexes are into its own config. Its pointers are into the whole one, whose names it shares.
 struct Excerpt {
   model::Config config;
   Deal deal;
@@ -27,6 +27,7 @@ class Excerpts {
   const std::array<Indexes, 3>& ranked_pumps(std::size_t rule, std::size_t item, std::size_t market);
   std::vector<Parcel> pumps_for(const Deal& deal);
   std::optional<std::size_t> neighbour_of(const Parcel& parcel) const;
+  void add_vendors(const Deal& deal, model::Config& config) const;
   void add_rules(const Indexes& items, const Indexes& markets, model::Config& config) const;
   void add_markets(const Indexes& items, const Indexes& markets, model::Config& config) const;
 

@@ -9,6 +9,9 @@ namespace ducat::lab::audit {
 
 struct Fixes {
   std::map<std::size_t, std::map<std::string, std::string>> by_item;  ///< keys, and their values as TOML
+  /// By item, and then by vendor and listing.
+  std::map<std::size_t, std::map<std::pair<std::string, std::string>, Stand>> sell_prices;
+  std::vector<model::RecipeDef> recipes;  ///< with barters
   bool proven = false;
 
   Fix all(const Catalog& catalog) const;

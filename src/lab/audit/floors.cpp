@@ -21,41 +21,40 @@ class Network {
  public:
   struct Good {
     std::optional<std::size_t> item;
-    std::string currency;  ///< empty if no shop trades it
-    Spread prices;
+    Spreads prices;
     double bought = priceless;  ///< these three are worths, at the rates of the latest `settle`
     double crafted = priceless;
     double share = 1;  ///< of an output: its part of a recipe's cost, before scaling
   };
 
-  Network(const Catalog& catalog, const std::function<Spread(std::size_t)>& spread_of) {
-    for (const model::RecipeDef& def : catalog.config().recipes) {
-      Recipe& recipe =
-          recipes_.emplace_back(Recipe{static_cast<double>(def.cost), catalog.fee_currency(def)});
-      if (def.cost > 0) even_rates[recipe.currency] = 1;
-      for (const auto& [name, units] : net_yield(def)) {
-        const auto [entry, is_new] = goods.try_emplace(name, Good{catalog.find_item(name)});
-        Good& good = entry->second;
-        if (is_new && good.item) good.prices = spread_of(*good.item);
-        if (good.prices.most_paid > 0 || good.prices.least_charged < model::infinity)
-          even_rates[good.currency = catalog.item(*good.item).currency] = 1;
-        (units > 0 ? recipe.outputs : recipe.inputs)
-            .emplace_back(&good, static_cast<double>(std::abs(units)));
-      }
+  Network(const Catalog& catalog, Where where, const BestPrice& best_price)
+      : catalog_(catalog), where_(where), best_price_(best_price) {
+    for (const model::RecipeDef& def : catalog.config().recipes)
+      add_recipe(def, static_cast<double>(def.cost), catalog.fee_currency(def));
+    for (const Outlet& barter : catalog.barters(where)) {
+      add_recipe(as_recipe(barter),
+                 best_price(barter, Side::buy) * static_cast<double>(barter.terms().bundle),
+                 catalog.currency(barter));
+    }
+    for (std::size_t item = 0; item < catalog.config().items.size(); ++item) {
+      if (catalog.has_foreign_outlet(item)) good_named(catalog.item(item).name);
     }
   }
 
   /// A currency without a rate cannot be spent.
   void settle(const Rates& rates) {
+    const double least = least_rate(rates);
     for (auto& [name, good] : goods) {
-      const auto rate = rates.find(good.currency);
-      const bool has_rate = rate != rates.end();
-      const auto [charged, paid] = good.prices;
-      good.bought =
-          has_rate && charged < model::infinity ? std::min(charged, highest_price) * rate->second : priceless;
+      good.bought = bought_for(good, rates, "");
       good.crafted = priceless;
-      good.share =
-          !has_rate ? least_rate(rates) : (paid > 0 && paid < highest_price ? paid : 1) * rate->second;
+      good.share = 0;
+      for (const auto& [currency, spread] : good.prices) {
+        const double paid = spread.most_paid;
+        if (rates.contains(currency))
+          good.share =
+              std::max(good.share, (paid > 0 && paid < highest_price ? paid : 1) * rates.at(currency));
+      }
+      if (good.share == 0) good.share = least;
     }
     bool moved = true;
     for (int round = 0; moved; ++round) {
@@ -64,12 +63,15 @@ class Network {
     }
   }
 
-  /// Of the outputs that shops trade, in their own currencies.
-  std::map<std::size_t, double> floors(const Rates& rates) const {
-    std::map<std::size_t, double> found;
+  /// Of the goods that shops trade, in each currency that they do.
+  std::map<Floors::Sale, double> floors(const Rates& rates) const {
+    std::map<Floors::Sale, double> found;
     for (const auto& [name, good] : goods) {
-      if (good.crafted < out_of_reach && rates.contains(good.currency))
-        found[*good.item] = good.crafted / rates.at(good.currency);
+      for (const auto& [currency, spread] : good.prices) {
+        if (!good.item || !rates.contains(currency)) continue;
+        const double unguarded = std::min(good.crafted, bought_for(good, rates, currency));
+        if (unguarded < out_of_reach) found[{*good.item, currency}] = unguarded / rates.at(currency);
+      }
     }
     return found;
   }
@@ -101,12 +103,46 @@ class Network {
     }
   };
 
+  Good& good_named(const std::string& name) {
+    const auto [entry, is_new] = goods.try_emplace(name, Good{catalog_.find_item(name)});
+    Good& good = entry->second;
+    if (!is_new) return good;
+    if (good.item) good.prices = spreads_of(catalog_, *good.item, where_, best_price_);
+    if (catalog_.is_coin(name)) good.prices[name].least_charged = 1;
+    std::erase_if(good.prices, [](const auto& each) {
+      return each.second.most_paid == 0 && each.second.least_charged == model::infinity;
+    });
+    for (const auto& [currency, spread] : good.prices) even_rates[currency] = 1;
+    return good;
+  }
+
+  void add_recipe(const model::RecipeDef& def, double fee, const std::string& currency) {
+    Recipe& recipe = recipes_.emplace_back(Recipe{std::min(fee, highest_price), currency});
+    if (fee > 0) even_rates[currency] = 1;
+    for (const auto& [name, units] : net_yield(def))
+      (units > 0 ? recipe.outputs : recipe.inputs)
+          .emplace_back(&good_named(name), static_cast<double>(std::abs(units)));
+  }
+
+  /// The least worth that buys it, in any currency but one.
+  static double bought_for(const Good& good, const Rates& rates, std::string_view left_out) {
+    double least = priceless;
+    for (const auto& [currency, spread] : good.prices) {
+      if (currency != left_out && rates.contains(currency) && spread.least_charged < model::infinity)
+        least = std::min(least, std::min(spread.least_charged, highest_price) * rates.at(currency));
+    }
+    return least;
+  }
+
   static double least_rate(const Rates& rates) {
     double least = 1;
     for (const auto& [currency, rate] : rates) least = std::min(least, rate);
     return least;
   }
 
+  const Catalog& catalog_;
+  Where where_;
+  const BestPrice& best_price_;
   std::vector<Recipe> recipes_;
 };
 
@@ -119,10 +155,28 @@ model::Yield net_yield(const model::RecipeDef& recipe) {
   return net;
 }
 
-Floors::Floors(const Catalog& catalog, const std::function<Spread(std::size_t)>& spread_of) {
-  Network network(catalog, spread_of);
+model::RecipeDef as_recipe(const Outlet& bought) {
+  return {.inputs = bought.terms().cost, .outputs = {{bought.listing->item, bought.terms().bundle}}};
+}
+
+Spreads spreads_of(const Catalog& catalog, std::size_t item, Where where, const BestPrice& best_price) {
+  Spreads spreads;
+  for (const Side side : both_sides) {
+    for (const Outlet& outlet : catalog.outlets(item, side, where)) {
+      if (outlet.is_barter(side)) continue;
+      Spread& spread = spreads[catalog.currency(outlet)];
+      const double price = best_price(outlet, side);
+      if (side == Side::buy) spread.least_charged = std::min(spread.least_charged, price);
+      if (side == Side::sell) spread.most_paid = std::max(spread.most_paid, price);
+    }
+  }
+  return spreads;
+}
+
+Floors::Floors(const Catalog& catalog, Where where, const BestPrice& best_price) {
+  Network network(catalog, where, best_price);
   Rates rates = rates_ = network.even_rates;
-  std::map<std::size_t, double> domestic;
+  std::map<Sale, double> domestic;
   for (const auto& rate : rates) {
     network.settle({rate});
     domestic.merge(network.floors({rate}));
@@ -134,17 +188,17 @@ Floors::Floors(const Catalog& catalog, const std::function<Spread(std::size_t)>&
   std::size_t fewest_open = std::numeric_limits<std::size_t>::max();
   for (std::size_t round = 0; round < rates.size() + rate_rounds && fewest_open > 0; ++round) {
     network.settle(rates);
-    const std::map<std::size_t, double> floors = network.floors(rates);
+    const std::map<Sale, double> floors = network.floors(rates);
     Rates next = rates;
     std::size_t open = 0;
-    for (const auto& [item, floor] : floors) {
-      const double paid = spread_of(item).most_paid;
-      const bool is_open_at_home = domestic.contains(item) && !Spread{domestic.at(item), paid}.closed();
+    for (const auto& [sale, floor] : floors) {
+      const std::string& currency = sale.second;
+      const double paid = network.goods.at(catalog.item(sale.first).name).prices.at(currency).most_paid;
+      const bool is_open_at_home = domestic.contains(sale) && !Spread{domestic.at(sale), paid}.closed();
       if (is_open_at_home || floor == 0 || paid > highest_price || Spread{floor, paid}.closed()) continue;
       ++open;
       // Where a recipe also takes the currency that it earns, exact steps would only come ever closer.
       const double extra = round < rates.size() ? 1 : 1 - 0.01 * static_cast<double>(round - rates.size());
-      const std::string& currency = catalog.item(item).currency;
       next[currency] = std::clamp(rates[currency] * floor / paid * extra, lowest_rate, next[currency]);
     }
     if (open < fewest_open) {
@@ -154,13 +208,13 @@ Floors::Floors(const Catalog& catalog, const std::function<Spread(std::size_t)>&
     }
     rates = std::move(next);
   }
-  for (const auto& [item, floor] : floors_) {
-    if (!domestic.contains(item) || floor < domestic.at(item) * (1 - 1e-9)) crossing_.insert(item);
+  for (const auto& [sale, floor] : floors_) {
+    if (!domestic.contains(sale) || floor < domestic.at(sale) * (1 - 1e-9)) crossing_.insert(sale);
   }
 }
 
-double Floors::of(std::size_t item) const {
-  const auto found = floors_.find(item);
+double Floors::of(const Sale& sale) const {
+  const auto found = floors_.find(sale);
   if (found == floors_.end()) return model::infinity;
   return found->second;
 }

@@ -89,7 +89,10 @@ class Performance {
   /// At the very end of a window, so that least of it decays while the guard is waited out.
   void surge() {
     const Leg& leg = plan_.on(plan_.first);
-    const Errand errand{plan_.first, {surged().item, surged().market, plan_.surge}, false, leg.haggles};
+    // A vendor may trade only the other side, or on other terms.
+    if (surged().vendor != nullptr && !scene_.deal.is_resale()) return desk_.refuse();
+    const Outlet& outlet = surged().vendor != nullptr ? scene_.deal.on(plan_.first)[0] : surged();
+    const Errand errand{plan_.first, {outlet, plan_.surge}, false, leg.haggles};
     const model::Span window = scene_.window(surged(), plan_.first);
     const model::Time rested = std::max(desk_.now() + leg.rest, plan_.end - 2 * window);
     desk_.wait_until(window > 0 ? period_after(scene_.config->settings, window, rested, 1) - 1 : rested);
@@ -107,7 +110,7 @@ class Performance {
   Errand lever_errand(Side side) const {
     const Leg& leg = plan_.on(side);
     const Lever& lever = scene_.levers[model::index_of(side)][leg.lever];
-    return {lever.side, {lever.parcel.item, lever.parcel.market, leg.push}, false, leg.haggles};
+    return {lever.side, {{lever.parcel.item, lever.parcel.market}, leg.push}, false, leg.haggles};
   }
 
   /// The leg's own first player pushes, so that personal counters move too.
@@ -137,6 +140,14 @@ class Performance {
     return trade_lever(side, errand);
   }
 
+  void barter(const Parcel& parcel) {
+    const Leg& leg = plan_.on(Side::buy);
+    Errand errand{Side::buy, parcel, leg.flat, leg.haggles};
+    errand.parcel.units *= plan_.batches;
+    desk_.book(Side::buy, desk_.currency_of(parcel),
+               desk_.trade({&errand, 1}, crews_[model::index_of(Side::buy)], leg.visits, leg.rest)[0]);
+  }
+
   void craft() {
     const Deal& deal = scene_.deal;
     for (const auto& [currency, fee] : deal.fees) {
@@ -145,9 +156,13 @@ class Performance {
       desk_.book(Side::buy, currency, fee * plan_.batches);
     }
     for (const auto& [name, units] : deal.needs) desk_.borrow(name, units, 0);
-    for (const auto& [recipe, times] : deal.crafts) {
-      const model::RecipeDef& def = scene_.config->recipes[recipe];
-      const std::int64_t count = times * plan_.batches;
+    for (const Craft& craft : deal.crafts) {
+      if (craft.recipe == nullptr) {
+        barter(craft.barter);
+        continue;
+      }
+      const model::RecipeDef& def = *craft.recipe;
+      const std::int64_t count = craft.times * plan_.batches;
       desk_.tell("craft ", def.name, ' ', count, count == 1 ? " time" : " times",
                  def.cost == 0
                      ? ""

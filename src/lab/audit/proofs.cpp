@@ -5,65 +5,89 @@
 #include "model/base/text.hpp"
 
 namespace ducat::lab::audit {
+namespace {
+
+/// The item's bounds scale with a listing's price.
+std::pair<double, double> bounds_at(const model::Config& config, const Outlet& outlet, Side side) {
+  const model::ItemDef& def = config.items[outlet.item];
+  const auto [low, high] = side == Side::buy ? std::pair(def.min_price, def.max_price)
+                                             : std::pair(def.min_sell_price, def.max_sell_price);
+  const auto scaled = [](double least, double most, double scale) {
+    return std::pair(least * scale, std::isinf(most) ? most : most * scale);
+  };
+  if (outlet.listing == nullptr) return scaled(low, high, outlet.markup(side));
+  const double own = Outlet{}.base(def, side);
+  const double base = outlet.base(def, side);
+  return own > 0 ? scaled(low, high, base / own)
+                 : scaled(config.item_defaults.min_ratio, config.item_defaults.max_ratio, base);
+}
+
+}  // namespace
 
 Proofs::Proofs(const Catalog& catalog) : catalog_(catalog) {
   for (const model::RuleDef& rule : catalog.config().rules)
     range_of_rule_.push_back(model::widest_range(rule));
   const auto add_floors = [&](Where where) {
-    floors_.try_emplace(where, catalog, [&](std::size_t item) { return spread(item, where); });
+    floors_.try_emplace(where, catalog, where,
+                        [&](const Outlet& outlet, Side side) { return best_price(outlet, side); });
   };
   add_floors(std::nullopt);
   for (const std::size_t market : catalog.distinct_markets()) add_floors(market);
 }
 
 /// A lot only ever moves a price against the player, and so does rounding, so neither is counted.
-double Proofs::extreme_price(std::size_t item, std::size_t market, Side side, bool haggling) const {
+double Proofs::best_price(const Outlet& outlet, Side side, bool haggling) const {
   const model::Config& config = catalog_.config();
-  const model::ItemDef& def = catalog_.item(item);
+  const model::ItemDef& def = catalog_.item(outlet.item);
   const bool buying = side == Side::buy;
   long double multiplier = 1;
   long double addition = 0;
-  for (const std::size_t rule : catalog_.rules_on(item, market)) {
-    if (!model::includes(config.rules[rule].side, side)) continue;
-    const model::RuleRange& range = range_of_rule_[rule];
+  const auto take = [&](const model::RuleRange& range) {
     multiplier *= buying ? range.low : range.high;
     addition += buying ? range.least_added : range.most_added;
+  };
+  for (const std::size_t rule : catalog_.rules_on(outlet)) {
+    if (model::includes(config.rules[rule].side, side)) take(range_of_rule_[rule]);
   }
-  const double base = def.base(side).value_or(0);
+  if (outlet.terms().response.shape != model::Response::Shape::none)
+    take(model::widest_range(outlet.terms().stock_rule()));
+  const double base = outlet.base(def, side);
   const long double unbounded = (base == 0 ? 0 : base * multiplier) + addition;
   double price = buying ? 0 : model::infinity;
   if (std::abs(unbounded) < 1e300) price = static_cast<double>(unbounded);
-  price = buying ? std::clamp(price, def.min_price, def.max_price)
-                 : std::clamp(price, def.min_sell_price, def.max_sell_price);
+  const auto [low, high] = bounds_at(config, outlet, side);
+  price = std::clamp(price, low, high);
   const double modifier = modifier_for(config.settings, side, haggling);
   price = modifier == 0 ? 0 : price * modifier;
-  if (!def.par_ratio || !def.price) return price;
+  if (!def.par_ratio || !def.price || !outlet.terms().currency.empty() || outlet.is_barter(side))
+    return price;
   const double par = *def.price * *def.par_ratio;
   return buying ? std::max(price, par) : std::min(price, par);
 }
 
-Spread Proofs::spread(std::size_t item, Where where, bool haggling) const {
-  Spread spread;
-  for (const std::size_t market : where ? Indexes{*where} : catalog_.distinct_markets()) {
-    if (catalog_.trades(market, item, Side::buy)) {
-      spread.least_charged = std::min(spread.least_charged, extreme_price(item, market, Side::buy, haggling));
-    }
-    if (catalog_.trades(market, item, Side::sell)) {
-      spread.most_paid = std::max(spread.most_paid, extreme_price(item, market, Side::sell, haggling));
-    }
-  }
-  return spread;
+Spreads Proofs::spreads(std::size_t item, Where where, bool haggling) const {
+  return spreads_of(catalog_, item, where,
+                    [&](const Outlet& outlet, Side side) { return best_price(outlet, side, haggling); });
+}
+
+bool Proofs::is_closed(std::size_t item, Where where, bool haggling) const {
+  return std::ranges::all_of(spreads(item, where, haggling),
+                             [](const auto& each) { return each.second.closed(); });
 }
 
 bool Proofs::resale_is_safe(std::size_t item, Where where) const {
   const model::ItemDef& def = catalog_.item(item);
   const bool has_one_ledger = where || !def.allows_hauls() || catalog_.config().markets.size() == 1;
-  return (def.resale_window == model::forever && has_one_ledger) || spread(item, where).closed();
+  return (def.resale_window == model::forever && has_one_ledger) || is_closed(item, where);
 }
 
-bool Proofs::crafting_is_safe(std::size_t item, Where where) const {
-  const double floor = floors(where).of(item);
-  return std::isinf(floor) || Spread{floor, spread(item, where).most_paid}.closed();
+std::vector<std::string> Proofs::open_currencies(std::size_t item, Where where) const {
+  std::vector<std::string> open;
+  if (!floors(where).has(item)) return open;
+  for (const auto& [currency, spread] : spreads(item, where)) {
+    if (!Spread{floors(where).of({item, currency}), spread.most_paid}.closed()) open.push_back(currency);
+  }
+  return open;
 }
 
 std::vector<Where> Proofs::places_guarded(std::size_t item) const {
@@ -79,17 +103,22 @@ std::optional<std::string> Proofs::reason(std::size_t item) const {
     return std::nullopt;
   }
   const model::ItemDef& def = catalog_.item(item);
-  const Spread prices = spread(item, std::nullopt);
-  const double floor = floors(std::nullopt).of(item);
-  if (prices.most_paid == 0) return "no shop pays anything for it";
-  if (std::isinf(std::min(prices.least_charged, floor)))
-    return "no shop sells it, or all that it can be made from";
+  Spreads paid = spreads(item, std::nullopt);
+  std::erase_if(paid, [](const auto& each) { return each.second.most_paid == 0; });
+  if (paid.empty()) return "no shop pays anything for it";
+  const auto& [currency, prices] = *paid.begin();
+  const double floor = floors(std::nullopt).of({item, currency});
+  if (paid.size() == 1 && std::isinf(std::min(prices.least_charged, floor))) {
+    return catalog_.all_outlets().at_vendors(item, Side::buy).empty()
+               ? "no shop sells it, or all that it can be made from"
+               : "vendors ask for something that no shop hands out";
+  }
   if (!is_safe(item, std::nullopt)) return "no loop pays within one market, though a haul may";
-  if (!prices.closed()) return "the guard: shops never pay more for it than they charged";
+  if (!is_closed(item, std::nullopt)) return "the guard: shops never pay more for it than they charged";
   const bool crafted = floor < prices.least_charged;
-  if (crafted && floors(std::nullopt).crosses_currencies(item))
+  if (paid.size() > 1 || (crafted && floors(std::nullopt).crosses_currencies({item, currency})))
     return "no way round the currencies gains by selling it";
-  if (def.par_ratio && def.price && !crafted) {
+  if (def.par_ratio && def.price && !crafted && currency == def.currency) {
     return model::text("par: no shop charges less than ", model::rough(*def.price * *def.par_ratio),
                        " or pays more");
   }

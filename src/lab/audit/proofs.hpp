@@ -6,22 +6,23 @@
 
 namespace ducat::lab::audit {
 
-/// A market, or none for trades in any mix of markets.
-using Where = std::optional<std::size_t>;
-
 class Proofs {
  public:
   /// The catalog must outlive this.
   explicit Proofs(const Catalog& catalog);
 
-  /// It leaves the guard's lots out.
-  Spread spread(std::size_t item, Where where, bool haggling = true) const;
+  /// These leave the guard's lots out.
+  double best_price(const Outlet& outlet, Side side, bool haggling = true) const;
+  Spreads spreads(std::size_t item, Where where, bool haggling = true) const;
+  /// Whether in each currency no shop can pay more than any charges.
+  bool is_closed(std::size_t item, Where where, bool haggling = true) const;
   /// Whether it can never be sold for more than it was bought for.
   bool resale_is_safe(std::size_t item, Where where) const;
   /// A market must be a distinct one, here and below.
   const Floors& floors(Where where) const { return floors_.at(where); }
-  /// Whether it can never be sold for more than it costs to craft.
-  bool crafting_is_safe(std::size_t item, Where where) const;
+  /// The currencies in which it might be sold for more than its floor.
+  std::vector<std::string> open_currencies(std::size_t item, Where where) const;
+  bool crafting_is_safe(std::size_t item, Where where) const { return open_currencies(item, where).empty(); }
   bool is_safe(std::size_t item, Where where) const {
     return resale_is_safe(item, where) && crafting_is_safe(item, where);
   }
@@ -31,8 +32,6 @@ class Proofs {
   std::optional<std::string> reason(std::size_t item) const;
 
  private:
-  double extreme_price(std::size_t item, std::size_t market, Side side, bool haggling) const;
-
   const Catalog& catalog_;
   std::vector<model::RuleRange> range_of_rule_;
   std::map<Where, Floors> floors_;

@@ -17,8 +17,8 @@ std::optional<Purse> replay(model::Engine& engine, const std::vector<Step>& witn
     if (!receipt && command.type != model::EventType::quote) return std::nullopt;
     if (command.type != model::EventType::buy && command.type != model::EventType::sell) continue;
     const std::int64_t gained = command.type == model::EventType::buy ? 1 : -1;
-    profit[engine.item(engine.find(model::Kind::item, command.lines[0].item))->currency] -=
-        gained * receipt->total;
+    for (const Amount& total : receipt->bill.totals) profit[total.name] -= gained * total.amount;
+    for (const Amount& cost : receipt->bill.costs) goods[cost.name] -= cost.amount;
     for (const model::NamedLine& line : command.lines)
       goods[line.item] += gained * static_cast<std::int64_t>(line.quantity);
   }

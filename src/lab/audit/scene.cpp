@@ -13,6 +13,7 @@ using model::Time;
 
 constexpr std::int64_t random_steps = 365;
 constexpr std::int64_t recurrences = 4;
+constexpr std::int64_t draws = 60;  // of a listing's `chance`
 
 class Calendar {
  public:
@@ -20,21 +21,27 @@ class Calendar {
       : settings_(settings), start_(start), horizon_(horizon), landmarks_{start} {}
 
   void add(const model::RuleDef& rule) {
-    add_dates(rule);
+    add_dates(rule, recurrences);
     if (rule.half_life) add_within_horizon(start_ + 8 * *rule.half_life, landmarks_);
     if (!rule.period) return;
     if (rule.type == RuleType::random) {
       for (std::int64_t step = 1; step <= random_steps; ++step) {
-        add_within_horizon(period_after(settings_, rule.period->length, start_, step), steps_);
+        add_within_horizon(period_after(settings_, *rule.period, start_, step), steps_);
       }
     } else if (rule.type == RuleType::time) {
       const Time from = std::max(start_, rule.from.value_or(start_));
       for (Span wait = horizon_; wait >= std::max(horizon_ / 4096, Span{1}); wait /= 2) add_date(from + wait);
     } else {
       for (const std::int64_t periods : {1, 4, 16, 64}) {
-        add_within_horizon(period_after(settings_, rule.period->length, start_, periods), landmarks_);
+        add_within_horizon(period_after(settings_, *rule.period, start_, periods), landmarks_);
       }
     }
+  }
+
+  void add(const model::ListingTerms& terms) {
+    add_dates(terms, terms.chance < 1 ? draws : recurrences);
+    for (std::int64_t draw = 1; terms.chance < 1 && !terms.from && draw <= draws; ++draw)
+      add_within_horizon(period_after(settings_, terms.every.value_or(model::day), start_, draw), landmarks_);
   }
 
   void add_date(Time time) {
@@ -49,14 +56,17 @@ class Calendar {
   }
 
  private:
-  void add_dates(const model::RuleDef& rule) {
-    const Span every = rule.every.value_or(0).length;
-    const Span past = every > 0 ? std::max<Span>(start_ - rule.from.value_or(start_), 0) / every * every : 0;
-    for (std::int64_t round = 0; round < (every > 0 ? recurrences : 1); ++round) {
-      for (const std::optional<Time>& date : {rule.from, rule.until}) {
+  template <class Dated>
+  void add_dates(const Dated& dated, std::int64_t rounds) {
+    const auto repeats_of = [&](Time date) { return model::Periods{date, *dated.every, &settings_.zone}; };
+    const std::int64_t past =
+        dated.every && dated.from ? std::max<std::int64_t>(repeats_of(*dated.from).index(start_), 0) : 0;
+    for (std::int64_t round = 0; round < (dated.every ? rounds : 1); ++round) {
+      for (const std::optional<Time>& date : {dated.from, dated.until}) {
         if (!date) continue;
-        add_date(*date + past + round * every - 1);
-        add_date(*date + past + round * every);
+        const Time repeat = dated.every ? repeats_of(*date).start_of(past + round) : *date;
+        add_date(repeat - 1);
+        add_date(repeat);
       }
     }
   }
@@ -123,9 +133,18 @@ Scene::Scene(const Excerpt& excerpt, const Options& options)
     personal_counters = personal_counters || rule.per_player;
     if (recovery_time(rule) > 0) recoveries.insert(std::min(recovery_time(rule), horizon / 8));
   }
+  for (const Parcel& parcel : deal.all()) {
+    const model::ListingTerms& terms = parcel.terms();
+    calendar.add(terms);
+    if (terms.restock_every) recoveries.insert(std::min(*terms.restock_every, horizon / 8));
+    if (terms.response.shape == model::Response::Shape::none) continue;
+    has_counters = true;
+    walks_units = walks_units || model::traits_of(terms.stock_rule()).walked;
+  }
   rests.assign(recoveries.begin(), recoveries.end());
-  walks_units = std::any_of(config->rules.begin(), config->rules.end(),
-                            [](const model::RuleDef& rule) { return model::traits_of(rule).walked; });
+  walks_units =
+      walks_units || std::any_of(config->rules.begin(), config->rules.end(),
+                                 [](const model::RuleDef& rule) { return model::traits_of(rule).walked; });
   landmarks = calendar.landmarks();
   instants = calendar.instants();
   for (const Side side : both_sides) dials[model::index_of(side)] = dials_of(excerpt, catalog, side);
@@ -137,10 +156,10 @@ Scene::Scene(const Excerpt& excerpt, const Options& options)
 double Scene::batch_price(const model::Engine& state, Side side, model::PlayerId player) const {
   double total = 0;
   for (const auto& [currency, fee] : deal.fees) total += side == Side::buy ? static_cast<double>(fee) : 0;
-  for (const Parcel& parcel : deal.on(side)) {
-    const std::optional<double> price = unit_price(state, side, parcel.item, parcel.market, player);
+  for (const Parcel& parcel : deal.orders(side)) {
+    const std::optional<double> price = unit_price(state, side, parcel, player);
     total +=
-        price.value_or(config->items[parcel.item].base(side).value_or(0)) * static_cast<double>(parcel.units);
+        price.value_or(parcel.base(config->items[parcel.item], side)) * static_cast<double>(parcel.units);
   }
   return total;
 }

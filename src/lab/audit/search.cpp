@@ -46,7 +46,7 @@ class LoopFinder {
     if (!found_) best_with_visits(scene_, climber_, bases[0].plan);
     // What needs goods to start with comes last, since a loop that needs none is the worse news.
     if (found_ || climber_.stopped()) return;
-    if (scene_.deal.crafts.empty()) bases.push_back(plain(Side::sell));
+    if (scene_.deal.is_resale()) bases.push_back(plain(Side::sell));
     for (const Rated& base : bases) {
       if (!found_) pull_levers(base, true);
     }
@@ -165,7 +165,12 @@ LoopSearch find_loop(const Scene& scene, std::int64_t allowance, std::optional<M
 }
 
 std::vector<std::string> methods_of(const Scene& scene, const Plan& plan) {
-  std::vector<std::string> methods{scene.deal.crafts.empty() ? "round_trip" : "recipe"};
+  std::vector<std::string> methods;
+  const std::vector<Craft>& crafts = scene.deal.crafts;
+  const auto barters = std::ranges::count(crafts, nullptr, &Craft::recipe);
+  if (scene.deal.is_resale()) methods.emplace_back("round_trip");
+  if (barters < std::ssize(crafts)) methods.emplace_back("recipe");
+  if (barters > 0) methods.emplace_back("barter");
   const auto add_if = [&](const char* method, auto applies) {
     if (applies(Side::buy) || applies(Side::sell)) methods.emplace_back(method);
   };

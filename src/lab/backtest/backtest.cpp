@@ -34,7 +34,7 @@ class Comparer {
       ++result.refused[error];
       return;
     }
-    if (is_order(event.command.type)) count_order(event, outcome.total);
+    if (is_order(event.command.type)) count_order(event, outcome);
     for (std::size_t i = 0; i < event.lines.size(); ++i) count_line(event, event.lines[i], outcome.lines[i]);
   }
 
@@ -48,27 +48,31 @@ class Comparer {
   std::string error_of(const store::Event& event, const Outcome& outcome) const {
     if (outcome.code != Code::ok) return to_string(outcome.code);
     for (const store::EventLine& line : event.lines) {
-      const model::ItemDef* const item = item_of(line);
-      if (item == nullptr) return to_string(Code::unknown_item);
-      if (item->currency != line.currency) return "other_currency";
+      if (item_of(line) == nullptr) return to_string(Code::unknown_item);
     }
-    return {};
+    return outcome.other_currency ? "other_currency" : "";
   }
 
-  void count_order(const store::Event& event, Money total) {
+  void count_order(const store::Event& event, const Outcome& outcome) {
     const model::Command& order = event.command;
+    bool changed = outcome.total != *event.total;
+    for (std::size_t i = 0; i < event.lines.size(); ++i) {
+      const store::EventLine& line = event.lines[i];
+      changed = changed || (line.currency != event.lines[0].currency &&
+                            outcome.lines[i] != static_cast<double>(line.total));
+    }
     ++result.orders;
-    if (total != *event.total) ++result.changed;
+    if (changed) ++result.changed;
     if (order.terms.limit &&
-        (order.side == Side::buy ? total > *order.terms.limit : total < *order.terms.limit))
+        (order.side == Side::buy ? outcome.total > *order.terms.limit : outcome.total < *order.terms.limit))
       ++result.past_limit;
   }
 
   void count_line(const store::Event& event, const store::EventLine& line, double repriced) {
     const model::ItemDef& item = *item_of(line);
-    const bool refund = event.command.type == model::EventType::refund;
+    const bool refund = model::is_reversal(event.command.type);
     const auto add = [&](Tallies& tallies, const std::string& name) {
-      Tally& tally = tallies[{name, item.currency}];
+      Tally& tally = tallies[{name, line.currency}];
       ThenAndNow& coins = line.side == Side::buy ? tally.spent : tally.earned;
       tally.lines += refund ? 0 : 1;
       coins.actual += static_cast<double>(refund ? -line.total : line.total);

@@ -5,7 +5,7 @@
 
 namespace ducat::lab::backtest {
 
-/// Coins, net of refunds.
+/// Coins, net of refunds and buy-backs.
 struct ThenAndNow {
   double actual = 0;
   double repriced = 0;

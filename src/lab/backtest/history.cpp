@@ -46,7 +46,8 @@ class Historian {
     plan.emplace(rerun_.period().since, [this] { purses_.open_books(); });
     for (const model::Time at : observer_.look_times()) plan.emplace(at, [this] { observer_.look(); });
     for (std::size_t step = 0; step < timeline.steps(); ++step) {
-      plan.emplace(timeline.start_of(step + 1), [this, step] { purses_.close_books(step); });
+      plan.emplace(timeline.start_of(step + 1),
+                   [this, step] { purses_.close_books(step, observer_.outlets()); });
     }
     Listener listener{
         .on_pause = [this](std::size_t index) { tasks_[index](); },
@@ -86,14 +87,19 @@ class Historian {
 
   void see_trade(const store::Event& event, const Outcome& outcome) {
     const model::Engine& engine = rerun_.engine();
-    const double sign = event.command.type == model::EventType::refund ? -1 : 1;
+    const double sign = model::is_reversal(event.command.type) ? -1 : 1;
     for (std::size_t i = 0; i < event.lines.size(); ++i) {
       const store::EventLine& line = event.lines[i];
       const model::ItemId item = engine.find(model::Kind::item, line.item);
       const model::MarketId market = engine.find(model::Kind::market, line.market);
-      if (item == 0 || market == 0) continue;  // a refund of what has since been removed
-      observer_.traded(item, market, line.side, sign * static_cast<double>(line.quantity),
+      if (engine.item(item) == nullptr || market == 0) continue;  // a refund of what has since been removed
+      observer_.traded(item, market, line.side, line.currency, sign * static_cast<double>(line.quantity),
                        sign * outcome.lines[i]);
+    }
+    const model::ItemId first = engine.find(model::Kind::item, event.lines.front().item);
+    for (const Amount& cost : outcome.costs) {
+      if (engine.item(first) != nullptr)
+        observer_.paid_cost(first, cost.name, sign * static_cast<double>(cost.amount));
     }
   }
 

@@ -1,5 +1,7 @@
 #include "lab/backtest/purses.hpp"
 
+#include <numeric>
+
 #include "lab/simulate/affordability.hpp"
 #include "lab/simulate/scenario.hpp"
 
@@ -71,7 +73,7 @@ void Purses::see_stats(const store::Event& event) {
 
 void Purses::see_trade(const store::Event& event, const Outcome& outcome) {
   Holder& holder = holder_named(event.command.player);
-  const double direction = event.command.type == model::EventType::refund ? -1 : 1;
+  const double direction = model::is_reversal(event.command.type) ? -1 : 1;
   for (std::size_t i = 0; i < event.lines.size(); ++i) {
     const store::EventLine& line = event.lines[i];
     const std::string& currency = line.currency;
@@ -82,6 +84,8 @@ void Purses::see_trade(const store::Event& event, const Outcome& outcome) {
     if (line.side == Side::sell) purse.earned += to_player * coins;
     repricing_[currency] += to_player * (coins - static_cast<double>(line.total));
   }
+  for (const Amount& cost : outcome.costs)
+    holder.purses[cost.name].traded_since -= direction * static_cast<double>(cost.amount);
 }
 
 void Purses::forget(const store::Event& event) {
@@ -118,7 +122,7 @@ void Purses::open_books() {
   }
 }
 
-void Purses::close_books(std::size_t step) {
+void Purses::close_books(std::size_t step, const Outlets& outlets) {
   for (const auto& [currency, coins] : supply_) {
     chronicle_.series({Topic::supply, "", currency})[step] = coins + repricing_[currency];
   }
@@ -142,13 +146,15 @@ void Purses::close_books(std::size_t step) {
     }
   }
   if (!segments.empty()) {
-    const std::vector<simulate::Basket> baskets = simulate::family_baskets(*engine_.config());
+    const std::vector<simulate::Basket> baskets = simulate::family_baskets(*engine_.config(), outlets);
+    std::vector<std::size_t> markets(engine_.markets().size());
+    std::iota(markets.begin(), markets.end(), 0);
     for (auto& [name, segment] : segments) {
       for (const auto& [currency, coins] : segment.earned) {
         chronicle_.series({Topic::earnings, "", currency, name})[step] = coins / segment.hours;
       }
-      simulate::note_asking_prices(chronicle_, engine_, baskets,
-                                   {name, std::move(segment.players), engine_.markets()}, step);
+      simulate::note_asking_prices(chronicle_, engine_, outlets, baskets,
+                                   {name, std::move(segment.players), markets}, step);
     }
   }
   open_books();

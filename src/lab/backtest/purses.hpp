@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lab/backtest/rerun.hpp"
+#include "lab/outlets/outlets.hpp"
 
 namespace ducat::lab::backtest {
 
@@ -17,7 +18,7 @@ class Purses {
   /// Forgets the hours and earnings so far.
   void open_books();
   /// Records the money supply, and each segment's earnings and asking prices.
-  void close_books(std::size_t step);
+  void close_books(std::size_t step, const Outlets& outlets);
 
  private:
   struct Purse {

@@ -53,6 +53,7 @@ Result<void> Rerun::begin() {
   };
   note_renames(model::Kind::item, (*latest)->items, premise_.economy->items);
   note_renames(model::Kind::market, (*latest)->markets, premise_.economy->markets);
+  note_renames(model::Kind::vendor, (*latest)->vendors, premise_.economy->vendors);
   note_renames(model::Kind::rule, (*latest)->rules, premise_.economy->rules);
   // Its rules count their time from when the real economy's did.
   auto economy = std::make_shared<model::Config>(*premise_.economy);
@@ -61,23 +62,41 @@ Result<void> Rerun::begin() {
   return engine_.configure(economy, start);
 }
 
-/// The engine gives a cart one total. Each line's part of it goes by what the line would come to alone.
+/// What each line of a market's cart would come to alone. Empty for any other event.
 std::vector<double> Rerun::line_weights(const store::Event& event) {
   std::vector<double> weights;
+  if (!premise_.economy || !is_order(event.command.type) || event.lines.size() < 2 ||
+      !event.command.vendor.empty())
+    return weights;
   model::Command alone = event.command;
   alone.type = model::EventType::quote;
   alone.id.clear();
-  alone.terms.paid = alone.terms.limit = std::nullopt;
-  const bool repriced_cart = premise_.economy && is_order(event.command.type) && event.lines.size() > 1;
-  for (const store::EventLine& line : event.lines) {
-    Money weight = line.total;
-    if (repriced_cart) {
-      alone.lines = {{line.item, static_cast<double>(line.quantity), line.quality}};
-      if (const Result<Receipt> quoted = engine_.run(alone)) weight = quoted->total;
-    }
-    weights.push_back(static_cast<double>(weight));
+  alone.terms.paid = alone.terms.limit = alone.terms.wallet = std::nullopt;
+  for (std::size_t i = 0; i < event.lines.size(); ++i) {
+    alone.lines = {event.command.lines[i]};
+    const Result<Receipt> quoted = engine_.run(alone);
+    weights.push_back(static_cast<double>(quoted ? quoted->total : event.lines[i].total));
   }
   return weights;
+}
+
+/// `outcome.lines` comes with the weights, if there are any.
+void Rerun::share_out(const store::Event& event, const Bill& bill, Outcome& outcome) const {
+  const double weight = std::accumulate(outcome.lines.begin(), outcome.lines.end(), 0.0);
+  std::map<std::string, Money> by_stored_currency;
+  outcome.lines.resize(event.lines.size());
+  for (std::size_t i = 0; i < std::min(event.lines.size(), bill.lines.size()); ++i) {
+    outcome.lines[i] = weight > 0
+                           ? outcome.lines[i] * static_cast<double>(outcome.total) / weight
+                           : static_cast<double>(premise_.economy ? bill.lines[i] : event.lines[i].total);
+    by_stored_currency[event.lines[i].currency] += bill.lines[i];
+  }
+  std::map<std::string, Money> by_currency;
+  for (const Amount& total : bill.totals) by_currency[total.name] = total.amount;
+  outcome.other_currency = by_currency != by_stored_currency;
+  for (const Amount& cost : bill.costs) {
+    if (engine_.find(model::Kind::item, cost.name) == 0) outcome.costs.push_back(cost);
+  }
 }
 
 void Rerun::use_premises_names(store::Event& event) const {
@@ -92,22 +111,20 @@ Outcome Rerun::apply(const store::Event& event) {
   const bool is_config = command.type == model::EventType::config;
   if (premise_.economy && is_admin(command.type) && (is_config || !premise_.keep_admin))
     return {.left_out = true};
+  command.terms.wallet.reset();
   if (is_order(command.type)) {
+    const bool is_mixed = std::ranges::any_of(
+        event.lines, [&](const store::EventLine& line) { return line.currency != event.lines[0].currency; });
     command.terms.limit.reset();
-    command.terms.paid = premise_.economy ? std::nullopt : event.total;
+    command.terms.paid = premise_.economy || is_mixed ? std::nullopt : event.total;
   }
-  Outcome outcome;
-  if (event.total) outcome.lines = line_weights(event);
+  Outcome outcome{.lines = line_weights(event)};
   const Result<Receipt> receipt = engine_.run(command);
   if (!receipt) return {.code = receipt.code()};
   // The id had expired when it was used again, and this economy keeps ids for longer.
   if (receipt->duplicate && is_order(command.type)) return {.code = Code::id_conflict};
   outcome.total = receipt->total;
-  const double sum = std::accumulate(outcome.lines.begin(), outcome.lines.end(), 0.0);
-  const auto total = static_cast<double>(outcome.total);
-  for (double& line : outcome.lines) {
-    line = sum > 0 ? line * total / sum : total / static_cast<double>(outcome.lines.size());
-  }
+  if (event.total) share_out(event, receipt->bill, outcome);
   return outcome;
 }
 

@@ -19,8 +19,10 @@ struct Premise {
 struct Outcome {
   bool left_out = false;  ///< an operator's change that the premise drops
   Code code = Code::ok;
-  Money total = 0;
-  std::vector<double> lines;  ///< the total, shared among the event's lines
+  Money total = 0;              ///< in the first line's currency
+  std::vector<double> lines;    ///< each in its own currency
+  std::vector<Amount> costs;    ///< of listings, in currencies
+  bool other_currency = false;  ///< some line is no longer in the one that it was
 };
 
 struct Listener {
@@ -60,6 +62,7 @@ class Rerun {
   void use_premises_names(store::Event& event) const;
   Outcome apply(const store::Event& event);
   std::vector<double> line_weights(const store::Event& event);
+  void share_out(const store::Event& event, const Bill& bill, Outcome& outcome) const;
 
   store::Reader* reader_;
   Premise premise_;

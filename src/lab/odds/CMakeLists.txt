@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ducat_odds STATIC ${sources})
 ducat_target(ducat_odds)
-target_link_libraries(ducat_odds PUBLIC ducat_model)
+target_link_libraries(ducat_odds PUBLIC ducat_outlets)
 set_property(GLOBAL APPEND PROPERTY DUCAT_LAB_LIBRARIES ducat_odds)

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "lab/odds/loot_table.hpp"
-#include "model/engine/engine.hpp"
+#include "lab/outlets/outlets.hpp"
 
 namespace ducat::lab::odds {
 
@@ -39,7 +39,7 @@ struct Value {
 
 /// Suggested prices give every item of a currency an equal share of what a roll comes to at base prices, or
 /// of `roll_price`. So an item that is ten times as rare costs ten times as much.
-Value value_of(const Odds& odds, const model::Engine& engine, model::MarketId market,
+Value value_of(const Odds& odds, const model::Engine& engine, const Outlets& outlets, std::size_t market,
                std::optional<double> roll_price);
 
 }  // namespace ducat::lab::odds

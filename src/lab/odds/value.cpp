@@ -15,30 +15,36 @@ const model::ItemDef* item_named(const model::Engine& engine, const std::string&
   return item != nullptr && item->name == name ? item : nullptr;
 }
 
-std::optional<double> unit_sell_price(const model::Engine& engine, const std::string& name,
-                                      model::MarketId market) {
+std::optional<double> unit_sell_price(const model::Engine& engine, const Outlet& outlet) {
   const model::Settings& settings = engine.config()->settings;
-  const model::Asker stranger{0, market, std::clamp(1.0, settings.min_modifier, settings.max_modifier)};
-  const Result<Explanation> price =
-      engine.explain(Side::sell, engine.find(model::Kind::item, name), stranger);
+  const model::Asker stranger =
+      outlet.asker(engine, 0, std::clamp(1.0, settings.min_modifier, settings.max_modifier));
+  const Result<Explanation> price = engine.explain(Side::sell, engine.items()[outlet.item], stranger);
   if (!price || price->refusal != Code::ok) return std::nullopt;
   return price->after_guard;
 }
 
 }  // namespace
 
-Value value_of(const Odds& odds, const model::Engine& engine, model::MarketId market,
+Value value_of(const Odds& odds, const model::Engine& engine, const Outlets& outlets, std::size_t market,
                std::optional<double> roll_price) {
   Value value;
   std::map<std::string, Basket> baskets;
   for (const SymbolOdds& symbol : odds.symbols) {
     const model::ItemDef* item = item_named(engine, symbol.name);
     if (item == nullptr) continue;
-    const std::optional<double> sell_price = unit_sell_price(engine, symbol.name, market);
-    value.items[symbol.name] = {item->currency, sell_price};
-    value.worth[item->currency] += symbol.expected * sell_price.value_or(0);
-    baskets[item->currency].base_price += symbol.expected * item->worth();
-    if (symbol.expected > 0) ++baskets[item->currency].items;
+    const std::vector<Outlet> buyers =
+        outlets.typical(static_cast<std::size_t>(item - engine.config()->items.data()), Side::sell, market);
+    const std::optional<double> sell_price =
+        buyers.empty() ? std::nullopt : unit_sell_price(engine, buyers[0]);
+    const std::string& currency = buyers.empty() ? item->currency : buyers[0].currency(*item);
+    const bool only_listed =
+        !buyers.empty() && (currency != item->currency || (!item->price && !item->sell_price));
+    value.items[symbol.name] = {currency, sell_price};
+    value.worth[currency] += symbol.expected * sell_price.value_or(0);
+    baskets[currency].base_price +=
+        symbol.expected * (only_listed ? buyers[0].base(*item, Side::sell) : item->worth());
+    if (symbol.expected > 0) ++baskets[currency].items;
   }
   for (const SymbolOdds& symbol : odds.symbols) {
     const auto item = value.items.find(symbol.name);

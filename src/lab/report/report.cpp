@@ -97,15 +97,17 @@ class DataWriter {
   }
 
   static std::string exploit_json(const audit::Exploit& exploit) {
-    const auto change = [](const audit::Change& each) {
-      return string_json(text('[', each.table, "]\n", each.key, " = ", each.value));
-    };
+    std::vector<std::string> fix;
+    fix.reserve(exploit.fix.changes.size() + exploit.fix.sell_prices.size());
+    for (const audit::Change& each : exploit.fix.changes)
+      fix.push_back(text('[', each.table, "]\n", each.key, " = ", each.value));
+    for (const audit::Stand& each : exploit.fix.sell_prices) fix.push_back("# " + describe_sell_price(each));
     return object_json({{"items", list_json(exploit.items, string_json)},
                         {"profit", text(exploit.loop.profit)},
                         {"currency", string_json(exploit.loop.currency)},
                         {"duration", text(exploit.loop.duration)},
                         {"story", list_json(exploit.loop.story, string_json)},
-                        {"fix", list_json(exploit.fix.changes, change)}});
+                        {"fix", list_json(fix, string_json)}});
   }
 
   std::string findings_json(const audit::Findings& findings) {
@@ -120,6 +122,8 @@ class DataWriter {
         {{"verdicts", list_json(findings.items, verdict)},
          {"exploits", list_json(findings.exploits, exploit_json)},
          {"hauls", list_json(findings.hauls, exploit_json)},
+         {"mispriced",
+          list_json(findings.mispriced, [](const auto& each) { return string_json(describe(each)); })},
          {"crossed", list_json(crossed, string_json)},
          {"modifiers", list_json(std::array{findings.modifier_range.first, findings.modifier_range.second},
                                  [](double end) { return number_json(end); })}});

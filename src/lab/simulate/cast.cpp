@@ -14,13 +14,14 @@ class Casting {
   }
 
   Result<Cast> make() {
-    for (const std::string& name : currencies_of(economy_)) {
+    for (const std::string& name : currencies_in_play()) {
       // Written events carry wallets even if no rule reads them, for reports on the database that they make.
       cast_.currencies.push_back(
           {name, stat_if_read(scenario_.wallet_stat, "{currency}", name, host_.writes_events()),
            stat_if_read(scenario_.earned_stat, "{currency}", name, false)});
     }
     for (const model::ItemDef& item : economy_.items) add_item(item);
+    if (!economy_.vendors.empty()) add_vendors();
     for (const PlayerKind& kind : scenario_.kinds) {
       Role& role = cast_.roles.emplace_back(role_for(kind));
       for (const auto& [name, per_hour] : kind.loot) {
@@ -36,6 +37,60 @@ class Casting {
   }
 
  private:
+  /// A game may have hundreds of tokens. One that is only ever a `cost` needs a wallet only if players get
+  /// any.
+  std::vector<std::string> currencies_in_play() const {
+    const std::vector<std::string> priced = currencies_of(economy_, false);
+    std::vector<std::string> names = currencies_of(economy_);
+    std::erase_if(names, [&](const std::string& name) {
+      const auto gets = [&](const PlayerKind& kind) {
+        return kind.wallet.contains(name) || kind.income.contains(name);
+      };
+      const auto grants = [&](const Shock& shock) { return shock.grant.contains(name); };
+      return std::ranges::count(priced, name) == 0 && std::ranges::none_of(scenario_.kinds, gets) &&
+             std::ranges::none_of(scenario_.shocks, grants);
+    });
+    return names;
+  }
+
+  std::optional<std::size_t> currency_named(const std::string& name) const {
+    const Currency* const currency = model::find_named(cast_.currencies, name);
+    if (currency == nullptr) return std::nullopt;
+    return static_cast<std::size_t>(currency - cast_.currencies.data());
+  }
+
+  Counter counter_for(const Outlet& outlet, Side side) {
+    const model::ItemDef& def = economy_.items[outlet.item];
+    const model::Asker asker = outlet.asker(host_.engine());
+    Counter counter{outlet, asker.vendor, asker.listing, currency_named(outlet.currency(def)).value_or(0),
+                    outlet.base(def, side)};
+    if (!outlet.is_barter(side)) return counter;
+    for (const auto& [name, units] : outlet.terms().cost) {
+      const bool is_item = good_ids_.contains(name) && cast_.goods[good_ids_.at(name)].def != nullptr;
+      if (const auto currency = currency_named(name); currency && !is_item) {
+        counter.coins_asked.emplace_back(*currency, static_cast<double>(units));
+      } else {
+        counter.goods_asked.push_back({good_named(name), units});
+        cast_.goods[counter.goods_asked.back().good].worth_keeping = true;
+      }
+    }
+    return counter;
+  }
+
+  void add_vendors() {
+    const Outlets outlets(economy_);
+    cast_.vendors_counters.resize(economy_.items.size());
+    for (GoodId good = 0; good < economy_.items.size(); ++good) {
+      for (const Side side : {Side::buy, Side::sell}) {
+        for (const Outlet& outlet : outlets.at_vendors(good, side)) {
+          if (outlet.is_second_hand(side)) continue;
+          cast_.vendors_counters[good][model::index_of(side)].push_back(counter_for(outlet, side));
+          if (side == Side::sell) cast_.goods[good].worth_keeping = true;
+        }
+      }
+    }
+  }
+
   /// Stats that nothing reads would only slow the run.
   model::StatId stat_if_read(const std::string& pattern, const char* placeholder, const std::string& name,
                              bool anyway) {
@@ -45,12 +100,10 @@ class Casting {
   }
 
   void add_item(const model::ItemDef& item) {
-    const Currency* const currency = model::find_named(cast_.currencies, item.currency);
     good_ids_[item.name] = cast_.goods.size();
-    cast_.goods.push_back({host_.engine().items()[cast_.goods.size()], &item,
-                           static_cast<std::size_t>(currency - cast_.currencies.data()),
-                           stat_if_read(scenario_.owned_stat, "{item}", item.name, false),
-                           item.sell_price.has_value()});
+    cast_.goods.push_back(
+        {host_.engine().items()[cast_.goods.size()], &item, currency_named(item.currency).value_or(0),
+         stat_if_read(scenario_.owned_stat, "{item}", item.name, false), item.sell_price.has_value()});
   }
 
   GoodId good_named(const std::string& name) {
@@ -79,13 +132,15 @@ class Casting {
     return craft;
   }
 
-  Role::Desire desire_for(const Want& want, const std::vector<std::vector<bool>>& traded) {
+  Role::Desire desire_for(const Want& want, const Role& role, const std::vector<std::vector<bool>>& traded) {
     Role::Desire desire{&want, {}, tallies_.try_emplace(want.name, tallies_.size()).first->second};
     const std::vector<bool> wanted = model::select_items(economy_, want.goods);
-    for (const std::vector<bool>& here : traded) {
+    for (std::size_t town = 0; town < traded.size(); ++town) {
       std::vector<GoodId>& goods = desire.on_sale.emplace_back();
       for (GoodId good = 0; good < wanted.size(); ++good) {
-        if (wanted[good] && here[good] && economy_.items[good].base(Side::buy)) goods.push_back(good);
+        const bool in_market = traded[town][good] && economy_.items[good].base(Side::buy);
+        if (wanted[good] && (in_market || !cast_.vendors_with(good, Side::buy, role.markets[town]).empty()))
+          goods.push_back(good);
       }
     }
     return desire;
@@ -103,13 +158,13 @@ class Casting {
     for (const model::MarketDef& market : economy_.markets) {
       if (!kind.markets.empty() && std::count(kind.markets.begin(), kind.markets.end(), market.name) == 0)
         continue;
-      role.markets.push_back(host_.engine().find(model::Kind::market, market.name));
+      role.markets.push_back(static_cast<std::size_t>(&market - economy_.markets.data()));
       traded.push_back(model::select_items(economy_, market.trades));
     }
     for (const auto& [name, per_hour] : kind.crafts) {
       role.crafts.push_back(craft_for(*model::find_named(economy_.recipes, name), per_hour));
     }
-    for (const Want& want : kind.wants) role.desires.push_back(desire_for(want, traded));
+    for (const Want& want : kind.wants) role.desires.push_back(desire_for(want, role, traded));
     if (!kind.group.empty()) role.group = host_.name(model::Kind::group, kind.group);
     if (const PlayerKind* const next = model::find_named(scenario_.kinds, kind.becomes)) {
       role.next_role = static_cast<std::size_t>(next - scenario_.kinds.data());
@@ -135,6 +190,14 @@ std::vector<double> Cast::by_currency(const Amounts& amounts) const {
     coins.push_back(found != amounts.end() ? found->second : 0);
   }
   return coins;
+}
+
+std::span<const Counter> Cast::vendors_with(GoodId good, Side side, std::size_t market) const {
+  if (good >= vendors_counters.size()) return {};
+  const auto [first, last] =
+      std::ranges::equal_range(vendors_counters[good][model::index_of(side)], market, {},
+                               [](const Counter& each) { return each.outlet.market; });
+  return {first, last};
 }
 
 Result<Cast> make_cast(const Scenario& scenario, Host& host) { return Casting(scenario, host).make(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lab/odds/loot_table.hpp"
+#include "lab/outlets/outlets.hpp"
 #include "lab/simulate/host.hpp"
 #include "lab/simulate/scenario.hpp"
 
@@ -16,7 +17,7 @@ struct Good {
   const model::ItemDef* def = nullptr;
   std::size_t currency = 0;
   model::StatId owned_stat = 0;
-  bool worth_keeping = false;  ///< a shop buys it, or a recipe uses it
+  bool worth_keeping = false;  ///< a shop buys it, or a recipe or a `cost` uses it
 };
 
 struct Stack {
@@ -28,6 +29,17 @@ struct Currency {
   std::string name;
   model::StatId wallet_stat = 0;
   model::StatId earned_stat = 0;
+};
+
+/// Where players trade one side of a good.
+struct Counter {
+  Outlet outlet;
+  model::VendorId vendor = 0;
+  model::Id listing = 0;
+  std::size_t currency = 0;
+  double base = 0;                                          ///< of a unit
+  std::vector<Stack> goods_asked;                           ///< with `coins_asked`, a bundle's `cost`
+  std::vector<std::pair<std::size_t, double>> coins_asked;  ///< by currency
 };
 
 struct Rate {
@@ -65,7 +77,7 @@ struct Role {
   std::vector<Hunt> hunts;
   std::vector<Craft> crafts;
   std::vector<Desire> desires;
-  std::vector<model::MarketId> markets;
+  std::vector<std::size_t> markets;  ///< places in the config
   model::GroupId group = 0;
   std::optional<std::size_t> next_role;
 };
@@ -75,8 +87,11 @@ struct Cast {
   std::vector<Good> goods;  ///< the economy's items first, in order
   std::vector<Role> roles;
   std::size_t tallies = 0;
+  /// By good and side, and in the order of markets.
+  std::vector<std::array<std::vector<Counter>, 2>> vendors_counters;
 
   std::vector<double> by_currency(const Amounts& amounts) const;
+  std::span<const Counter> vendors_with(GoodId good, Side side, std::size_t market) const;
 };
 
 /// The scenario and the engine's configuration must outlive it.

@@ -12,7 +12,8 @@ model::Order order_of(const Deal& deal, const model::OrderLine& line, std::optio
           .player = deal.asker.player,
           .market = deal.asker.market,
           .lines = {&line, 1},
-          .terms = {.modifier = deal.asker.modifier, .limit = limit}};
+          .terms = {.modifier = deal.asker.modifier, .limit = limit},
+          .vendor = deal.asker.vendor};
 }
 
 }  // namespace
@@ -72,13 +73,13 @@ void Host::introduce(model::PlayerId player, bool established) {
 }
 
 std::optional<Money> Host::quote(const Deal& deal, std::optional<Money> limit) const {
-  const model::OrderLine line{deal.item, deal.units};
+  const model::OrderLine line{.item = deal.item, .quantity = deal.units, .listing = deal.asker.listing};
   const Result<Quote> quoted = engine_.quote(order_of(deal, line, limit));
   return quoted ? std::optional(quoted->total) : std::nullopt;
 }
 
 std::optional<Money> Host::trade(const Deal& deal, std::optional<Money> limit) {
-  const model::OrderLine line{deal.item, deal.units};
+  const model::OrderLine line{.item = deal.item, .quantity = deal.units, .listing = deal.asker.listing};
   const Result<Receipt> receipt = engine_.trade(order_of(deal, line, limit));
   if (!receipt) return std::nullopt;
   if (events_) {
@@ -87,6 +88,8 @@ std::optional<Money> Host::trade(const Deal& deal, std::optional<Money> limit) {
     command.side = deal.side;
     command.lines = {
         {std::string(engine_.name(model::Kind::item, deal.item)), static_cast<double>(deal.units)}};
+    command.vendor = engine_.name(model::Kind::vendor, deal.asker.vendor);
+    command.lines[0].listing = engine_.name(model::Kind::listing, deal.asker.listing);
     command.terms.modifier = deal.asker.modifier;
     events_(command);
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/base/math.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::lab::simulate {
 namespace {
@@ -24,12 +25,28 @@ void divide(Series* sums, const std::vector<int>& counts, double without) {
 
 }  // namespace
 
+template <class Visit>
+void Observer::each_listing(const Visit& visit) {
+  for (auto& market : listings_) {
+    for (auto& sides : market) std::ranges::for_each(sides, visit);
+  }
+  for (auto& [key, each] : foreign_listings_) visit(each);
+}
+
 Observer::Observer(Chronicle& chronicle, const model::Engine& engine, Watched watched)
-    : chronicle_(chronicle), engine_(engine), watched_(std::move(watched)) {
+    : chronicle_(chronicle),
+      engine_(engine),
+      watched_(std::move(watched)),
+      config_(engine.config()),
+      outlets_(*config_) {
   follow_config();
 }
 
 void Observer::follow_config() {
+  if (config_ != engine_.config()) {
+    config_ = engine_.config();
+    outlets_ = Outlets(*config_);
+  }
   for (const model::ItemDef& item : engine_.config()->items) {
     chronicle_.items[item.name] = {item.family, item.currency};
   }
@@ -37,9 +54,7 @@ void Observer::follow_config() {
     rules_[rule.name].min = rule.min;
     rules_[rule.name].max = rule.max;
   }
-  for (auto& market : listings_) {
-    for (auto& sides : market) sides[0].flow = sides[1].flow = nullptr;  // its family may have changed
-  }
+  each_listing([](Listing& each) { each.flow = nullptr; });  // its family may have changed
 }
 
 std::vector<model::Time> Observer::look_times() const {
@@ -58,13 +73,18 @@ std::vector<model::Time> Observer::look_times() const {
   return times;
 }
 
-Observer::Listing& Observer::listing(model::ItemId item, model::MarketId market, Side side) {
+Observer::Listing& Observer::listing(model::ItemId item, model::MarketId market, Side side,
+                                     const std::string& currency) {
   if (listings_.size() <= market) listings_.resize(market + std::size_t{1});
   if (listings_[market].size() <= item) listings_[market].resize(item + std::size_t{1});
-  Listing& found = listings_[market][item][model::index_of(side)];
+  const model::ItemDef& def = *engine_.item(item);
+  const bool is_foreign = currency != def.currency;
+  Listing& found = is_foreign ? foreign_listings_[{item, market, side, currency}]
+                              : listings_[market][item][model::index_of(side)];
   if (found.key.subject.empty()) {
-    found.key = {Topic::price, std::string(engine_.name(model::Kind::item, item)),
+    found.key = {Topic::price, is_foreign ? model::text(def.name, " (", currency, ')') : def.name,
                  std::string(engine_.name(model::Kind::market, market)), "", side};
+    if (is_foreign) chronicle_.items[found.key.subject] = {def.family, currency};
     found.watched = !watched_ || watched_->contains(found.key.subject);
   }
   return found;
@@ -112,7 +132,12 @@ void Observer::note(Listing& listing, const Explanation& explanation) {
   for (const RuleEffect& rule : explanation.rules) {
     if (!rule.acts) continue;
     add_share(listing, Topic::rule_share, rule.rule, coins_per_log * log_multiplier(rule) + rule.addition);
-    RuleWatch& watch = rules_[rule.rule];
+    const auto watched = rules_.find(rule.rule);
+    if (watched == rules_.end()) {  // a listing's response to its stock
+      held = held || rule.at_bound;
+      continue;
+    }
+    RuleWatch& watch = watched->second;
     const bool at_bound =
         rule.at_bound || is_near(rule.multiplier, watch.min) || is_near(rule.multiplier, watch.max);
     sample(watch.held, at_bound ? 1 : 0);
@@ -124,14 +149,18 @@ void Observer::note(Listing& listing, const Explanation& explanation) {
 }
 
 void Observer::look() {
-  for (const model::MarketId market : engine_.markets()) {
-    for (const model::ItemId item : engine_.items()) {
+  for (std::size_t market = 0; market < engine_.markets().size(); ++market) {
+    for (std::size_t place = 0; place < engine_.items().size(); ++place) {
+      const model::ItemDef& def = config_->items[place];
+      const model::ItemId item = engine_.items()[place];
+      if (watched_ && !watched_->contains(def.name)) continue;
       for (const Side side : {Side::buy, Side::sell}) {
-        if (!engine_.item(item)->base(side)) continue;
-        Listing& each = listing(item, market, side);
-        if (!each.watched) continue;
-        const Result<Explanation> explanation = engine_.explain(side, item, {.market = market});
-        if (explanation && explanation->refusal != Code::not_traded) note(each, *explanation);
+        for (const Outlet& outlet : outlets_.typical(place, side, market)) {
+          Listing& each = listing(item, engine_.markets()[market], side, outlet.currency(def));
+          const Result<Explanation> explanation = engine_.explain(side, item, outlet.asker(engine_));
+          if (each.watched && explanation && explanation->refusal != Code::not_traded)
+            note(each, *explanation);
+        }
       }
     }
   }
@@ -140,8 +169,9 @@ void Observer::look() {
   sample(segments_[""], static_cast<double>(engine_.summary().online));
 }
 
-void Observer::traded(model::ItemId item, model::MarketId market, Side side, double units, double coins) {
-  Listing& each = listing(item, market, side);
+void Observer::traded(model::ItemId item, model::MarketId market, Side side, const std::string& currency,
+                      double units, double coins) {
+  Listing& each = listing(item, market, side, currency);
   if (each.flow == nullptr) {
     const ItemFacts& facts = chronicle_.items[each.key.subject];
     each.flow = &chronicle_.series(
@@ -151,6 +181,11 @@ void Observer::traded(model::ItemId item, model::MarketId market, Side side, dou
   if (!each.watched) return;
   add(each.units, each, Topic::units, units);
   add(each.coins, each, Topic::coins, coins);
+}
+
+void Observer::paid_cost(model::ItemId item, const std::string& currency, double coins) {
+  if (coins != 0)
+    chronicle_.series({Topic::sink, "shops", currency, engine_.item(item)->family})[step()] += coins;
 }
 
 void Observer::completed(const std::string& mission, double times) {
@@ -181,16 +216,12 @@ void Observer::add_up_money() {
 }
 
 void Observer::finish() {
-  for (auto& market : listings_) {
-    for (auto& sides : market) {
-      for (Listing& each : sides) {
-        divide(each.base, each.looks, no_value);
-        divide(each.price, each.looks, no_value);
-        divide(each.held, each.looks, 0);
-        for (const auto& share : each.shares) divide(share.second, each.looks, 0);
-      }
-    }
-  }
+  each_listing([](Listing& each) {
+    divide(each.base, each.looks, no_value);
+    divide(each.price, each.looks, no_value);
+    divide(each.held, each.looks, 0);
+    for (const auto& share : each.shares) divide(share.second, each.looks, 0);
+  });
   for (const auto& [name, watch] : rules_) write_averages({Topic::rule_held, name}, watch.held);
   for (const auto& [name, samples] : segments_) write_averages({Topic::segment, name}, samples);
   add_up_money();

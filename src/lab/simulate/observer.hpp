@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
+#include "lab/outlets/outlets.hpp"
 #include "lab/simulate/chronicle.hpp"
-#include "model/engine/engine.hpp"
 
 namespace ducat::lab::simulate {
 
@@ -18,18 +18,22 @@ class Observer {
 
   /// Call after the engine takes another configuration.
   void follow_config();
+  const Outlets& outlets() const { return outlets_; }
   /// When to call `look`: evenly through each step, and less often for a large catalog.
   std::vector<model::Time> look_times() const;
   /// Samples every price and segment at the engine's clock.
   void look();
   /// A refund has negative units and coins.
-  void traded(model::ItemId item, model::MarketId market, Side side, double units, double coins);
+  void traded(model::ItemId item, model::MarketId market, Side side, const std::string& currency,
+              double units, double coins);
+  /// Coins of a listing's `cost`.
+  void paid_cost(model::ItemId item, const std::string& currency, double coins);
   void completed(const std::string& mission, double times);
   /// Turns sums into averages, and adds up the faucets and sinks that the chronicle has by then.
   void finish();
 
  private:
-  /// One side of one item in one market. Series are made when they first have something to hold.
+  /// One side of one item in one market and currency. Series are made when they first have something to hold.
   struct Listing {
     Key key;
     bool watched = false;
@@ -53,7 +57,10 @@ class Observer {
     Samples held;
   };
 
-  Listing& listing(model::ItemId item, model::MarketId market, Side side);
+  /// In another currency than its own, an item is a subject of its own, such as "helm (badge)".
+  Listing& listing(model::ItemId item, model::MarketId market, Side side, const std::string& currency);
+  template <class Visit>
+  void each_listing(const Visit& visit);
   void add(Series*& series, const Listing& listing, Topic topic, double value);
   void add_share(Listing& listing, Topic topic, const std::string& part, double coins);
   void sample(Samples& samples, double value) const;
@@ -65,7 +72,10 @@ class Observer {
   Chronicle& chronicle_;
   const model::Engine& engine_;
   Watched watched_;
+  std::shared_ptr<const model::Config> config_;  ///< that the outlets point into
+  Outlets outlets_;
   std::vector<std::vector<std::array<Listing, 2>>> listings_;  ///< by market, item and side
+  std::map<std::tuple<model::ItemId, model::MarketId, Side, std::string>, Listing> foreign_listings_;
   std::map<std::string, RuleWatch> rules_;
   std::map<std::string, Samples> segments_;
 };

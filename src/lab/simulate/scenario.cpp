@@ -41,10 +41,21 @@ bool Shock::hits(const PlayerKind& kind) const {
   return players.empty() || std::find(players.begin(), players.end(), kind.name) != players.end();
 }
 
-std::vector<std::string> currencies_of(const model::Config& economy) {
+std::vector<std::string> currencies_of(const model::Config& economy, bool with_costs) {
   std::map<std::string, int> items;
   for (const model::ItemDef& item : economy.items) ++items[item.currency];
   if (items.empty()) return {model::ItemDef().currency};
+  std::set<std::string_view> costs;
+  for (const model::VendorDef& vendor : economy.vendors) {
+    for (const model::ListingDef& listing : vendor.listings) {
+      if (!listing.terms().currency.empty()) items.try_emplace(listing.terms().currency);
+      for (const auto& [name, units] : listing.terms().cost) costs.insert(name);
+    }
+  }
+  for (const model::ItemDef& item : economy.items) costs.erase(item.name);
+  for (const std::string_view name : costs) {
+    if (with_costs) items.try_emplace(std::string(name));
+  }
   std::vector<std::string> currencies;
   currencies.reserve(items.size());
   for (const auto& entry : items) currencies.push_back(entry.first);

@@ -93,7 +93,7 @@ struct Scenario {
 Result<Scenario> read_scenario(const std::string& path, const model::Config& economy);
 
 /// Every currency of the economy, that of the most items first. Never empty.
-std::vector<std::string> currencies_of(const model::Config& economy);
+std::vector<std::string> currencies_of(const model::Config& economy, bool with_costs = true);
 /// The stats that its rules and segments read, with `{item}` as written.
 std::vector<std::string> stats_read_by(const model::Config& economy);
 /// The pattern with `{currency}` or `{item}` filled in.

@@ -25,8 +25,8 @@ class Run {
       Chronicle& chronicle)
       : engine_(engine),
         chronicle_(chronicle),
-        baskets_(setup.baskets ? *setup.baskets : family_baskets(*setup.economy)),
         observer_(chronicle, engine, setup.watched),
+        baskets_(setup.baskets ? *setup.baskets : family_baskets(*setup.economy, observer_.outlets())),
         stage_{cast, host, observer_},
         crowd_(setup.scenario, stage_, chronicle, seed) {
     const Timeline& timeline = chronicle.timeline;
@@ -95,14 +95,15 @@ class Run {
       kinds[crowd_.actor(index).role].players.push_back(crowd_.actor(index).id);
     }
     for (const Shoppers& shoppers : kinds) {
-      note_asking_prices(chronicle_, engine_, baskets_, shoppers, chronicle_.timeline.step_at(engine_.now()));
+      note_asking_prices(chronicle_, engine_, observer_.outlets(), baskets_, shoppers,
+                         chronicle_.timeline.step_at(engine_.now()));
     }
   }
 
   model::Engine& engine_;
   Chronicle& chronicle_;
-  std::vector<Basket> baskets_;
   Observer observer_;
+  std::vector<Basket> baskets_;
   Stage stage_;
   Crowd crowd_;
   std::vector<Moment> agenda_;  ///< today's, in order

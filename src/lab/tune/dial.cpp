@@ -52,7 +52,7 @@ double rounded_within(double value, double tolerance) {
 }
 
 std::string Dial::literal_at(double position) const {
-  static const std::set<std::string> whole{"target", "initial", "restock", "capacity", "units"};
+  static const std::set<std::string> whole{"target", "initial", "restock", "capacity", "units", "coins"};
   const Scale scale(*this);
   const double value = scale.value_at(position);
   const double tolerance = std::abs(scale.value_at(position + 0.002) - value);

@@ -91,8 +91,9 @@ class GoalsReader {
       assign(goal.market, KnownNames("market", economy_.markets).read(table["market"]));
     }
     std::set<std::string> currencies;
+    const Outlets outlets(economy_);
     for (std::size_t i = 0; i < selected.size(); ++i) {
-      if (!selected[i] || !economy_.items[i].base(goal.side)) continue;
+      if (!selected[i] || !outlets.is_priced(i, goal.side, economy_.items[i].currency)) continue;
       goal.items.insert(economy_.items[i].name);
       currencies.insert(goal.currency = economy_.items[i].currency);
     }
@@ -175,11 +176,12 @@ class GoalsReader {
     const std::map<std::string, KnownNames> sections{{"items", goods_.items},
                                                      {"rules", {"rule", economy_.rules}},
                                                      {"segments", {"segment", economy_.segments}},
-                                                     {"recipes", {"recipe", economy_.recipes}}};
+                                                     {"recipes", {"recipe", economy_.recipes}},
+                                                     {"vendors", {"vendor", economy_.vendors}}};
     const auto section = sections.find(path[0]);
     if (path.size() < 3 || section == sections.end()) {
       entry.error(
-          "must be economy.KEY, or a key of one of the items, rules, segments or recipes, such as "
+          "must be economy.KEY, or a key of one of the items, rules, segments, recipes or vendors, such as "
           "rules.NAME.KEY");
       return false;
     }

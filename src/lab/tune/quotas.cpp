@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "lab/outlets/outlets.hpp"
 #include "lab/tune/dial.hpp"
 
 namespace ducat::lab::tune {
@@ -11,15 +12,17 @@ namespace {
 class QuotaWatch {
  public:
   QuotaWatch(const model::Config& config, const model::RuleDef& rule)
-      : rule_(rule), anchor_(config.settings.period_anchor) {
+      : rule_(rule),
+        periods_(model::Periods::aligned(config.settings.period_anchor, *rule.period, config.settings.zone)) {
     const std::vector<bool> covered = model::select_items(config, rule.covers);
     for (std::size_t i = 0; i < covered.size(); ++i) {
       if (covered[i]) items_[config.items[i].name] = &config.items[i];
     }
   }
 
-  void see(const store::Event& event) {
-    const bool refund = event.command.type == model::EventType::refund;
+  void see(const store::Event& event, const model::Engine& engine) {
+    if (!acts_at(rule_, event.command.vendor)) return;
+    const bool refund = model::is_reversal(event.command.type);
     for (const store::EventLine& line : event.lines) {
       const auto found = items_.find(line.item);
       const bool here =
@@ -33,8 +36,12 @@ class QuotaWatch {
       const double weight = rule_.per_value ? item.worth() / *rule_.per_value : 1;
       counter.units += weight * static_cast<double>(refund ? -line.quantity : line.quantity);
       if (!rule_.per_player || refund) continue;
-      counter.player_periods.emplace(event.command.player,
-                                     model::floor_divide(*event.command.at - anchor_, rule_.period->length));
+      const auto player = rule_.per_account
+                              ? engine.player(engine.find(model::Kind::player, event.command.player))
+                              : std::nullopt;
+      const bool has_account = player && !player->account.empty();
+      counter.player_periods.emplace(has_account, has_account ? player->account : event.command.player,
+                                     periods_.index(*event.command.at));
     }
   }
 
@@ -72,11 +79,12 @@ class QuotaWatch {
  private:
   struct Counter {
     double units = 0;
-    std::set<std::pair<std::string, std::int64_t>> player_periods;  ///< in which a player traded at all
+    /// In which an account (true) or a player traded at all.
+    std::set<std::tuple<bool, std::string, std::int64_t>> player_periods;
   };
 
   const model::RuleDef& rule_;
-  model::Time anchor_;
+  model::Periods periods_;
   std::unordered_map<std::string, const model::ItemDef*> items_;
   std::map<std::array<std::string, 3>, Counter> counters_;  ///< by market, family and item
   double players_ = 0;                                      ///< the segment's average over time
@@ -107,7 +115,7 @@ Result<std::vector<QuotaAdvice>> suggest_quotas(store::Reader& reader, const bac
   };
   listener.after = [&](const store::Event& event, const backtest::Outcome& /*outcome*/) {
     if (!event.total || !rerun->is_in_period(event)) return;
-    for (QuotaWatch& watch : watches) watch.see(event);
+    for (QuotaWatch& watch : watches) watch.see(event, rerun->engine());
   };
   if (const Result<void> ran = rerun->run(listener, keep_going); !ran) return ran.error();
 

@@ -43,6 +43,9 @@ function auditCard(source) {
   return make("div", "card stack", heading(`Items: ${counts.join(", ")}`, "", source), ...shown,
     loops.length > shown.length
       ? make("p", "note", `“ducat audit” lists ${figure(loops.length - shown.length)} smaller loops too.`) : "",
+    ...findings.mispriced.slice(0, 10).map((sentence) => make("p", "", `Mispriced listing of ${sentence}.`)),
+    findings.mispriced.length > 10
+      ? make("p", "note", `“ducat audit” lists ${figure(findings.mispriced.length - 10)} more of those.`) : "",
     findings.crossed.length > 0
       ? make("p", "", `Safe only because the guard holds them: ${someOf(findings.crossed)}. ` +
         "A shop pays more than one charges from the start, so look for a mistyped price.") : "",

@@ -34,6 +34,8 @@ interface Findings {
   exploits: Exploit[];
   hauls: Exploit[];
   crossed: string[];
+  /** A sentence for each item whose listings cross. */
+  mispriced: string[];
   modifiers: [low: number, high: number];
 }
 

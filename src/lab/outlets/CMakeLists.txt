@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ducat_outlets STATIC ${sources})
+ducat_target(ducat_outlets)
+target_link_libraries(ducat_outlets PUBLIC ducat_model)
+set_property(GLOBAL APPEND PROPERTY DUCAT_LAB_LIBRARIES ducat_outlets)
