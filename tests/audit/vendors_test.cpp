@@ -19,7 +19,7 @@ const std::string no_haggling = "[economy]; modifier_range = [1, 1]\n";
 /// Expects an exploit that uses the method, and fixes that close it.
 Findings exploited(const std::string& tables, const std::string& method) {
   INFO(tables);
-  Findings findings = audited(tables);
+  Findings findings = test::audited(tables);
   REQUIRE(!findings.exploits.empty());
   CHECK(std::ranges::count(findings.exploits[0].methods, method) == 1);
   check_fixes_close_all(tables, findings);
@@ -28,7 +28,7 @@ Findings exploited(const std::string& tables, const std::string& method) {
 
 void check_all_proven(const std::string& tables) {
   INFO(tables);
-  for (const lab::audit::ItemVerdict& item : audited(tables).items)
+  for (const lab::audit::ItemVerdict& item : test::audited(tables).items)
     CHECK(item.verdict == Verdict::proven_safe);
 }
 
@@ -114,7 +114,7 @@ struct RandomVendors {
 }  // namespace
 
 TEST_CASE("a mispriced listing is named, though the guard holds it") {
-  const Findings findings = audited(no_haggling + R"([items.ink]; price = 20; sell_price = 8
+  const Findings findings = test::audited(no_haggling + R"([items.ink]; price = 20; sell_price = 8
 [items.pen]; price = 20; sell_price = 8
 [vendors.gorn]; markup = 1.5; listings = [{ item = 'ink', price = 40, bundle = 5 }, { item = 'pen', price = 10 }]
 [vendors.anna]; listings = [{ item = 'ink', sell_price = 15 }, { item = 'pen', sell_price = 15 }]
@@ -193,7 +193,7 @@ TEST_CASE("without the guard, markups, vendors' rules, stock and resellers count
 }
 
 TEST_CASE("a barter in one market and a sale in another are a haul") {
-  const Findings findings = audited(no_haggling + R"([items.ore]; price = 10
+  const Findings findings = test::audited(no_haggling + R"([items.ore]; price = 10
 [items.helm]
 [markets.hill]
 [markets.port]
@@ -211,7 +211,7 @@ TEST_CASE("on random vendors, the audit finds a loop wherever brute force does" 
   for (unsigned seed = 1; seed <= 300; ++seed) {
     const RandomVendors economy(seed);
     INFO(economy.tables);
-    const Findings findings = audited(economy.tables);
+    const Findings findings = test::audited(economy.tables);
     const auto is_proven = [&](std::size_t item) {
       return findings.items[item].verdict == Verdict::proven_safe;
     };

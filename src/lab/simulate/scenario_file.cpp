@@ -3,6 +3,7 @@
 #include "format/economy/names.hpp"
 #include "format/limits.hpp"
 #include "format/text_file.hpp"
+#include "lab/outlets/outlets.hpp"
 #include "lab/simulate/scenario.hpp"
 
 namespace ducat::lab::simulate {
@@ -47,6 +48,7 @@ class ScenarioReader {
  public:
   ScenarioReader(const model::Config& economy, format::Report& report)
       : economy_(economy),
+        outlets_(economy),
         goods_(economy.items, report, report, true),
         currency_list_(currencies_of(economy)) {
     for (const std::string& name : currency_list_) currencies_.add(name);
@@ -104,7 +106,9 @@ class ScenarioReader {
     const std::vector<bool> wanted = model::select_items(economy_, want.goods);
     bool on_sale = false;
     for (std::size_t i = 0; i < wanted.size(); ++i)
-      on_sale = on_sale || (wanted[i] && economy_.items[i].base(Side::buy));
+      on_sale =
+          on_sale ||
+          (wanted[i] && (economy_.items[i].base(Side::buy) || !outlets_.at_vendors(i, Side::buy).empty()));
     if (!on_sale && table.self().report().errors() == 0)
       table.self().error("names nothing that the shop sells");
     return want;
@@ -197,6 +201,7 @@ class ScenarioReader {
   }
 
   const model::Config& economy_;
+  Outlets outlets_;
   format::Goods goods_;
   std::vector<std::string> currency_list_;
   std::vector<Field> kind_tables_;
