@@ -43,10 +43,6 @@ struct Link {
   Outlet outlet;
 };
 
-bool may_refuse(const Outlet& outlet, Side side) {
-  return outlet.may_close() || outlet.is_second_hand(side) || (side == Side::buy && outlet.terms().stock);
-}
-
 /// The best price may be one that few can get, or for few units.
 enum class Prefer : std::uint8_t { open, any, sure };
 
@@ -59,7 +55,7 @@ class ChainFinder {
       add_link({recipe, {}, catalog.fee_currency(recipe), -static_cast<double>(recipe.cost), &recipe});
     for (const Outlet& barter : catalog.barters(where)) {
       const Stall stall = stall_at(barter, Side::buy);
-      if (prefer != Prefer::sure || !may_refuse(barter, Side::buy)) add_trade(stall, Side::buy);
+      if (prefer != Prefer::sure || !barter.may_refuse(Side::buy)) add_trade(stall, Side::buy);
     }
     for (std::size_t item = 0; item < catalog.config().items.size(); ++item) {
       if (catalog.has_foreign_outlet(item) || recipes_with_.contains(catalog.item(item).name))
@@ -140,9 +136,9 @@ class ChainFinder {
 
   Stall stall_at(const Outlet& outlet, Side side) {
     Stall stall{outlet, opening_price(catalog_, fresh_, side, outlet)};
-    met_refusals_ = met_refusals_ || may_refuse(outlet, side);
+    met_refusals_ = met_refusals_ || outlet.may_refuse(side);
     if (prefer_ != Prefer::open)
-      stall.opening.is_refused = prefer_ == Prefer::sure && may_refuse(outlet, side);
+      stall.opening.is_refused = prefer_ == Prefer::sure && outlet.may_refuse(side);
     return stall;
   }
 

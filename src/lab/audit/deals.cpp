@@ -1,6 +1,7 @@
 #include "lab/audit/deals.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace ducat::lab::audit {
@@ -24,6 +25,24 @@ std::vector<Prospect> best_prospects(std::vector<Prospect> prospects, Side side,
                    });
   prospects.resize(2 * few);
   return prospects;
+}
+
+/// Leaves out barters, and those that offer no more than one with the same prices and rules, and no
+/// conditions.
+std::vector<Outlet> without_repeats(std::vector<Outlet> outlets, Side side, const Catalog& catalog) {
+  const auto has_conditions = [side](const Outlet& outlet) { return outlet.may_refuse(side); };
+  std::stable_partition(outlets.begin(), outlets.end(), std::not_fn(has_conditions));
+  std::set<std::tuple<std::size_t, Indexes, double, std::string>> covered;
+  std::vector<Outlet> kept;
+  for (const Outlet& outlet : outlets) {
+    if (outlet.is_barter(side)) continue;
+    const std::tuple offer(outlet.market, catalog.rules_on(outlet),
+                           outlet.base(catalog.item(outlet.item), side), catalog.currency(outlet));
+    const bool responds = outlet.terms().response.shape != model::Response::Shape::none;
+    if (responds || !covered.contains(offer)) kept.push_back(outlet);
+    if (!responds && !has_conditions(outlet)) covered.insert(offer);
+  }
+  return kept;
 }
 
 Deal resale(const Catalog& catalog, const Outlet& from, const Outlet& to) {
@@ -124,8 +143,7 @@ std::vector<Deal> resales_of(std::size_t item, Where where, std::size_t most, co
   if (proofs.resale_is_safe(item, where)) return {};
   std::map<std::string, std::array<std::vector<Prospect>, 2>> by_currency;
   for (const Side side : both_sides) {
-    for (const Outlet& outlet : catalog.outlets(item, side, where)) {
-      if (outlet.is_barter(side)) continue;
+    for (const Outlet& outlet : without_repeats(catalog.outlets(item, side, where), side, catalog)) {
       by_currency[catalog.currency(outlet)][model::index_of(side)].push_back(
           {outlet, opening_price(catalog, fresh, side, outlet), proofs.best_price(outlet, side)});
     }

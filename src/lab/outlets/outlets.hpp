@@ -33,6 +33,9 @@ struct Outlet {
     return side == Side::buy && vendor != nullptr && listing == nullptr;
   }
   bool may_close() const;
+  bool may_refuse(Side side) const {
+    return may_close() || is_second_hand(side) || (side == Side::buy && terms().stock);
+  }
   /// The engine must have the Config.
   model::Asker asker(const model::Engine& engine, model::PlayerId player = 0, double modifier = 1) const;
   /// Whether an order now would be in its currency. While a listing is shut, a sale goes to the vendor's
