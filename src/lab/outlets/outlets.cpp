@@ -142,8 +142,8 @@ std::span<const Outlet> Outlets::at_vendors(std::size_t item, Side side) const {
 
 std::span<const Outlet> Outlets::at_vendors(std::size_t item, Side side, std::size_t market) const {
   const std::span<const Outlet> all = at_vendors(item, side);
-  const auto [first, last] = std::ranges::equal_range(all, market, {}, &Outlet::market);
-  return {first, last};
+  return {std::ranges::lower_bound(all, market, {}, &Outlet::market),
+          std::ranges::upper_bound(all, market, {}, &Outlet::market)};
 }
 
 std::vector<Outlet> Outlets::for_players(std::size_t item, Side side, std::size_t market) const {

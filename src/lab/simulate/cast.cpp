@@ -194,10 +194,10 @@ std::vector<double> Cast::by_currency(const Amounts& amounts) const {
 
 std::span<const Counter> Cast::vendors_with(GoodId good, Side side, std::size_t market) const {
   if (good >= vendors_counters.size()) return {};
-  const auto [first, last] =
-      std::ranges::equal_range(vendors_counters[good][model::index_of(side)], market, {},
-                               [](const Counter& each) { return each.outlet.market; });
-  return {first, last};
+  const std::vector<Counter>& all = vendors_counters[good][model::index_of(side)];
+  const auto market_of = [](const Counter& each) { return each.outlet.market; };
+  return {std::ranges::lower_bound(all, market, {}, market_of),
+          std::ranges::upper_bound(all, market, {}, market_of)};
 }
 
 Result<Cast> make_cast(const Scenario& scenario, Host& host) { return Casting(scenario, host).make(); }
