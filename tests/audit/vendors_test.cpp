@@ -192,17 +192,6 @@ TEST_CASE("without the guard, markups, vendors' rules, stock and resellers count
             "round_trip");
 }
 
-TEST_CASE("a sale that a shut listing passes on is counted in the currency that is paid") {
-  // Before March the helm fetches 50 gold, and not 50 gems. The only loop waits for the 8.
-  const Findings findings = test::audited(forgetful + R"([items.helm]; price = 100
-[vendors.a]; buys = 'all'; listings = [{ item = 'helm', currency = 'gems', price = 9, sell_price = 8, from = 2026-03-01T00:00:00Z }]
-[vendors.b]; listings = [{ item = 'helm', currency = 'gems', price = 7, until = 2026-02-01T00:00:00Z }]
-)");
-  REQUIRE(!findings.exploits.empty());
-  CHECK(findings.exploits[0].loop.currency == "gems");
-  CHECK(findings.exploits[0].loop.profit * 7 == findings.exploits[0].loop.stake);
-}
-
 TEST_CASE("a barter in one market and a sale in another are a haul") {
   const Findings findings = test::audited(no_haggling + R"([items.ore]; price = 10
 [items.helm]

@@ -210,6 +210,15 @@ TEST_CASE("a listing is open to its segment, on its dates and by chance") {
   CHECK(std::abs(open - 300) < 4 * std::sqrt(1000 * 0.3 * 0.7));
 }
 
+TEST_CASE("what a closed listing would buy goes for the item's sell price, but never in another currency") {
+  Shop shop(
+      one_vendor("{ item = 'helm', sell_price = 900, from = 2027-01-01 },"
+                 "{ item = 'bar', sell_price = 2, currency = 'token', from = 2027-01-01 }",
+                 "buys = 'all'"));
+  CHECK(shop.run(sell_at("helm")) == 500);
+  CHECK(shop.run(sell_at("bar")) == Code::not_traded);
+}
+
 TEST_CASE("a line's own base price is moved in proportion, and guarded as quality") {
   Shop shop(one_vendor("{ item = 'helm', price = 4000 }, { item = 'relic', price = 0 }",
                        "[vendors.w]\nlistings = [{ item = 'helm', sell_price = 10 }]\n"

@@ -55,17 +55,6 @@ TEST_CASE_FIXTURE(Town, "players trade at vendors: bundles, stock, costs and cur
   check_says(read("page.html"), {"pelt (gems)"});
 }
 
-TEST_CASE_FIXTURE(Studio, "while a listing is shut, a sale is booked in the currency that the vendor pays") {
-  write("e.toml", R"(items.pelt.sell_price = 7
-dice.wolf.faces = [{ pelt = 1 }]
-loot.wolf.roll = { wolf = 1 }
-vendors.a = { buys = "all", listings = [{ item = "pelt", sell_price = 4, currency = "gems", from = 2026-01-07T00:00:00Z }] })");
-  write("s.toml", "scenario.length = '5d'\nplayers.a = { count = 10, loot.wolf = 1 }");
-  const Answer run = ask("simulate e.toml s.toml --seeds 1");
-  CHECK(run["money/gold/faucets/mean"] == 10 * 2 * 7);
-  CHECK(run["money/gems/faucets/mean"] == 10 * 3 * 4);
-}
-
 TEST_CASE_FIXTURE(Town, "odds value loot at what vendors pay") {
   CHECK(ask("odds e.toml")["loot/wolf/worth/gems"] == 4);
 }

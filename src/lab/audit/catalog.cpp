@@ -191,7 +191,6 @@ double modifier_for(const model::Settings& settings, Side side, bool haggling) {
 std::optional<double> unit_price(const model::Engine& engine, Side side, const Outlet& outlet,
                                  model::PlayerId player, bool haggling) {
   const double modifier = modifier_for(engine.config()->settings, side, haggling);
-  if (!outlet.keeps_currency(engine, side, player)) return std::nullopt;
   return engine.exact_price(side, engine.items()[outlet.item], outlet.asker(engine, player, modifier));
 }
 

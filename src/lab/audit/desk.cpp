@@ -103,8 +103,7 @@ Money Desk::order(const Errand& errand, const std::string& player, std::int64_t 
                                                   .lines = {&line, 1},
                                                   .terms = {.modifier = asker.modifier, .flat = errand.flat},
                                                   .vendor = asker.vendor});
-    if (!receipt || receipt->bill.totals[0].name != currency_of(errand.parcel) || ++orders_ > most_orders ||
-        count > most_flat_orders) {
+    if (!receipt || ++orders_ > most_orders || count > most_flat_orders) {
       refuse();
       break;
     }

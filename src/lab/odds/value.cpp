@@ -20,7 +20,7 @@ std::optional<double> unit_sell_price(const model::Engine& engine, const Outlet&
   const model::Asker stranger =
       outlet.asker(engine, 0, std::clamp(1.0, settings.min_modifier, settings.max_modifier));
   const Result<Explanation> price = engine.explain(Side::sell, engine.items()[outlet.item], stranger);
-  if (!price || price->refusal != Code::ok || !outlet.keeps_currency(engine, Side::sell)) return std::nullopt;
+  if (!price || price->refusal != Code::ok) return std::nullopt;
   return price->after_guard;
 }
 

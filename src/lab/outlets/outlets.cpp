@@ -117,14 +117,6 @@ model::Asker Outlet::asker(const model::Engine& engine, model::PlayerId player, 
           .listing = listing_name.empty() ? 0 : engine.find(model::Kind::listing, listing_name)};
 }
 
-bool Outlet::keeps_currency(const model::Engine& engine, Side side, model::PlayerId player) const {
-  if (side == Side::buy || vendor == nullptr || !vendor->buys) return true;
-  const model::Config& config = *engine.config();
-  const Result<Explanation> sale =
-      engine.explain(side, engine.items()[item], asker(engine, player, config.settings.min_modifier));
-  return !sale || sale->currency == currency(config.items[item]);
-}
-
 Outlets::Outlets(const model::Config& config) : config_(&config) {
   if (config.vendors.empty()) return;
   by_item_.resize(config.items.size());

@@ -38,9 +38,6 @@ struct Outlet {
   }
   /// The engine must have the Config.
   model::Asker asker(const model::Engine& engine, model::PlayerId player = 0, double modifier = 1) const;
-  /// Whether an order now would be in its currency. While a listing is shut, a sale goes to the vendor's
-  /// `buys`.
-  bool keeps_currency(const model::Engine& engine, Side side, model::PlayerId player = 0) const;
 
   auto operator<=>(const Outlet&) const = default;  // NOLINT(modernize-use-nullptr): it sees a 0 in this
 };

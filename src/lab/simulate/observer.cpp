@@ -158,8 +158,7 @@ void Observer::look() {
         for (const Outlet& outlet : outlets_.typical(place, side, market)) {
           Listing& each = listing(item, engine_.markets()[market], side, outlet.currency(def));
           const Result<Explanation> explanation = engine_.explain(side, item, outlet.asker(engine_));
-          if (each.watched && explanation && explanation->refusal != Code::not_traded &&
-              explanation->currency == outlet.currency(def))
+          if (each.watched && explanation && explanation->refusal != Code::not_traded)
             note(each, *explanation);
         }
       }

@@ -132,8 +132,7 @@ class Session {
     }
     const std::uint64_t first = Chance(static_cast<std::uint64_t>(whim_ * 0x1p53), id)() % counters.size();
     for (std::size_t tried = 0; tried < std::min(counters.size(), most_vendors); ++tried) {
-      const Counter& counter = counters[(first + tried) % counters.size()];
-      if (counter.outlet.keeps_currency(host_.engine(), side, actor_.id) && serves(counter)) return;
+      if (serves(counters[(first + tried) % counters.size()])) return;
     }
   }
 

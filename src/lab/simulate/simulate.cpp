@@ -116,7 +116,7 @@ Result<Chronicle> play(const Setup& setup, std::uint64_t seed, const KeepGoing& 
                        const EventSink& events) {
   const std::int64_t days = setup.scenario.days;
   const model::Time start = setup.economy->settings.start.value_or(usual_start);
-  model::Engine engine;
+  model::Engine engine({.samples = false});
   if (const Result<void> configured = engine.configure(setup.economy, start); !configured)
     return configured.error();
   Host host(engine, events);

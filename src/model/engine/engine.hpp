@@ -122,6 +122,7 @@ class Engine {
   struct Mode {
     bool journal = false;  ///< keep rows for `take_batch`
     bool readers = false;
+    bool samples = true;  ///< of prices, for the `change` of wares. Copies take none.
   };
 
   Engine();

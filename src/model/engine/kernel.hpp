@@ -226,8 +226,10 @@ inline Code locate_at_vendor(const SeqlockRead& read, Side side, ItemId item, co
   at = {};
   if ((base < 0 || !is_open) && vendor.unlisted != nullptr && (row != nullptr || asker.listing == 0))
       [[unlikely]] {
-    if (side == Side::buy ? base < 0 : base != ListingDef::not_traded)
-      at = Vendors::locate_unlisted(vendor, side, item);
+    // A listing that is closed never turns into a sale in another currency.
+    const bool passes_on =
+        base == ListingDef::unstated || (base >= 0 && vendors.class_of(*row).currency == 0);
+    if (side == Side::buy ? base < 0 : passes_on) at = Vendors::locate_unlisted(vendor, side, item);
     if (at.listing != nullptr) return Code::ok;
   }
   if (base >= 0) at = vendors.locate(vendor, *row, side, asker.base_price.has_value());

@@ -139,7 +139,7 @@ Result<void> Engine::restore(const Batch& batch, std::vector<EventNumber>* repri
 
 Engine Engine::clone() const {
   const State& state = *state_;
-  Engine copy;
+  Engine copy({.samples = false});
   copy.state_->names = state.names;
   for (const Kind kind : {Kind::player, Kind::stat, Kind::mission, Kind::group, Kind::account})
     copy.state_->names.unshare(kind);

@@ -144,7 +144,7 @@ class Window {
 
 void sample_prices(State& state, Time until) {
   const std::vector<Vendors::Sampled>& all = state.compiled().vendors->sampled();
-  if (all.empty()) return;
+  if (all.empty() || !state.mode.samples) return;
   const Time now = state.now.get();
   const auto count = static_cast<std::int64_t>(all.size());
   const Span phase = (now - state.start) % PriceHistory::interval;
