@@ -47,7 +47,7 @@ SELECT e.event, e.part, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch
           WHEN 'mission' THEN 'mission' WHEN 'stats' THEN 'stat' WHEN 'import' THEN 'stat'
           WHEN 'population' THEN 'segment' WHEN 'join' THEN 'group' WHEN 'influence' THEN 'group'
           WHEN 'quota' THEN 'rule' WHEN 'reset_counters' THEN 'rule'
-          WHEN 'account' THEN 'account' END) AS subject,
+          WHEN 'account' THEN 'account' WHEN 'flow' THEN 'source' WHEN 'signal' THEN 'signal' END) AS subject,
        nullif(e.action, '') AS action, e.value, e.amount,
        (SELECT nullif(order_id, '') FROM refund_ids WHERE event = e.event) AS order_id,
        r.who, r.why,
@@ -132,3 +132,71 @@ FROM candle_rows AS c
 LEFT JOIN names AS n ON n.kind = 'item' AND n.id = c.item
 LEFT JOIN item_terms AS t ON t.item = n.name
   AND t.event = (SELECT max(event) FROM item_terms WHERE item = n.name AND event <= c.first_event);
+
+-- Money by hour and source. Rules read it, so it is never pruned.
+CREATE TABLE flow_rows (
+  hour INTEGER NOT NULL,
+  source INTEGER NOT NULL,  -- 0: the shops
+  currency TEXT NOT NULL,
+  faucets INTEGER NOT NULL,
+  sinks INTEGER NOT NULL,
+  reports INTEGER NOT NULL,
+  PRIMARY KEY (hour, source, currency)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE player_flow_rows (
+  day INTEGER NOT NULL,  -- since 1970
+  player INTEGER NOT NULL,
+  currency TEXT NOT NULL,
+  faucets REAL NOT NULL,
+  sinks REAL NOT NULL,
+  PRIMARY KEY (day, player, currency)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE balance_rows (
+  hour INTEGER NOT NULL,
+  currency TEXT NOT NULL,
+  supply REAL NOT NULL,
+  players INTEGER NOT NULL,
+  mean REAL NOT NULL,
+  p10 REAL NOT NULL,
+  median REAL NOT NULL,
+  p90 REAL NOT NULL,
+  p99 REAL NOT NULL,
+  gini REAL NOT NULL,
+  price_index REAL,
+  PRIMARY KEY (hour, currency)
+) STRICT, WITHOUT ROWID;
+
+CREATE VIEW flows AS
+SELECT strftime('%Y-%m-%dT%H:%M:%fZ', f.hour * 3600, 'unixepoch') AS time, f.hour * 3600000 AS at,
+       iif(f.source = 0, 'shops', (SELECT name FROM names WHERE kind = 'source' AND id = f.source)) AS source,
+       f.currency, f.faucets, f.sinks, f.reports
+FROM flow_rows AS f;
+
+CREATE VIEW player_flows AS
+SELECT date(f.day * 86400, 'unixepoch') AS day, (SELECT name FROM players WHERE id = f.player) AS player,
+       f.player AS player_id, f.currency, f.faucets, f.sinks
+FROM player_flow_rows AS f;
+
+-- `gap` is what the wallets have gained since the row before, less the known flows.
+CREATE VIEW balances AS
+SELECT strftime('%Y-%m-%dT%H:%M:%fZ', b.hour * 3600, 'unixepoch') AS time, b.hour * 3600000 AS at, b.currency,
+       b.supply,
+       b.supply - p.supply - (SELECT total(faucets - sinks) FROM flow_rows
+                              WHERE hour > p.hour AND hour <= b.hour AND currency = b.currency) AS gap,
+       b.players, b.mean, b.p10, b.median, b.p90, b.p99, b.gini, b.price_index
+FROM balance_rows AS b
+LEFT JOIN balance_rows AS p ON p.currency = b.currency
+  AND p.hour = (SELECT max(hour) FROM balance_rows WHERE hour < b.hour AND currency = b.currency);
+
+CREATE VIEW player_trades AS
+SELECT e.event, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch') AS time, e.at,
+       (SELECT name FROM names WHERE kind = 'item' AND id = e.item) AS item,
+       CAST(e.value AS INTEGER) AS quantity, e.amount AS total,
+       (SELECT name FROM players WHERE id = e.player) AS buyer,
+       (SELECT name FROM players WHERE id = e.subject) AS seller
+FROM event_rows AS e WHERE e.type = 'player_trade';
+
+CREATE VIEW signal_changes AS
+SELECT event, time, at, subject AS signal, market, value FROM other_events WHERE type = 'signal';

@@ -44,6 +44,25 @@ struct StatChange {
   bool add = false;  ///< add the value instead of setting it
 };
 
+/// Money outside the shops.
+struct Flow {
+  Source source;
+  Money amount = 0;             ///< what comes to players; negative for what leaves them
+  Player player{};              ///< if there is one
+  std::string_view currency{};  ///< empty: the economy's
+  std::string_view id{};        ///< makes a retry harmless, but costs a row of the journal
+};
+
+/// Name both players where you can: that is what keeps a few of them from moving the price.
+struct PlayerTrade {
+  Item item;
+  std::int64_t quantity = 1;
+  Money total = 0;
+  Player buyer{};
+  Player seller{};
+  std::string_view id{};
+};
+
 /// The prices that a host last saw, for Economy::changes. One thread uses it at a time.
 struct PriceWatch {
   std::vector<ItemPrices> seen;
@@ -102,6 +121,7 @@ class DUCAT_API Economy {
   /// Any name is valid. The player becomes known with their first accepted event.
   Result<Player> player(std::string_view name) const;
   Result<Player> player(std::uint64_t id) const;
+  Result<Source> source(std::string_view name) const;
   Result<Stat> stat(std::string_view name) const;
   Result<Mission> mission(std::string_view name) const;
   Result<Group> group(std::string_view name) const;
@@ -194,18 +214,31 @@ class DUCAT_API Economy {
   Result<void> set_account(Player player, std::string_view account);
   /// The handle, the state and the history stay. A name that another known player has is refused.
   Result<void> rename(Player player, std::string_view name);
-  Result<void> complete(Player player, Mission mission);
+  /// Here and below, an `id` makes a retry harmless.
+  Result<void> complete(Player player, Mission mission, std::string_view id = {});
   Result<void> set_stat(Player player, Stat stat, double value);
-  Result<void> add_stat(Player player, Stat stat, double amount);
+  Result<void> add_stat(Player player, Stat stat, double amount, std::string_view id = {});
   /// Several changes as one event, in order.
-  Result<void> change_stats(Player player, const std::vector<StatChange>& changes);
+  Result<void> change_stats(Player player, const std::vector<StatChange>& changes, std::string_view id = {});
   /// The count of a segment with `reported = true`.
   Result<void> report_population(std::string_view segment, std::int64_t count);
   /// An empty group leaves.
   Result<void> join(Player player, Group group);
-  Result<void> add_influence(Group group, double points, Market market = {});
+  Result<void> add_influence(Group group, double points, Market market = {}, std::string_view id = {});
   /// Checks all, then records one event a player. Importing a player again changes nothing.
   Result<void> import_players(const std::vector<ImportedPlayer>& players);
+
+  // The rest of the game's money.
+
+  /// As cheap as a trade. It is added to its hour's sum, and is on disk after the next `flush`.
+  Result<void> report_flow(const Flow& flow);
+  Result<void> report_trade(const PlayerTrade& trade);
+  /// A named number that rules can follow. An empty market is the world, which holds for markets without
+  /// their own.
+  Result<void> set_signal(std::string_view name, double value, Market market = {});
+  /// What the item goes for between players. None until enough of them have traded it.
+  Result<std::optional<double>> player_price(Item item) const;
+  Result<std::vector<GovernorStatus>> governors() const;
 
   // Time and durability.
 

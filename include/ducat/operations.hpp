@@ -48,6 +48,28 @@ struct ClusterStatus {
   std::vector<NodeStatus> nodes;  ///< the longest-standing first
 };
 
+enum class GovernorState : std::uint8_t {
+  no_data,  ///< too few players or trades in the latest period, so it holds still
+  steering,
+  at_bound,     ///< it would go past its `min` or `max`
+  needs_sinks,  ///< players buy less as prices rise, so it raises them no further
+};
+
+/// As of the end of its latest period.
+struct GovernorStatus {
+  std::string rule;
+  GovernorState state = GovernorState::no_data;
+  bool watching = false;  ///< then the next two are what it would have done
+  double multiplier = 1;
+  double step = 0;  ///< 0.05 is up by 5%
+  std::optional<double> measure;
+  std::optional<double> target;
+  std::string reason;  ///< in plain English
+};
+
+/// The state as JSON spells it, such as "needs_sinks". The text is static.
+DUCAT_API const char* to_string(GovernorState state) noexcept;
+
 struct Status {
   Instant now;                    ///< the economy's clock
   EventNumber last_event = 0;     ///< the latest accepted

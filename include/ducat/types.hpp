@@ -41,6 +41,7 @@ using Market = Handle<struct MarketTag>;  ///< empty: the first market in the fi
 using Stat = Handle<struct StatTag>;
 using Mission = Handle<struct MissionTag>;
 using Group = Handle<struct GroupTag>;    ///< empty: no group
+using Source = Handle<struct SourceTag>;  ///< of money outside the shops, such as quests or mail fees
 using Vendor = Handle<struct VendorTag>;  ///< empty: the market itself, which trades at the items' own prices
 using Listing =
     Handle<struct ListingTag>;  ///< a listing's name, for an item that a vendor has on several terms

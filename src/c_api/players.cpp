@@ -58,7 +58,7 @@ ducat_code ducat_rename(ducat_economy economy, ducat_player player, const char* 
 }
 
 ducat_code ducat_complete(ducat_economy economy, ducat_player player, ducat_mission mission) {
-  return record_for(economy, player, &Economy::complete, Mission{mission.bits});
+  return record_for(economy, player, &Economy::complete, Mission{mission.bits}, std::string_view());
 }
 
 ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat stat, double value) {
@@ -66,7 +66,7 @@ ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat
 }
 
 ducat_code ducat_add_stat(ducat_economy economy, ducat_player player, ducat_stat stat, double amount) {
-  return record_for(economy, player, &Economy::add_stat, Stat{stat.bits}, amount);
+  return record_for(economy, player, &Economy::add_stat, Stat{stat.bits}, amount, std::string_view());
 }
 
 ducat_code ducat_join(ducat_economy economy, ducat_player player, ducat_group group) {

@@ -82,7 +82,7 @@ void code_request(Coder& code, AnyRequest& request) {
   }
   for (const model::NameField& field : model::name_fields) code(command.*field.text);
   code(command.value, command.pin.buy, command.pin.sell, command.reason.who, command.reason.why);
-  code(command.new_name);
+  code(command.new_name, command.seller, command.currency, command.coins);
   code(command.terms.wallet);
   code(command.units);
   code(command.last_seen);

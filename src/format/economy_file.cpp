@@ -77,6 +77,7 @@ ParsedEconomy parse_files(model::ConfigSource given, Sheets from) {
     file["economy"].table([&](Table& economy) {
       config->settings = read_settings(economy, source);
       defaults = read_item_defaults(economy);
+      for (const char* const key : {"wallets", "wallet_segment", "basket"}) economy[key];  // read below
       if (economy["catalog"]) catalog.load(economy["catalog"], from, source.file_name, source.catalog);
       if (economy["listings"]) listings.load(economy["listings"], from, source.file_name, source.listings);
       config->host_supplies.items &= !economy["catalog"];
@@ -90,7 +91,15 @@ ParsedEconomy parse_files(model::ConfigSource given, Sheets from) {
     const Goods goods(config->items, report, catalog.report, !catalog_lost);
     read_map(file, goods, *config);
     read_segments(file["segments"], *config);
-    read_vendors(file["vendors"], listings.is_there ? &listings.report : nullptr, goods, *config);
+    if (file["economy"].is(Value::Type::table)) {
+      file["economy"].table([&](Table& economy) {
+        read_money(economy, goods, *config);
+        economy.ignore_other_keys();
+      });
+    }
+    config->settings.wallets.try_emplace(defaults.item.currency, defaults.item.currency);
+    read_vendors(file["vendors"], listings.is_there ? &listings.report : nullptr, goods,
+                 find_gates(file["rules"]), *config);
     KnownNames vendors("vendor", config->vendors);
     if (listings.is_lost()) vendors.accept_any();
     read_rules(file["rules"], goods, vendors, *config);

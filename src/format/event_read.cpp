@@ -114,6 +114,9 @@ void read_key(Table& event, const model::EventKey& key, const model::TimeZone& z
     case Form::amount: return assign(command.value, field().number({key.low, key.high}));
     case Form::count: command.value = static_cast<double>(whole().value_or(0)); return;
     case Form::id: return assign(command.id, field().name());
+    case Form::coins: return assign(command.coins, whole());
+    case Form::seller: return assign(command.seller, field().name());
+    case Form::currency: return assign(command.currency, field().name());
     case Form::new_name: return assign(command.new_name, field().name());
     case Form::units: return assign(command.units, whole());
     case Form::stats:

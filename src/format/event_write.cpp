@@ -89,6 +89,9 @@ void write_key(ObjectWriter& out, const model::EventKey& key, const model::Comma
     case Form::amount:
       if (key.need == model::Need::required || command.value != 0) out.number(key.key, command.value);
       return;
+    case Form::coins: return out.whole(key.key, command.coins);
+    case Form::seller: return out.text(key.key, command.seller);
+    case Form::currency: return out.text(key.key, command.currency);
     case Form::new_name: return out.text(key.key, command.new_name);
     case Form::units: return out.whole(key.key, command.units);
     case Form::stats:

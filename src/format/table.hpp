@@ -64,6 +64,10 @@ class Field {
     return static_cast<Enum>(one_of(names).value_or(static_cast<std::size_t>(otherwise)));
   }
 
+  /// Its children as they are, with no checks and no reports.
+  std::span<const Value> peek() const {
+    return value_ != nullptr ? value_->children : std::span<const Value>();
+  }
   std::vector<Field> list() const;
   /// Of a table whose keys are names that the user chose, in the file's order.
   std::vector<Field> entries(std::size_t max_key_bytes = model::limits::name_bytes) const;

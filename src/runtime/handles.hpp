@@ -51,6 +51,7 @@ class Handles {
   std::uint32_t mark(Group) const { return tag_ | 6; }
   std::uint32_t mark(Vendor) const { return tag_ | 7; }
   std::uint32_t mark(Listing) const { return tag_ | 8; }
+  std::uint32_t mark(Source) const { return tag_ | 9; }
 
   std::uint32_t tag_;
 };

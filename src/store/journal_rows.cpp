@@ -40,6 +40,7 @@ void set_flags(model::OrderTerms& terms, int flags) {
 
 std::int64_t row_id(const TradeRow& row) { return trade_id(row.event) + row.line; }
 std::string_view action_name(const EventRow& row) {
+  if (row.type == model::EventType::flow) return row.currency_name;
   return action_names.at(static_cast<std::size_t>(row.action));
 }
 bool is_listed(const TradeDetails& more) { return more.vendor != 0 || more.base_price; }
@@ -201,7 +202,9 @@ EventRow event_row(const Query& row, bool has_vendors) {
   event.event = row.integer(0);
   event.part = row.integer<std::uint32_t>(1);
   const std::optional<model::EventType> type = model::event_type_named(row.bytes(2));
-  const auto* const action = std::find(action_names.begin(), action_names.end(), row.bytes(3));
+  const auto* const action =
+      std::find(action_names.begin(), action_names.end(), type == model::EventType::flow ? "" : row.bytes(3));
+  if (type == model::EventType::flow) event.currency_name = row.bytes(3);
   if (!type || action == action_names.end())
     fail(Code::bad_database, "event ", event.event, " is of no known type");
   event.type = *type;

@@ -5,6 +5,7 @@
 
 #include "store/configs.hpp"
 #include "store/journal_rows.hpp"
+#include "store/money_rows.hpp"
 #include "store/names.hpp"
 
 namespace ducat::store {
@@ -87,6 +88,7 @@ void restore_chain(Connection& db, const std::vector<Checkpoint>& chain, model::
                    bool player_names, bool with_log) {
   engine.restore_format_1_until(read_head(db).last_of_format_1);
   restore_names(db, engine, chain.empty() ? 0 : chain.front().event, player_names);
+  restore_flows(db, chain.empty() ? model::long_ago : chain.back().clock, engine);
   if (chain.empty()) return;
   const auto config_of = [&db](EventNumber event) { return read_config(db, event); };
   must_restore(engine.begin_restore(config_of(chain.front().config_event), config_of));

@@ -6,6 +6,7 @@
 #include "store/configs.hpp"
 #include "store/files.hpp"
 #include "store/journal_rows.hpp"
+#include "store/money_rows.hpp"
 #include "store/names.hpp"
 #include "store/pruner.hpp"
 #include "store/restore.hpp"
@@ -109,6 +110,7 @@ struct Store::Parts {
       head.config_event = row.event;
     }
     write_rows(db, head, batch);
+    write_money(db, batch);
     if (erase_forgotten(db, head, batch)) names_linger = true;
     const EventNumber previous = head.last_event;
     head.last_event = std::max(previous, batch.last_event);

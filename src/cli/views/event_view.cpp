@@ -38,6 +38,7 @@ std::string summary_part(std::string_view word, const model::Command& command) {
   if (word == "lines") return first_few(command.lines, line_details);
   if (word == "stats") return first_few(command.stats, stat_details);
   if (word == "in") return command.vendor.empty() ? in_market(command.market) : " at " + command.vendor;
+  if (word == "coins") return grouped(command.coins);
   if (word == "item") return "× " + command.item;
   if (word == "side") return model::name_of(command.side);
   if (word == "id") return command.id;

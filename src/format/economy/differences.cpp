@@ -178,6 +178,8 @@ void compare_routes(const model::Config& before, const model::Config& after, Dif
 Differences find_differences(const model::Config& before, const model::Config& after) {
   Differences differences{{"economy", "economy", changed_keys(before.settings, after.settings)}};
   if (differences.back().changes.empty()) differences.clear();
+  if (std::vector<KeyChange> basket = changed_keys(before.basket, after.basket); !basket.empty())
+    differences.push_back({"economy", "basket", std::move(basket)});
   compare_named("rule", before.rules, after.rules, differences);
   compare_named("segment", before.segments, after.segments, differences);
   compare_named("market", before.markets, after.markets, differences);

@@ -52,6 +52,7 @@ ListingTerms ListingReader::read_terms(Table& table) const {
         cost.whole(1, model::limits::cost).value_or(1);
   read_stock(table, terms);
   terms.for_segment = read_segment_name(table["for_segment"], config_, true, "");
+  assign(terms.gate, gates_.read(table["gate"]));
   assign(terms.chance, table["chance"].number({0, 1}));
   read_dates(table, config_.settings.zone, terms, static_cast<bool>(table["chance"]));
   if (terms.chance < 1 && !terms.every && !terms.until)

@@ -9,7 +9,8 @@ namespace ducat::format {
 
 class ListingReader {
  public:
-  ListingReader(const Goods& goods, const model::Config& config) : goods_(goods), config_(config) {}
+  ListingReader(const Goods& goods, const KnownNames& gates, const model::Config& config)
+      : goods_(goods), gates_(gates), config_(config) {}
 
   /// None if its item is not known.
   std::optional<model::ListingDef> read(const Field& entry, bool in_sheet);
@@ -21,6 +22,7 @@ class ListingReader {
   SharedTerms share(model::ListingTerms terms);
 
   const Goods& goods_;
+  const KnownNames& gates_;
   const model::Config& config_;
   std::unordered_multimap<std::uint64_t, SharedTerms> terms_;  ///< by a hash
 };

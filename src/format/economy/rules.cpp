@@ -10,8 +10,8 @@ namespace {
 
 class RuleKeyReader final : public model::RuleKeys {
  public:
-  RuleKeyReader(Table& table, const model::Config& config, std::size_t longest_item_name)
-      : table_(table), config_(config), longest_item_name_(longest_item_name) {}
+  RuleKeyReader(Table& table, const Goods& goods, const model::Config& config, std::size_t longest_item_name)
+      : table_(table), goods_(goods), config_(config), longest_item_name_(longest_item_name) {}
 
   void flag(Key key, bool& field) override { assign(field, at(key).flag()); }
   bool number(Key key, std::optional<double>& field, Numbers allowed) override {
@@ -38,6 +38,7 @@ class RuleKeyReader final : public model::RuleKeys {
   void segment(Key key, std::string& field, bool needs_players) override {
     field = read_segment_name(at(key), config_, needs_players, field.c_str());
   }
+  void item(Key key, std::string& field) override { assign(field, goods_.items.read(at(key))); }
   bool one_of(Key key, std::size_t& place, std::span<const std::string_view> words) override {
     return take(place, at(key).one_of(words));
   }
@@ -59,6 +60,7 @@ class RuleKeyReader final : public model::RuleKeys {
   }
 
   Table& table_;
+  const Goods& goods_;
   const model::Config& config_;
   std::size_t longest_item_name_;
 };
@@ -145,6 +147,17 @@ bool read_bounds(Table& table, double& min, double& max) {
   return min <= max;
 }
 
+KnownNames find_gates(const Field& rules) {
+  KnownNames gates("gate");
+  for (const Value& rule : rules.peek()) {
+    const auto is_gate = [](const Value& key) {
+      return key.key == "type" && key.text == name_of(model::RuleType::gate);
+    };
+    if (std::ranges::any_of(rule.children, is_gate)) gates.add(rule.key);
+  }
+  return gates;
+}
+
 void read_rules(const Field& rules, const Goods& goods, const KnownNames& vendors, model::Config& config) {
   config.item_index.build(config.items);
   std::size_t longest_item_name = 0;
@@ -155,7 +168,7 @@ void read_rules(const Field& rules, const Goods& goods, const KnownNames& vendor
     if (const std::optional<std::size_t> type = table.need("type").one_of(model::rule_type_names)) {
       rule.type = static_cast<model::RuleType>(*type);
       table.describe_as(model::name_of(rule.type), "rule");
-      RuleKeyReader keys(table, config, longest_item_name);
+      RuleKeyReader keys(table, goods, config, longest_item_name);
       model::visit_keys(keys, rule);
     } else {
       table.ignore_other_keys();

@@ -13,8 +13,13 @@ void read_catalog(const model::ConfigSource& source, Report& report, ItemReader&
 /// Markets, places and routes.
 void read_map(Table& file, const Goods& goods, model::Config& config);
 void read_segments(const Field& segments, model::Config& config);
+/// What `[economy]` says of wallets and the index.
+void read_money(Table& economy, const Goods& goods, model::Config& config);
+/// Ahead of the rules, which may name vendors.
+KnownNames find_gates(const Field& rules);
 /// `sheet` is the report for the source's listings, or null if it has none.
-void read_vendors(const Field& vendors, Report* sheet, const Goods& goods, model::Config& config);
+void read_vendors(const Field& vendors, Report* sheet, const Goods& goods, const KnownNames& gates,
+                  model::Config& config);
 void read_rules(const Field& rules, const Goods& goods, const KnownNames& vendors, model::Config& config);
 /// Recipes, dice and loot.
 void read_crafting(Table& file, const Goods& goods, model::Config& config);

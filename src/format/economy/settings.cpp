@@ -49,6 +49,15 @@ model::Settings read_settings(Table& economy, model::ConfigSource& source) {
   return settings;
 }
 
+void read_money(Table& economy, const Goods& goods, model::Config& config) {
+  for (const Field& wallet : economy["wallets"].entries()) {
+    assign(config.settings.wallets[wallet.key()], wallet.name(model::limits::stat_name_bytes));
+    if (config.settings.wallets[wallet.key()] == "hours_played") wallet.error("cannot be hours_played");
+  }
+  config.settings.wallet_segment = read_segment_name(economy["wallet_segment"], config, true);
+  economy["basket"].table([&](Table& basket) { config.basket = goods.read_selector(basket); });
+}
+
 ItemDefaults read_item_defaults(Table& economy) {
   ItemDefaults defaults;
   read_shared_item_keys(economy, defaults.item);

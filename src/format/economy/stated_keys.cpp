@@ -70,6 +70,7 @@ class RuleKeyShower final : public model::RuleKeys {
 
   void flag(Key key, bool& field) override { show(key, said(field)); }
   bool number(Key key, std::optional<double>& field, Numbers /*allowed*/) override {
+    if (key.name == "target") return show("governor's target", said(field));  // a stock has one too
     return show(key, said_bound(field.value_or(model::infinity), model::infinity));
   }
   bool numbers(Key key, std::vector<double>& field) override { return show(key, said_list(field)); }
@@ -113,6 +114,8 @@ StatedKeys stated_keys(const model::Settings& settings) {
           {"max_leap", said_span(settings.max_leap)},
           {"retention", said_span(settings.retention)},
           {"payout_alert", said(settings.payout_alert)},
+          {"wallets", said(settings.wallets)},
+          {"wallet_segment", said(settings.wallet_segment)},
           {"timezone", said(settings.timezone)},
           {"zone data", model::text(offsets.value() % 1'000'000)}};
 }
@@ -201,6 +204,7 @@ StatedKeys stated_keys(const model::VendorDef& vendor) {
   return with_selector(vendor.buys.value_or(model::Selector{false}),
                        {{"market", said(vendor.market)},
                         {"markup", said(vendor.markup)},
+                        {"gate", said(vendor.gate)},
                         {"resells", said_span(vendor.resells)}},
                        {"buys items", "buys families", "buys tags", "buys except"});
 }
@@ -229,8 +233,11 @@ StatedKeys stated_keys(const model::ListingDef& listing) {
           {"from", said_time(terms.from)},
           {"until", said_time(terms.until)},
           {"every", said_period(terms.every)},
+          {"gate", said(terms.gate)},
           {"chance", said(terms.chance)}};
 }
+
+StatedKeys stated_keys(const model::Selector& selector) { return with_selector(selector, {}); }
 
 StatedKeys stated_keys(const model::PlaceDef& /*place*/) { return {}; }
 

@@ -17,6 +17,7 @@ StatedKeys stated_keys(const model::MarketDef& market);
 /// Without its listings.
 StatedKeys stated_keys(const model::VendorDef& vendor);
 StatedKeys stated_keys(const model::ListingDef& listing);
+StatedKeys stated_keys(const model::Selector& selector);
 StatedKeys stated_keys(const model::PlaceDef& place);
 StatedKeys stated_keys(const model::RecipeDef& recipe);
 StatedKeys stated_keys(const model::DieDef& die);

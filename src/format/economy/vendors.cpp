@@ -30,7 +30,8 @@ constexpr auto listing_keys = std::to_array<SheetKey>({{"item", id_cell},
                                                        {"from", text_cell},
                                                        {"until", text_cell},
                                                        {"every", text_cell},
-                                                       {"chance", number_cell}});
+                                                       {"chance", number_cell},
+                                                       {"gate", text_cell}});
 
 /// "all", a list of families and tags, or a table of a selector's keys.
 std::optional<model::Selector> read_buys(const Field& buys, const Goods& goods) {
@@ -54,8 +55,8 @@ std::optional<model::Selector> read_buys(const Field& buys, const Goods& goods) 
 
 class VendorReader {
  public:
-  VendorReader(const Goods& goods, model::Config& config)
-      : goods_(goods), config_(config), listings_(goods, config) {}
+  VendorReader(const Goods& goods, const KnownNames& gates, model::Config& config)
+      : goods_(goods), gates_(gates), config_(config), listings_(goods, gates, config) {}
 
   void read_tables(const Field& vendors) {
     const KnownNames markets("market", config_.markets);
@@ -65,6 +66,7 @@ class VendorReader {
                        vendor.buys = read_buys(table["buys"], goods_);
                        assign(vendor.markup, table["markup"].number({1e-6, 1e6}));
                        vendor.resells = table["resells"].duration();
+                       assign(vendor.gate, gates_.read(table["gate"]));
                        for (const Field& entry : table["listings"].list()) {
                          if (!add(vendor, entry, false)) return;
                        }
@@ -104,6 +106,7 @@ class VendorReader {
   }
 
   const Goods& goods_;
+  const KnownNames& gates_;
   model::Config& config_;
   ListingReader listings_;
   std::size_t count_ = 0;
@@ -135,8 +138,9 @@ void check_repeats(const model::VendorDef& vendor, Report& file, Report& sheet) 
 
 }  // namespace
 
-void read_vendors(const Field& vendors, Report* sheet, const Goods& goods, model::Config& config) {
-  VendorReader reader(goods, config);
+void read_vendors(const Field& vendors, Report* sheet, const Goods& goods, const KnownNames& gates,
+                  model::Config& config) {
+  VendorReader reader(goods, gates, config);
   reader.read_tables(vendors);
   if (sheet != nullptr) reader.read_sheet(*sheet);
   config.vendors.shrink_to_fit();

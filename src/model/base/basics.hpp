@@ -30,10 +30,11 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 // clang-format off
 enum class Kind : std::uint8_t {
   player, item, family, market, stat, mission, group, rule, segment, vendor, listing, currency, account,
+  source, signal,
 };
 inline constexpr std::array kind_names{
   "player", "item", "family", "market", "stat", "mission", "group", "rule", "segment", "vendor", "listing",
-  "currency", "account",
+  "currency", "account", "source", "signal",
 };
 // clang-format on
 constexpr std::size_t kind_count = kind_names.size();
@@ -81,6 +82,9 @@ constexpr std::size_t rules = 4096;
 constexpr std::size_t counters_per_item = 64;  // counter rules that cover one item in one market
 constexpr std::size_t segments = 63;
 constexpr std::size_t markets = 1024;
+constexpr std::size_t sources = 1024;
+constexpr std::size_t signals = 1024;
+constexpr Money hourly_flow = 9'000'000'000'000'000'000;  // of one source and currency, each way
 constexpr std::size_t vendors = 1'000'000;
 constexpr std::size_t listings = 10'000'000;
 constexpr std::size_t listings_per_vendor = 1'000'000;

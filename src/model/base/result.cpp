@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include <ducat/types.hpp>
+#include <ducat/operations.hpp>
 
 #include "model/base/basics.hpp"
 #include "model/base/text.hpp"
@@ -46,6 +46,12 @@ const char* to_string(Code code) noexcept {
 const char* to_string(Hold hold) noexcept {
   static constexpr std::array names{"none", "min_price", "max_price", "resale_window", "par", "pin"};
   const auto index = static_cast<std::size_t>(hold);
+  return index < names.size() ? names[index] : "unknown";
+}
+
+const char* to_string(GovernorState state) noexcept {
+  static constexpr std::array names{"no_data", "steering", "at_bound", "needs_sinks"};
+  const auto index = static_cast<std::size_t>(state);
   return index < names.size() ? names[index] : "unknown";
 }
 

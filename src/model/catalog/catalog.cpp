@@ -40,6 +40,7 @@ Catalog::Catalog(const World& world, const Coverage& coverage, const RuleSet& ru
                  const PriceRanges& ranges, TextPool& texts)
     : world_(world), coverage_(coverage), rules_(rules), ranges_(ranges), texts_(texts) {
   for (const ItemDef& item : world.config.items) number_of_currency(item.currency);
+  for (const auto& [currency, stat] : world.config.settings.wallets) number_of_currency(currency);
   for (std::size_t market = 0; market < world.config.markets.size(); ++market) {
     for (const Side side : {Side::buy, Side::sell})
       wares_.push_back(assort(world.config.markets[market].trades, side, {market}));
@@ -48,7 +49,9 @@ Catalog::Catalog(const World& world, const Coverage& coverage, const RuleSet& ru
 
 std::uint32_t Catalog::number_of_currency(const std::string& name) {
   const auto place = static_cast<std::uint32_t>(std::ranges::find(currencies_, name) - currencies_.begin());
-  if (place == currencies_.size()) currencies_.push_back(name);
+  if (place < currencies_.size()) return place;
+  currencies_.push_back(name);
+  currency_texts_.push_back(texts_.text(name));
   return place;
 }
 
@@ -109,11 +112,14 @@ const Plan& Catalog::plan_for(Traits traits, const Site& site, Side side, const 
 void Catalog::fill(Plan& plan, const Coverage::Places& places, Traits traits, Side side) {
   plan.guard = traits.guard;
   plan.currency = traits.currency;
-  plan.currency_name = texts_.text(currencies_[traits.currency]);
+  plan.currency_name = currency_texts_[traits.currency];
   std::vector<const Rule*> common;
   for (const std::uint32_t place : places) {
     const auto& [rule, tally] = rules_.entries[place];
+    if (rule->def().type == RuleType::gate) continue;
     plan.rules.push_back(rule.get());
+    if (rule->def().type == RuleType::governor && includes(rule->def().side, side))
+      plan.governors.push_back(rule.get());
     if (rule->def().is_counter()) {
       add_counter(plan, side, rules_.by_edition(rule->identity().edition)->ref(traits.has_family));
       if (tally)
@@ -126,8 +132,8 @@ void Catalog::fill(Plan& plan, const Coverage::Places& places, Traits traits, Si
                         [](const CounterRef& ref) { return ref.scope == Scope::family; });
   plan.is_plain =
       plan.personal.empty() && plan.conditional_counters.empty() && plan.conditional_rules.empty();
-  const CommonEffect*& effect = common_effect_of_[common];
-  if (effect == nullptr) effect = &common_effects_.emplace_back(std::move(common));
+  const CommonEffect*& effect = common_effect_of_[{side, common}];
+  if (effect == nullptr) effect = &common_effects_.emplace_back(std::move(common), side);
   plan.common = effect;
 }
 

@@ -44,6 +44,7 @@ class Catalog {
 
   const Wares& wares(std::size_t market, Side side) const { return wares_[2 * market + index_of(side)]; }
   const std::vector<std::string>& currencies() const { return currencies_; }
+  const char* currency_text(std::size_t number) const { return currency_texts_[number]; }
   /// Why this economy cannot be run, if it cannot.
   const std::optional<Error>& fault() const { return fault_; }
   /// Whether any price may depend on who asks.
@@ -87,8 +88,9 @@ class Catalog {
   std::map<std::tuple<Side, bool, Selector>, Assortment> assortments_;
   std::map<std::tuple<Side, Traits, Coverage::Places>, Plan> plans_;
   std::deque<CommonEffect> common_effects_;
-  std::map<std::vector<const Rule*>, const CommonEffect*> common_effect_of_;
+  std::map<std::pair<Side, std::vector<const Rule*>>, const CommonEffect*> common_effect_of_;
   std::vector<std::string> currencies_;
+  std::vector<const char*> currency_texts_;  ///< the same, in the pool
   std::optional<Error> fault_;
 };
 

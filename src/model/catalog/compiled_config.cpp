@@ -11,6 +11,13 @@ std::vector<Id> intern_all(NameTable& table, const std::vector<Def>& defs) {
   return ids;
 }
 
+std::vector<ItemId> basket_of(const Config& config, const std::vector<ItemId>& items) {
+  std::vector<ItemId> basket;
+  for (const std::size_t place : config.items_in(config.basket)) basket.push_back(items[place]);
+  std::ranges::sort(basket);
+  return basket;
+}
+
 }  // namespace
 
 CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_names, Dormant kept,
@@ -25,10 +32,13 @@ CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_name
       items(intern_all(names[Kind::item], config->items)),
       markets(intern_all(names[Kind::market], config->markets)),
       vendor_ids(intern_all(names[Kind::vendor], config->vendors)),
+      basket(basket_of(*config, items)),
       ranges(*config, items, names),
       dormant(std::move(kept)),
       census(around.clock),
-      world{*config, items, names, census, around.society, around.retired, around.start, around.secret},
+      world{*config,        items,        names,         census,       around.society,
+            around.retired, around.start, around.secret, around.flows, around.player_prices,
+            basket},
       guard(names[Kind::market].last() + 1, around.cycle, around.retired,
             static_cast<std::uint8_t>(Record::lots)),
       around_(around),
@@ -56,6 +66,11 @@ CompiledConfig::CompiledConfig(std::shared_ptr<const Config> of, Names with_name
 void CompiledConfig::add_census() {
   for (const SegmentDef& def : config->segments) census.add(def, names);
   for (const DormantDef& each : dormant.segments) census.add(dormant.segment(each), names);
+  for (const auto& [currency, stat_name] : config->settings.wallets) {
+    const StatRef stat = stat_named(names, stat_name);
+    wallets.push_back({currency, stat.id, census.track("all", {}, stat),
+                       census.track(config->settings.wallet_segment, {}, stat, true)});
+  }
 }
 
 void CompiledConfig::add_rule(const RuleIdentity& identity) {
@@ -69,7 +84,7 @@ void CompiledConfig::add_rule(const RuleIdentity& identity) {
 
 void CompiledConfig::add_catalog() {
   catalog.emplace(world, coverage_, rules, ranges, around_.texts);
-  vendors.emplace(world, vendor_ids, *catalog, around_.texts);
+  vendors.emplace(world, vendor_ids, rules, *catalog, around_.texts);
   const std::size_t vendor_end = names[Kind::vendor].last() + 1;
   stocks.emplace(vendor_end, 1, around_.cycle, around_.retired,
                  [](ByteWriter& out, Stocks::Place at, const SharedStock& shared) {

@@ -19,7 +19,8 @@ enum class Record : std::uint8_t {
   stock,
   history,
   account,
-  links
+  links,
+  trade_book
 };
 
 using SharedCounters = MarketTables<SharedCell>;
@@ -55,6 +56,8 @@ class CompiledConfig {
     Time start;
     std::uint64_t secret;
     bool tallies;
+    const FlowLedger& flows;
+    const PlayerPrices& player_prices;
   };
 
   /// The first step adds to the tables of `configured_kinds`, and touches nothing else.
@@ -118,7 +121,7 @@ class CompiledConfig {
   Stock stock(VendorId vendor, Id key, const ListingTerms& terms, Time now) const {
     return stocks->row(vendor).get(0, key).get().at(terms, now);
   }
-  /// Calls `visit(tables)` for all that checkpoints track.
+  /// Calls `visit(tables)` for each of its tables.
   template <class Visit>
   void each_tables(const Visit& visit) {
     visit(*counters);
@@ -158,6 +161,7 @@ class CompiledConfig {
   const std::vector<ItemId> items;  ///< of the config's, in order
   const std::vector<MarketId> markets;
   const std::vector<VendorId> vendor_ids;
+  const std::vector<ItemId> basket;  ///< ascending
   const PriceRanges ranges;
   const Dormant dormant;
   Census census;
@@ -167,6 +171,14 @@ class CompiledConfig {
   std::optional<Catalog> catalog;
   std::optional<SharedCounters> counters;
   Guard guard;
+  /// The stat that holds each player's money in a currency.
+  struct Wallet {
+    std::string_view currency;
+    StatId stat;
+    Census::Tally everyone;
+    Census::Tally described;
+  };
+  std::vector<Wallet> wallets;
   std::optional<Vendors> vendors;
   std::optional<Stocks> stocks;
   std::optional<PriceHistories> histories;

@@ -32,12 +32,12 @@ struct CounterRef {
 /// Rules that do the same to every price, summed whenever they change.
 class CommonEffect {
  public:
-  explicit CommonEffect(std::vector<const Rule*> rules) : rules_(std::move(rules)) {}
+  CommonEffect(std::vector<const Rule*> rules, Side side) : rules_(std::move(rules)), side_(side) {}
 
   Effect effect() const { return {log_.get(), add_.get()}; }
   void refresh() {
     Effect sum;
-    for (const Rule* const rule : rules_) sum += rule->common_effect();
+    for (const Rule* const rule : rules_) sum += rule->common_effect(side_);
     log_.set(sum.log);
     add_.set(sum.add);
   }
@@ -46,6 +46,7 @@ class CommonEffect {
   Shared<double> log_;
   Shared<double> add_;
   std::vector<const Rule*> rules_;
+  Side side_;
 };
 
 /// A price adds up the first five members in their order, which its last bit depends on.
@@ -62,7 +63,8 @@ struct Plan {
   std::uint32_t currency = 0;  ///< among the catalog's
   const char* currency_name = "";
   std::int64_t max_quantity = limits::quantity;
-  std::vector<CounterRef> moved;     ///< tallies too
+  std::vector<CounterRef> moved;  ///< tallies too
+  std::vector<Rule*> governors;
   std::vector<CounterRef> counters;  ///< of both sides
   std::vector<const Rule*> rules;    ///< of both sides, in the file's order
 };

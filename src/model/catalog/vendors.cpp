@@ -25,7 +25,7 @@ bool adds(const Rule* rule) { return rule->def().response.shape == Response::Sha
 
 class Vendors::Compiler {
  public:
-  Compiler(Vendors& made, Catalog& catalog, TextPool& texts)
+  Compiler(Vendors& made, const RuleSet& rules, Catalog& catalog, TextPool& texts)
       : made_(made),
         world_(made.world_),
         config_(world_.config),
@@ -44,6 +44,8 @@ class Vendors::Compiler {
     for (const MarketDef& market : config_.markets) markets_.emplace(market.name, markets_.size());
     for (std::uint32_t rule = 0; rule < config_.rules.size(); ++rule) {
       for (const std::string& vendor : config_.rules[rule].vendors) rules_naming_[vendor].push_back(rule);
+      if (config_.rules[rule].type == RuleType::gate)
+        gates_[config_.rules[rule].name] = static_cast<const GateRule*>(rules.entries[rule].rule.get());
     }
   }
 
@@ -54,12 +56,14 @@ class Vendors::Compiler {
              .insert(
                  {markets_.at(def.market), named != rules_naming_.end() ? named->second : Coverage::Places()})
              .first;
+    vendor_gate_ = gates_[def.gate];
     VendorView& view = made_.views_[id];
     view = {rows.data(), static_cast<std::uint32_t>(rows.size()), world_.names[Kind::market].find(def.market),
             def.markup};
     made_.details_[id] = {&def, 0, !site.vendor_rules.empty()};
     if (def.buys || def.resells) {
       VendorView::Unlisted& unlisted = made_.unlisted_.emplace_back();
+      unlisted.gate = vendor_gate_;
       unlisted.resells = def.resells.value_or(0);
       if (def.resells) unlisted.wares[index_of(Side::buy)] = catalog_.assort({}, Side::buy, site, true);
       if (def.buys) unlisted.wares[index_of(Side::sell)] = catalog_.assort(*def.buys, Side::sell, site);
@@ -128,18 +132,21 @@ class Vendors::Compiler {
 
   std::uint32_t class_for(const ListingDef& listing, const Item& item, const Catalog::Site& site) {
     const ListingTerms& terms = listing.terms();
-    const auto [entry, is_new] = classes_.try_emplace({&terms, &site, item.traits}, made_.classes_.size());
+    const auto [entry, is_new] =
+        classes_.try_emplace({&terms, &site, vendor_gate_, item.traits}, made_.classes_.size());
     if (!is_new) return entry->second;
-    ListingClass made{
-        .bundle = terms.bundle,
-        .currency = world_.names[Kind::currency].find(terms.currency),
-        .name = world_.names[Kind::listing].find(terms.name),
-        .costs = costs_of(terms),
-        .has_stock = terms.stock.has_value(),
-        .may_close = terms.from || terms.until || terms.chance < 1 || !terms.for_segment.empty(),
-        .segment = world_.census.segment(terms.for_segment),
-        .response = response_of(terms),
-        .stated = &terms};
+    ListingClass made{.bundle = terms.bundle,
+                      .currency = world_.names[Kind::currency].find(terms.currency),
+                      .name = world_.names[Kind::listing].find(terms.name),
+                      .costs = costs_of(terms),
+                      .has_stock = terms.stock.has_value(),
+                      .may_close = terms.from || terms.until || terms.chance < 1 ||
+                                   !terms.for_segment.empty() || !terms.gate.empty() ||
+                                   vendor_gate_ != nullptr,
+                      .segment = world_.census.segment(terms.for_segment),
+                      .gates = {vendor_gate_, gates_[terms.gate]},
+                      .response = response_of(terms),
+                      .stated = &terms};
     Catalog::Traits traits = item.traits;
     if (made.currency != 0) traits.currency = catalog_.number_of_currency(terms.currency);
     made.plans[index_of(Side::sell)] = &catalog_.plan_for(traits, site, Side::sell, *item.def);
@@ -174,20 +181,25 @@ class Vendors::Compiler {
   std::vector<Item> items_;  ///< by id
   std::unordered_map<std::string_view, std::size_t> markets_;
   std::unordered_map<std::string_view, Coverage::Places> rules_naming_;
+  std::unordered_map<std::string_view, const GateRule*> gates_;
+  const GateRule* vendor_gate_ = nullptr;  ///< of the one that is being added
   std::set<Catalog::Site> sites_;
-  std::map<std::tuple<const ListingTerms*, const Catalog::Site*, Catalog::Traits>, std::uint32_t> classes_;
+  std::map<std::tuple<const ListingTerms*, const Catalog::Site*, const GateRule*, Catalog::Traits>,
+           std::uint32_t>
+      classes_;
   std::map<const ListingTerms*, const CounterRule*> responses_;
   std::map<std::pair<MarketId, std::uint32_t>, std::vector<bool>> sampled_;
 };
 
-Vendors::Vendors(const World& world, std::span<const VendorId> ids, Catalog& catalog, TextPool& texts)
+Vendors::Vendors(const World& world, std::span<const VendorId> ids, const RuleSet& rules, Catalog& catalog,
+                 TextPool& texts)
     : world_(world), views_(world.names[Kind::vendor].last() + 1), details_(views_.size()) {
   const std::vector<VendorDef>& defs = world.config.vendors;
   if (defs.empty()) return;
   std::size_t slots = 0;
   for (const VendorDef& def : defs) slots += slots_for(def);
   rows_.resize(slots);
-  Compiler compiler(*this, catalog, texts);
+  Compiler compiler(*this, rules, catalog, texts);
   std::span<VendorRow> rest = rows_;
   for (std::size_t i = 0; i < defs.size(); ++i) {
     compiler.add(ids[i], defs[i], rest.first(slots_for(defs[i])));
@@ -201,6 +213,9 @@ bool Vendors::is_open(VendorId id, const VendorRow& row, const PlayerRecord& pla
   const ListingClass& listed = class_of(row);
   const ListingTerms& terms = listed.terms();
   const Settings& settings = world_.config.settings;
+  if (std::ranges::any_of(listed.gates,
+                          [](const GateRule* gate) { return gate != nullptr && !gate->is_open(); }))
+    return false;
   if (listed.segment != nullptr && !listed.segment->admits(player, now)) return false;
   if (!is_scheduled(terms.from, terms.until, terms.every, settings.zone, now)) return false;
   if (terms.chance == 1) return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/catalog/catalog.hpp"
+#include "model/rules/gate.hpp"
 #include "model/state/price_history.hpp"
 
 namespace ducat::model {
@@ -16,7 +17,8 @@ struct ListingClass {
   bool has_stock = false;
   bool may_close = false;  ///< for some players, or at some times
   const Segment* segment = nullptr;
-  const CounterRule* response = nullptr;  ///< to the stock
+  std::array<const GateRule*, 2> gates{};  ///< the vendor's and the listing's
+  const CounterRule* response = nullptr;   ///< to the stock
   const ListingTerms* stated = nullptr;
 
   const ListingTerms& terms() const { return stated != nullptr ? *stated : ListingTerms::defaults(); }
@@ -39,6 +41,7 @@ struct alignas(32) VendorView {
   struct Unlisted {
     std::array<Catalog::Wares, 2> wares;
     Span resells = 0;
+    const GateRule* gate = nullptr;
   };
 
   const VendorRow* rows = nullptr;
@@ -80,7 +83,8 @@ class Vendors {
     Id listing;
   };
 
-  Vendors(const World& world, std::span<const VendorId> ids, Catalog& catalog, TextPool& texts);
+  Vendors(const World& world, std::span<const VendorId> ids, const RuleSet& rules, Catalog& catalog,
+          TextPool& texts);
 
   /// For any number.
   const VendorView& view(VendorId id) const { return views_[id < views_.size() ? id : 0]; }

@@ -36,7 +36,7 @@ void Checkpointer::begin(bool full, LogPosition stored_log_end) {
   next_player_ = 1;
   end_player_ = cycle.full ? state_.players.end() : 0;
   next_order_ = std::max(stored_log_end, orders.first());
-  state_.compiled().each_tables([](auto& tables) { tables.begin_checkpoint(); });
+  state_.each_tables([](auto& tables) { tables.begin_checkpoint(); });
   cycle.under_way = true;
 }
 
@@ -48,7 +48,7 @@ bool Checkpointer::write_next() {
     owed_.pop_front();
   } else {
     bool wrote = false;
-    state_.compiled().each_tables([&wrote](auto& tables) { wrote = wrote || tables.write_next(); });
+    state_.each_tables([&wrote](auto& tables) { wrote = wrote || tables.write_next(); });
     return wrote;
   }
   return true;
@@ -79,7 +79,7 @@ void Checkpointer::lose_base() {
     for (const PlayerId id : std::exchange(*ids, {}))
       state_.players.record(id).dirty = CheckpointCycle::clean;
   }
-  state_.compiled().each_tables([](auto& tables) { tables.forget_changes(); });
+  state_.each_tables([](auto& tables) { tables.forget_changes(); });
   cycle = {};
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/base/prefetch.hpp"
 #include "model/engine/changes.hpp"
+#include "model/engine/money.hpp"
 #include "model/engine/wares.hpp"
 
 namespace ducat::model {
@@ -82,12 +83,14 @@ bool Engine::advance_some(Time to, std::size_t budget) {
     break;
   }
   sample_prices(state, reached);
+  end_hour(state, reached);
   compiled.rules.pass(reached);
   {
     const Version::Change change(state.version);
     state.now.set(reached);
     compiled.publish(reached);
   }
+  state.flows.drop_old(reached, state.mode.journal);
   tidy(state, reached - from);
   return reached == to;
 }

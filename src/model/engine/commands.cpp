@@ -4,6 +4,7 @@
 #include "model/base/text.hpp"
 #include "model/engine/changes.hpp"
 #include "model/engine/events.hpp"
+#include "model/engine/money.hpp"
 #include "model/engine/orders.hpp"
 #include "model/engine/stat_changes.hpp"
 #include "model/spec/event_rows.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 /// Hosts make up these names as they go. The economy's file has all the others.
 bool is_made_up(Kind kind) {
-  return kind == Kind::mission || kind == Kind::group || kind == Kind::stat || kind == Kind::account;
+  return kind == Kind::mission || kind == Kind::group || kind == Kind::stat || kind == Kind::account ||
+         kind == Kind::source || kind == Kind::signal;
 }
 
 Error no_such(Code code, Kind kind, std::string_view name) {
@@ -82,6 +84,7 @@ Result<Receipt> rename_player(Engine& engine, State& state, const Command& comma
 std::vector<EventRow> rows_for(State& state, const Command& command, PlayerId player) {
   const CompiledConfig& compiled = state.compiled();
   std::vector<EventRow> rows = rows_of(command, [&](Kind kind, const std::string& name) -> Id {
+    if (&name == &command.seller) return name.empty() ? 0 : state.names[kind].intern(name);
     if (kind == Kind::player) return player;
     if (!is_made_up(kind)) return compiled.find(kind, name);
     return name.empty() ? 0 : state.names[kind].intern(name);
@@ -134,7 +137,11 @@ Result<void> Engine::check(const Command& command) const {
   if (command.type == EventType::config) {
     return command.config ? Result<void>() : failure(Code::bad_argument, "a config event needs an economy");
   }
-  if (is_about_player(command.type)) {
+  const bool names_players = command.type == EventType::flow || command.type == EventType::player_trade;
+  if (names_players && !command.seller.empty()) {
+    if (Result<void> checked = check_name(Kind::player, command.seller); !checked) return checked;
+  }
+  if (is_about_player(command.type) || (names_players && !command.player.empty())) {
     if (Result<void> checked = check_name(Kind::player, command.player); !checked) return checked;
   }
   const CompiledConfig& compiled = state_->compiled();
@@ -146,6 +153,7 @@ Result<void> Engine::check(const Command& command) const {
     const std::string& given = command.*name_field(key.kind).text;
     if (given.empty() && key.need != Need::required) continue;
     if (Result<void> checked = check_name(key.kind, given); !checked) return checked;
+    if (Result<void> checked = check_room(*state_, key.kind, given); !checked) return checked;
   }
   if (Result<void> checked = check_values(compiled, command); !checked) return checked;
   return subject_kind(command.type) == Kind::stat ? check_stats(command) : Result<void>();
@@ -179,7 +187,11 @@ Result<Receipt> Engine::run(const Command& command) {
   PlayerId player = players.find(command.player);
   if (player == 0 && (command.type == EventType::logout || command.type == EventType::forget))
     return Receipt{};
-  if (player == 0 && is_about_player(command.type)) player = players.intern(command.player);
+  if (player == 0 && !command.player.empty() && !is_targeted(command.type))
+    player = players.intern(command.player);
+  if (command.type == EventType::flow)
+    return flow(state.names[Kind::source].intern(command.source), command.coins, command.currency, player,
+                command.id);
   if (command.type == EventType::reset_counters && !command.player.empty() &&
       !state.players.view(player).known) {
     return failure(Code::bad_argument, "no player is named ", command.player);

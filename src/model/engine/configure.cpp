@@ -94,11 +94,13 @@ void carry_guard(const Draft& draft, bool keeps_dormant) {
 void count_flows(State& state, const CompiledConfig& compiled) {
   std::vector<Activity::Flow>& flows = state.activity.flows;
   std::vector<std::size_t> places;
+  state.ledger_currencies.clear();
   for (const std::string& currency : compiled.catalog->currencies()) {
     const auto found =
         std::find_if(flows.begin(), flows.end(), [&](const auto& flow) { return flow.currency == currency; });
     places.push_back(static_cast<std::size_t>(found - flows.begin()));
     if (found == flows.end()) flows.push_back({currency});
+    state.ledger_currencies.push_back(state.flows.number_of(currency));
   }
   state.flow_of_currency = std::move(places);
 }
@@ -110,6 +112,7 @@ void replace_config(State& state, const Draft& draft, bool keeps_dormant) {
   if (draft.old) report_quota_periods(state, std::numeric_limits<std::size_t>::max());
   const bool keeps_counts = draft.old && next.census.copy_counts(draft.old->census);
   if (!keeps_counts) enrol_everyone(state, next);
+  state.player_prices.forget_index();
   carry_rules(draft);
   if (draft.old) {
     carry_shared_counters(draft, keeps_dormant);

@@ -77,6 +77,8 @@ class Digest {
   void add_society() {
     for (const auto& [mission, count] : state_.society.completions)
       add("mission", name(Kind::mission, mission), count);
+    for (const auto& [key, value] : state_.society.signals)
+      add("signal", name(Kind::signal, key.first), name(Kind::market, key.second), value);
     for (const auto& [market, groups] : state_.society.influence) {
       for (const auto& [group, held] : groups) {
         add("influence", name(Kind::market, market), name(Kind::group, group), held.points, held.latest);
@@ -118,6 +120,8 @@ class Digest {
     add_counters(Scope::item, ids);
     const std::vector<MarketId> markets = compiled_.guard.markets();
     for (const ItemId id : ids) {
+      if (const std::optional<double> price = state_.player_prices.price(id, now_))
+        add("between players", name(Kind::item, id), *price);
       if (const auto dormant = compiled_.dormant.items.find(id); dormant != compiled_.dormant.items.end())
         add("dormant", name(Kind::item, id), dormant->second.host_id, dormant->second.left);
       if (!compiled_.lot_terms(id).value_or(LotTerms{}).guard.is_on()) continue;

@@ -140,7 +140,8 @@ Result<Draft> make_draft(const std::function<State&()>& state_of, DraftTerms& ch
     if (!change.is_stored) change.row.settled = state.orders.horizon(draft.now);
     around.emplace(CompiledConfig::Surroundings{
         state.society, state.retired, cycle != nullptr ? *cycle : state.checkpointer.cycle, *state.texts,
-        state.now, state.start, state.secret, state.mode.journal && cycle == nullptr});
+        state.now, state.start, state.secret, state.mode.journal && cycle == nullptr, state.flows,
+        state.player_prices});
     return {};
   });
   if (!done) return done.error();

@@ -1,5 +1,6 @@
 // The engine's names and journal. Its other methods are in the files named for their jobs.
 #include "model/engine/changes.hpp"
+#include "model/engine/money.hpp"
 
 namespace ducat::model {
 
@@ -26,6 +27,7 @@ Id Engine::find(Kind kind, std::string_view name) const { return state_->compile
 Result<Id> Engine::intern(Kind kind, std::string_view name) {
   if (const Id known = state_->names[kind].find(name)) return known;
   if (Result<void> checked = check_name(kind, name); !checked) return checked.error();
+  if (Result<void> checked = check_room(*state_, kind, name); !checked) return checked.error();
   return state_->names[kind].intern(name);
 }
 
@@ -39,13 +41,14 @@ const ItemDef* Engine::item(ItemId id) const { return state_->compiled().item(id
 void Engine::take_batch(Batch& batch) {
   State& state = *state_;
   batch.clear();
+  state.flows.take_rows(state.pending.flows);
   std::swap(batch, state.pending);
   batch.last_event = state.last_event;
   batch.clock = now();
   batch.settled = state.orders.horizon(now());
 }
 
-std::size_t Engine::pending_rows() const { return state_->pending.rows(); }
+std::size_t Engine::pending_rows() const { return state_->pending.rows() + state_->flows.pending_rows(); }
 
 bool report_quota_periods(State& state, std::size_t budget) {
   const CompiledConfig& compiled = state.compiled();

@@ -164,7 +164,7 @@ class Engine {
   /// 0 if there is none. Items (also by `id`), families, markets, vendors, rules and segments must be in the
   /// config, and for those it is a reader.
   Id find(Kind kind, std::string_view name) const;
-  /// For players, accounts, stats, missions and groups, which need no definition.
+  /// For players, accounts, sources, signals, stats, missions and groups, which need no definition.
   Result<Id> intern(Kind kind, std::string_view name);
   /// Empty if there is none.
   std::string_view name(Kind kind, Id id) const;
@@ -216,6 +216,10 @@ class Engine {
   /// Any event but an order, its reversal or a config, as EventRow lays it out. Fills in number, time and
   /// chain.
   Result<Receipt> record(std::span<EventRow> rows);
+  /// Money that comes to a player, or with a negative amount leaves, outside the shops. It is no event,
+  /// unless it has an id or its player is new. An empty currency is the economy's.
+  Result<Receipt> flow(Id source, Money amount, std::string_view currency = {}, PlayerId player = 0,
+                       std::string_view id = {});
   /// Logs out everyone who is online, one event each.
   void log_out_everyone();
 
@@ -226,6 +230,11 @@ class Engine {
   std::vector<Control> controls() const;
   /// Most coins first.
   std::vector<GuardedItem> guarded_items() const;
+  /// For each currency that has a wallet, as of now.
+  std::vector<BalanceRow> balances() const;
+  /// None until enough players have traded it with each other.
+  std::optional<double> player_price(ItemId item) const;
+  std::vector<GovernorStatus> governors() const;
   Summary summary() const;
   Activity& activity();
   /// A hash of all that prices depend on. It does not depend on how the clock was stepped or on restarts.
@@ -253,6 +262,8 @@ class Engine {
   /// The events up to this one were guarded by marks, which hold any amount, and each in its own market.
   void restore_format_1_until(EventNumber event);
   void restore_name(Kind kind, Id id, std::string_view name);
+  /// From a day before the checkpoint on, in order.
+  void restore_flow(const FlowRow& row);
   /// Those up to the checkpoint's event. Each name above is then given as it was at first.
   void restore_rename(const Rename& rename);
   /// `earlier` gives the configuration of an event, for dormant rules.

@@ -4,8 +4,10 @@
 
 #include "model/engine/events.hpp"
 
+#include "model/base/hash.hpp"
 #include "model/base/text.hpp"
 #include "model/engine/changes.hpp"
+#include "model/engine/money.hpp"
 #include "model/engine/stat_changes.hpp"
 
 namespace ducat::model {
@@ -31,9 +33,9 @@ Result<void> check_quota(const CompiledConfig& compiled, std::string_view name, 
   return failure(Code::bad_argument, "a quota must be from 0 to ", limits::count, ", not ", quota);
 }
 
-Result<void> check_points(double points) {
+Result<void> check_points(double points, const char* what = "points") {
   if (std::abs(points) <= limits::stat) return {};
-  return failure(Code::bad_argument, "points must be within -", limits::stat, " to ", limits::stat, ", not ",
+  return failure(Code::bad_argument, what, " must be within -", limits::stat, " to ", limits::stat, ", not ",
                  points);
 }
 
@@ -99,6 +101,7 @@ class EventHandler {
       receipt = append_event(state_, rows_);
       const Version::Change change(state_.version);
       compiled_.census.withdraw(before_);
+      count_wallets(state_, before_, FlowLedger::forgotten, -1);
       state_.players.clear(state_.players.record(row_.player));
       state_.players.unlink(row_.player);
       republish(state_);
@@ -135,7 +138,11 @@ class EventHandler {
     if (before_.known && !changes.any() && seen == before_.last_active.get()) return Receipt{};
     return on_player([&](PlayerRecord& player) {
       if (row_.type == EventType::import) count_imported(changes.values(), player);
+      const bool is_first =
+          row_.type == EventType::import || (player.stat_count() == 0 && row_.action == Action::set);
+      if (is_first) count_wallets(state_, player, FlowLedger::first_seen, -1);
       changes.apply(player);
+      if (is_first) count_wallets(state_, player, FlowLedger::first_seen, 1);
       player.last_active.set(seen);
     });
   }
@@ -172,6 +179,57 @@ class EventHandler {
 
   Result<Receipt> make_known() {
     return on_player([](PlayerRecord& /*player*/) {});
+  }
+
+  Result<Receipt> flow() {
+    if (Result<void> checked = check_id(state_, Kind::source, row_.subject); !checked) return checked.error();
+    if (Result<void> added = add_flow(state_, row_.subject, row_.amount, row_.currency_name, row_.player);
+        !added)
+      return added.error();
+    meet(row_.player);
+    return append_event(state_, rows_);
+  }
+
+  Result<Receipt> player_trade() {
+    if (compiled_.item(row_.item) == nullptr)
+      return refusal(Code::unknown_item, "that item is not in the economy");
+    if (row_.subject != 0 && !state_.players.view(row_.subject).known) {
+      if (Result<void> checked = check_id(state_, Kind::player, row_.subject); !checked)
+        return checked.error();
+    }
+    if (!(row_.value >= 1 && row_.value <= limits::count))
+      return failure(Code::bad_quantity, "the quantity must be from 1 to ", limits::count, ", not ",
+                     row_.value);
+    if (row_.amount < 1 || row_.amount > limits::total)
+      return failure(Code::bad_argument, "the total must be from 1 to ", limits::total, ", not ",
+                     row_.amount);
+    meet(row_.player);
+    meet(row_.subject);
+    const TradeBook::Trade trade{static_cast<float>(static_cast<double>(row_.amount) / row_.value),
+                                 static_cast<float>(row_.value), state_.players.holder_of(row_.player),
+                                 state_.players.holder_of(row_.subject),
+                                 static_cast<std::int32_t>(hour_number(now_))};
+    // An account's trade with itself says nothing.
+    if (trade.buyer == 0 || trade.buyer != trade.seller) {
+      const Version::Change change(state_.version);
+      state_.player_prices.add(row_.item, trade, compiled_.basket);
+      republish(state_);
+    }
+    return append_event(state_, rows_);
+  }
+
+  Result<Receipt> set_signal() {
+    if (Result<void> checked = check_id(state_, Kind::signal, row_.subject); !checked) return checked.error();
+    if (Result<void> checked = check_points(row_.value, "a signal's value"); !checked) return checked.error();
+    if (row_.market != 0 && compiled_.market(row_.market) == nullptr)
+      return refusal(Code::unknown_market, "that market is not in the economy");
+    const auto [entry, is_new] = state_.society.signals.try_emplace({row_.subject, row_.market});
+    if (!is_new && entry->second == row_.value) return Receipt{};
+    const Version::Change change(state_.version);
+    entry->second = row_.value;
+    ++state_.society.signal_changes;
+    republish(state_);
+    return append_event(state_, rows_);
   }
 
   Result<Receipt> set_stock() {
@@ -212,6 +270,13 @@ class EventHandler {
   }
 
  private:
+  /// Makes a player known, if one is named.
+  void meet(PlayerId id) {
+    if (id == 0 || state_.players.view(id).known) return;
+    const Version::Change changing(state_.version);
+    change_player(state_, id, state_.players.record(id), [] {});
+  }
+
   template <class Change>
   Receipt on_player(const Change& change) {
     PlayerRecord& player = state_.players.record(row_.player);
@@ -245,6 +310,44 @@ class EventHandler {
   Time now_;
 };
 
+/// Tells a retry from a conflict. It has no player's name, since that may change or be erased.
+std::int64_t contents_of(const State& state, std::span<const EventRow> rows) {
+  Hash hash;
+  const std::optional<Kind> kind = subject_kind(rows.front().type);
+  for (const EventRow& row : rows) {
+    hash.add(std::string_view(name_of(row.type)), kind ? state.names[*kind].name(row.subject) : "",
+             state.names[Kind::item].first_name(row.item), row.value, row.amount, row.currency_name);
+  }
+  return static_cast<std::int64_t>(hash.value() | 1);
+}
+
+Result<Receipt> handle(State& state, std::span<EventRow> rows) {
+  const EventRow& row = rows.front();
+  EventHandler event(state, rows);
+  switch (row.type) {
+    case EventType::login: return event.set_online(true);
+    case EventType::logout: return event.set_online(false);
+    case EventType::forget: return event.forget();
+    case EventType::mission: return event.complete();
+    case EventType::stats:
+    case EventType::import: return event.change_stats();
+    case EventType::join: return event.join();
+    case EventType::population: return event.report_population();
+    case EventType::quota: return event.set_quota();
+    case EventType::influence: return event.influence();
+    case EventType::flow: return event.flow();
+    case EventType::player_trade: return event.player_trade();
+    case EventType::signal: return event.set_signal();
+    case EventType::stock: return event.set_stock();
+    case EventType::account: return event.join_account();
+    case EventType::rename: return event.make_known();
+    case EventType::confirm_leap: return append_event(state, rows);
+    default: break;
+  }
+  if (Result<void> steered = steer(state, rows); !steered) return steered.error();
+  return append_event(state, rows);
+}
+
 }  // namespace
 
 Result<void> check_values(const CompiledConfig& compiled, const Command& command) {
@@ -269,26 +372,26 @@ Result<Receipt> Engine::record(std::span<EventRow> rows) {
   if ((is_about_player(row.type) || row.player != 0) && !state.players.view(row.player).known) {
     if (Result<void> checked = check_id(state, Kind::player, row.player); !checked) return checked.error();
   }
-  EventHandler event(state, rows);
-  switch (row.type) {
-    case EventType::login: return event.set_online(true);
-    case EventType::logout: return event.set_online(false);
-    case EventType::forget: return event.forget();
-    case EventType::mission: return event.complete();
-    case EventType::stats:
-    case EventType::import: return event.change_stats();
-    case EventType::join: return event.join();
-    case EventType::population: return event.report_population();
-    case EventType::quota: return event.set_quota();
-    case EventType::influence: return event.influence();
-    case EventType::stock: return event.set_stock();
-    case EventType::account: return event.join_account();
-    case EventType::rename: return event.make_known();
-    case EventType::confirm_leap: return append_event(state, rows);
-    default: break;
+  if (row.order_id.empty()) return handle(state, rows);
+  if (row.order_id.size() > limits::name_bytes || !is_text(row.order_id))
+    return refusal(Code::bad_argument, "an id must be UTF-8 text of at most ", limits::name_bytes, " bytes");
+  LoggedOrder logged{order_key(row.order_id), now(), now() + state.compiled().config->settings.id_lifetime};
+  logged.contents = contents_of(state, rows);
+  if (const std::string_view earlier = state.orders.find(logged.key, now());
+      !earlier.empty() && !state.restoring) {
+    const LoggedOrder first = state.orders.read(earlier);
+    if (first.lines.empty() && first.contents == logged.contents) return Receipt{0, first.event, true};
+    return failure(Code::id_conflict, "the id ", row.order_id, " was used for something else, event ",
+                   first.event);
   }
-  if (Result<void> steered = steer(state, rows); !steered) return steered.error();
-  return append_event(state, rows);
+  Result<Receipt> receipt = handle(state, rows);
+  if (!receipt) return receipt;
+  // Even one that changes nothing now must not be carried out by a later retry.
+  if (receipt->event == 0) receipt = append_event(state, rows);
+  logged.event = receipt->event;
+  state.orders.add(logged);
+  ++state.orders_since_tick;
+  return receipt;
 }
 
 void Engine::log_out_everyone() {

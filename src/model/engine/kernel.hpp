@@ -230,7 +230,8 @@ inline Code locate_at_vendor(const SeqlockRead& read, Side side, ItemId item, co
     const bool passes_on =
         base == ListingDef::unstated || (base >= 0 && vendors.class_of(*row).currency == 0);
     if (side == Side::buy ? base < 0 : passes_on) at = Vendors::locate_unlisted(vendor, side, item);
-    if (at.listing != nullptr) return Code::ok;
+    const GateRule* const gate = vendor.unlisted->gate;
+    if (at.listing != nullptr) return gate == nullptr || gate->is_open() ? Code::ok : Code::not_traded;
   }
   if (base >= 0) at = vendors.locate(vendor, *row, side, asker.base_price.has_value());
   return is_open ? Code::ok : Code::not_traded;

@@ -126,7 +126,11 @@ Result<std::vector<PriceChange>> Engine::preview(std::shared_ptr<const Config> c
           if (player.known) next.census.count_player(player, next.census.segments_of(player, draft->now), 1);
         }
       }
-      if (std::exchange(carried, state.last_event) != state.last_event) carry_rules(*draft);
+      if (std::exchange(carried, state.last_event) != state.last_event) {
+        state_->player_prices.forget_index();
+        carry_rules(*draft);
+        state_->player_prices.forget_index();
+      }
       for (const Outlet at :
            std::span(places).subspan(first, std::min(places_per_turn, places.size() - first))) {
         copy_listing(*draft, at);

@@ -74,6 +74,8 @@ void Engine::restore_name(Kind kind, Id id, std::string_view name) {
   if (kind != Kind::player) state_->names[kind].mark_stored(id);
 }
 
+void Engine::restore_flow(const FlowRow& row) { state_->flows.restore(row); }
+
 void Engine::restore_rename(const Rename& rename) { state_->names[rename.kind].rename(rename.id, rename.to); }
 
 Result<void> Engine::begin_restore(std::shared_ptr<const Config> config, ConfigLookup earlier) {
@@ -129,6 +131,8 @@ Result<void> Engine::restore(const Batch& batch, std::vector<EventNumber>* repri
       return failure(Code::bad_database, "event ", event, " comes before any economy file");
     }
     state.names[Kind::player].reserve(rows.empty() ? order.rows.front().player : rows.front().player);
+    if (!rows.empty() && rows.front().type == EventType::player_trade)
+      state.names[Kind::player].reserve(rows.front().subject);
     const Result<void> done =
         rows.empty() ? restore_trade(state, batch, order, lines) : restore_other(*this, state, batch, rows);
     if (!done) return failure(Code::bad_database, "event ", event, ": ", done.error().message());
@@ -141,12 +145,14 @@ Engine Engine::clone() const {
   const State& state = *state_;
   Engine copy({.samples = false});
   copy.state_->names = state.names;
-  for (const Kind kind : {Kind::player, Kind::stat, Kind::mission, Kind::group, Kind::account})
+  for (const Kind kind :
+       {Kind::player, Kind::stat, Kind::mission, Kind::group, Kind::account, Kind::source, Kind::signal})
     copy.state_->names.unshare(kind);
   if (state.published.get() == nullptr) return copy;
+  copy.state_->flows = state.flows;
   std::string bytes;
   snapshot::write_header(state, true, bytes);
-  state.compiled().each_tables([&bytes](const auto& tables) { tables.write_all(bytes); });
+  state_->each_tables([&bytes](const auto& tables) { tables.write_all(bytes); });
   for (PlayerId id = 1; id < state.players.end(); ++id) {
     if (state.players.is_kept(id)) snapshot::write_player(id, state.players, bytes);
   }

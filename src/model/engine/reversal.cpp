@@ -231,9 +231,28 @@ class Reversal {
     compiled_.guard.withdraw(at, prices, amount(part.units()), terms.end_of_lot(Side::sell, order_.at), now_);
   }
 
+  /// Null if it is no longer traded there.
+  const Plan* plan_of(const LoggedLine& line) const {
+    PriceInputs inputs;
+    Lots lots(opposite(line.billing.side));
+    read_unit(state_, line.billing.side, line.item,
+              {.market = order_.market,
+               .modifier = compiled_.min_modifier,
+               .vendor = order_.vendor,
+               .listing = line.extras.listing},
+              inputs, lots);
+    return inputs.at.plan;
+  }
+
   /// Money that goes back is a flow the other way, so that both totals only ever grow.
   void count(const Part& part) {
+    const Side side = part.line.billing.side;
+    if (const Plan* const plan = plan_of(part.line)) {
+      for (Rule* const governor : plan->governors) governor->traded(side, -part.total());
+    }
     if (state_.restoring) return;
+    state_.flows.add(now_, state_.flows.number_of(currency_of(part.line)), 0,
+                     side == Side::buy ? part.total() : -part.total());
     for (Activity::Flow& flow : state_.activity.flows) {
       if (flow.currency == currency_of(part.line))
         (part.line.billing.side == Side::buy ? flow.paid : flow.taken) += static_cast<double>(part.total());
@@ -254,6 +273,8 @@ Result<Receipt> reverse(State& state, EventType type, std::string_view id, std::
   if (record.empty() || OrderCodec::expiry_of(record) <= state.now.get())
     return refusal(Code::unknown_order, "no order has the id ", id, ", or it has expired");
   LoggedOrder order = state.orders.read(record);
+  if (order.lines.empty())
+    return refusal(Code::unknown_order, "the id ", id, " is that of another event than an order");
   const bool buys_back = type == EventType::buy_back;
   if (buys_back && order.lines.front().billing.side == Side::buy)
     return refusal(Code::unknown_order, "the order ", id, " is a buy, and only a sale can be bought back");

@@ -171,6 +171,12 @@ void read_header(State& state, ByteReader& in) {
   read_society(state.society, in);
   read_controls(state, in);
   read_resets(state.orders.resets, in);
+  if (written < 2) return;
+  state.player_prices.load(in);
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const std::pair<Id, MarketId> key{in.next<Id>(), in.next<MarketId>()};
+    in.get(state.society.signals[key]);
+  }
 }
 
 void read_cell(CompiledConfig& compiled, std::uint32_t edition, CounterAddress at, ByteReader& in) {
@@ -282,6 +288,9 @@ void write_header(const State& state, bool full, std::string& bytes) {
   const Controls none;
   write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
   write_resets(state.orders.resets, out);
+  state.player_prices.save(out);
+  out.put(state.society.signals.size());
+  for (const auto& [key, value] : state.society.signals) out.put(key.first, key.second, value);
 }
 
 void write_player(PlayerId id, const Players& players, std::string& bytes) {
@@ -314,6 +323,7 @@ bool read_records(State& state, std::string_view bytes) {
       case Record::player: read_player(state, in, stats); break;
       case Record::account: read_account(state, in); break;
       case Record::links: read_links(state, in); break;
+      case Record::trade_book: state.player_prices.books().change({0, 0, in.next<ItemId>()}).load(in); break;
       case Record::stock: read_stock(state.compiled(), in); break;
       case Record::history: read_history(state.compiled(), in); break;
       case Record::counter: read_counter(state.compiled(), in); break;

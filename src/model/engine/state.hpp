@@ -30,7 +30,14 @@ struct State {
 
   CompiledConfig& compiled() const { return *published.get(); }
   CompiledConfig::Surroundings surroundings() {
-    return {society, retired, checkpointer.cycle, *texts, now, start, secret, mode.journal};
+    return {society, retired, checkpointer.cycle, *texts, now,
+            start,   secret,  mode.journal,       flows,  player_prices};
+  }
+  /// Calls `visit(tables)` for all that checkpoints track.
+  template <class Visit>
+  void each_tables(const Visit& visit) {
+    compiled().each_tables(visit);
+    visit(player_prices.books());
   }
   bool journaling() const { return mode.journal && !restoring; }
 
@@ -61,6 +68,9 @@ struct State {
   std::vector<PlayerId> holders;  ///< by account: see PlayerLinks
   OrderLog orders;
   Checkpointer checkpointer;
+  FlowLedger flows;
+  std::vector<std::size_t> ledger_currencies;  ///< from the catalog's numbering to the ledger's
+  PlayerPrices player_prices{checkpointer.cycle, retired, static_cast<std::uint8_t>(Record::trade_book)};
   Batch pending;
   Activity activity;
   std::vector<std::size_t> flow_of_currency;  ///< from the catalog's numbering to the activity's

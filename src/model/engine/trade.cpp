@@ -28,6 +28,7 @@ std::int64_t format_1_contents(const State& state, const Order& order) {
 
 /// An offer's own terms are left out, since a retry may come after the offer is gone.
 bool is_retry(const State& state, const Order& order, const LoggedOrder& first) {
+  if (first.lines.empty()) return false;
   if (order.terms.offered && order.player != 0 && order.player != first.player) return false;
   if (first.contents != 0) return first.contents == format_1_contents(state, order);
   const auto is_same = [](const OrderLine& line, const LoggedLine& logged) {
@@ -54,7 +55,7 @@ Receipt receipt_of(const State& state, const LoggedOrder& order, bool duplicate)
     add_to_bill(receipt.bill, line.total, state.compiled().currency_name(line.item, line.extras.currency),
                 line.extras.costs, line.quantity / line.billing.bundle);
   }
-  receipt.total = receipt.bill.totals[0].amount;
+  if (!order.lines.empty()) receipt.total = receipt.bill.totals[0].amount;
   return receipt;
 }
 
@@ -181,6 +182,7 @@ class Trade {
       if (ref.rule->spills() && !ref.global) [[unlikely]]
         spill(*this, ref, subject, step, index);
     }
+    for (Rule* const governor : plan.governors) governor->traded(side_, priced.total);
     if (priced.stock_key != 0) move_stock(state_, order_.vendor, priced.stock_key, side_, line.quantity);
     if (order_.terms.bound || priced.pinned || !plan.guard.is_on()) return;
     double amount = priced.billing.quality;
@@ -272,6 +274,8 @@ class Trade {
     for (const PricedLine& line : lines_) {
       Activity::Flow& flow = activity.flows[state_.flow_of_currency[line.plan->currency]];
       (side_ == Side::buy ? flow.taken : flow.paid) += static_cast<double>(line.total);
+      state_.flows.add(now_, state_.ledger_currencies[line.plan->currency], 0,
+                       side_ == Side::buy ? -line.total : line.total);
       activity.guarded_lines += line.guarded ? 1 : 0;
       if (line.at_bound && items.size() < most_at_bound &&
           std::find(items.begin(), items.end(), line.listing->item) == items.end())

@@ -39,6 +39,8 @@ RuleRange range_between(const RuleDef& rule, RuleTraits::Ends ends) {
   RuleRange range{std::clamp(low, rule.min, rule.max), std::clamp(high, rule.min, rule.max)};
   if (rule.min == unbounded.min) range.low = std::min(low, rule.max);
   if (rule.max == unbounded.max) range.high = std::max(high, rule.min);
+  if (traits_of(rule).mirrors && rule.side != Sides::buy)
+    range = {std::min(range.low, 1 / range.high), std::max(range.high, 1 / range.low)};
   return range;
 }
 

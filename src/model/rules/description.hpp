@@ -40,6 +40,8 @@ class RuleKeys {
   virtual void name(Key key, std::string& field, std::size_t max_bytes) = 0;
   /// Where players are needed, a reported segment is an error.
   virtual void segment(Key key, std::string& field, bool needs_players) = 0;
+  /// By name or `id`.
+  virtual void item(Key key, std::string& field) { name(key, field, limits::name_bytes); }
   virtual bool one_of(Key key, std::size_t& place, std::span<const std::string_view> words) = 0;
   /// One of `factor`, `slope`, `elasticity` and `add`, with `pivot` and `per`.
   virtual void response(Response& /*field*/, bool /*needed*/) {}
@@ -86,6 +88,7 @@ struct RuleTraits {
   bool ignores_item_names = false;  ///< items that differ only by name get the same effect
   std::optional<Ends> ends;         ///< never narrower than the truth; none: anything
   std::optional<Ends> usual_ends;   ///< for `check`, if they differ
+  bool mirrors = false;             ///< on the sell side, its multiplier is 1 over that of the buy side
 };
 RuleTraits traits_of(const RuleDef& rule);
 

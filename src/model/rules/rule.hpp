@@ -11,6 +11,8 @@
 #include "model/pricing/unit_price.hpp"
 #include "model/rules/description.hpp"
 #include "model/state/census.hpp"
+#include "model/state/flow_ledger.hpp"
+#include "model/state/player_prices.hpp"
 #include "model/state/society.hpp"
 
 namespace ducat::model {
@@ -36,6 +38,9 @@ struct World {
   RetireList& retired;
   Time start;
   std::uint64_t secret;  ///< for random paths; 0 for none
+  const FlowLedger& flows;
+  const PlayerPrices& player_prices;
+  std::span<const ItemId> basket;  ///< ascending
 };
 
 /// What ties a rule to its counters through changes of configuration.
@@ -73,8 +78,10 @@ class Rule {
   }
   /// Whether `effect` depends on the subject. If not, it is `common_effect`.
   virtual bool particular() const { return false; }
-  Effect common_effect() const { return {log_.get(), add_.get()}; }
-  virtual Effect effect(const Subject& /*subject*/) const { return common_effect(); }
+  Effect common_effect(Side side) const {
+    return {side == Side::sell && mirrors_ ? -log_.get() : log_.get(), add_.get()};
+  }
+  virtual Effect effect(const Subject& subject) const { return common_effect(subject.side); }
   bool rests_on_bound(double log) const { return log <= min_log_ || log >= max_log_; }
   virtual Reading read(const Subject& /*subject*/) const { return {}; }
 
@@ -85,6 +92,8 @@ class Rule {
   /// Players or reported counts have just changed.
   virtual void observe(Time /*now*/) {}
   virtual void mission_completed(Id /*mission*/, double /*count*/, Time /*now*/) {}
+  /// For a governor: a line of what it covers. Undoing one is a negative total.
+  virtual void traded(Side /*side*/, Money /*total*/) {}
   virtual void influence_changed(MarketId /*market*/) {}
   /// Brings what readers see up to `now`. They wait meanwhile, so slow work belongs in `pass`.
   void publish(Time now);
@@ -98,6 +107,8 @@ class Rule {
  protected:
   virtual void refresh(Time now) = 0;
   void set_common_effect(Effect effect);
+  /// Makes what raises buy prices lower sell prices.
+  void mirror_sell_side() { mirrors_ = true; }
   double clamp_log(double log) const { return math::clamp(log, min_log_, max_log_); }
   double min_log() const { return min_log_; }
   double max_log() const { return max_log_; }
@@ -113,6 +124,7 @@ class Rule {
   Shared<double> log_;
   Shared<double> add_;
   Shared<bool> scheduled_;
+  bool mirrors_ = false;
   const Segment* for_segment_;
   double min_log_;
   double max_log_;

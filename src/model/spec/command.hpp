@@ -49,6 +49,11 @@ struct Command {
   std::string account;
   std::string listing;  ///< stock
   std::string new_name;
+  std::string source;
+  std::string signal;
+  std::string seller;
+  std::string currency;  ///< flow; empty: the economy's
+  Money coins = 0;       ///< a flow's amount, or the total of a trade between players
   double value =
       0;  ///< a population's count, a quota, a stock, influence points; confirm_leap: the leap in ms
 

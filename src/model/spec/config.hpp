@@ -53,6 +53,8 @@ struct Settings {
   double payout_alert = 5;        ///< alert when an hour pays out this many times the usual; inf: never
   std::string timezone = "UTC";
   TimeZone zone;
+  std::map<std::string, std::string> wallets;  ///< by currency, the stat that holds a player's
+  std::string wallet_segment = "all";          ///< whose wealth is described
 
   bool operator==(const Settings&) const = default;
 };
@@ -136,7 +138,10 @@ struct SegmentDef {
   TYPE(mission, false)         \
   TYPE(population, false)      \
   TYPE(player, false)          \
-  TYPE(standing, false)
+  TYPE(standing, false)        \
+  TYPE(signal, false)          \
+  TYPE(governor, false)        \
+  TYPE(gate, false)
 // clang-format on
 
 #define DUCAT_ENUMERATOR(name, counter) name,
@@ -158,7 +163,22 @@ enum class Sides : std::uint8_t { buy, sell, both };
 enum class Scope : std::uint8_t { item, family, all };
 enum class QuotaMode : std::uint8_t { carry, reset, smooth };
 enum class Curve : std::uint8_t { linear, triangular, square, fibonacci, exponential };
-enum class Measure : std::uint8_t { completions, difference, ratio, percent, count, share, sum, mean };
+enum class Measure : std::uint8_t {
+  completions,
+  difference,
+  ratio,
+  percent,
+  count,
+  share,
+  sum,
+  mean,
+  median,
+  percentile,
+  flow,
+  price,
+  index,
+  number
+};
 enum class AwardOrder : std::uint8_t { bottom_up, top_down };
 enum class Ties : std::uint8_t { first_in, last_in, friendly };
 
@@ -232,6 +252,20 @@ struct RuleDef {
   std::string per_stat;
   std::optional<Period> growth;
 
+  double percentile = 50;
+  std::string currency;  ///< flow; empty: the economy's
+  std::string source;    ///< flow; empty: all
+  std::string item;      ///< price
+  std::string signal;    ///< number
+
+  std::optional<double> goal;  ///< governor: its `target`
+  std::optional<double> target_growth;
+  double max_step = 0.05;
+  std::int64_t min_players = 20;
+  bool watch = false;
+  double opens_at = 0;  ///< gate
+  double closes_at = 0;
+
   std::vector<double> awards;
   AwardOrder order = AwardOrder::bottom_up;
   Ties ties = Ties::first_in;
@@ -298,6 +332,7 @@ struct ListingTerms {
   std::optional<Time> until;
   std::optional<Period> every;
   double chance = 1;
+  std::string gate;
 
   static const ListingTerms& defaults();
   /// The `stock` rule that responds as the listing does.
@@ -331,6 +366,7 @@ struct VendorDef {
   std::optional<Selector> buys;  ///< besides what it lists
   double markup = 1;
   std::optional<Span> resells;
+  std::string gate;  ///< the rule that opens it, if any
   std::vector<ListingDef> listings;
   std::string renamed_from;
   Origin origin;
@@ -414,6 +450,7 @@ struct Config {
     bool items = false;
     bool listings = false;
   } host_supplies;  ///< as rows, in place of a file
+  Selector basket;  ///< of the index of prices between players
   ItemDefaults item_defaults;
   ItemIndex item_index;  ///< built by the parser
 

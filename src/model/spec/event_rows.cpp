@@ -13,12 +13,15 @@ std::optional<Kind> subject_kind(EventType type) {
 std::vector<EventRow> rows_of(const Command& command,
                               const std::function<Id(Kind, const std::string&)>& id_of) {
   std::vector<EventRow> rows;
-  EventRow row{.type = command.type};
+  EventRow row{.type = command.type, .currency_name = command.currency};
   for (const EventKey& key : spec_of(command.type).keys()) {
     const NameField& field = name_field(key.kind);
     if (key.form == Form::name) row.*field.column = id_of(key.kind, command.*field.text);
     if (key.form == Form::number || key.form == Form::count) row.value = command.value;
     if (key.form == Form::amount) row.amount = static_cast<std::int64_t>(command.value);
+    if (key.form == Form::coins) row.amount = command.coins;
+    if (key.form == Form::seller) row.subject = id_of(Kind::player, command.seller);
+    if (key.form == Form::id) row.order_id = command.id;
     if (key.form == Form::history) {
       rows.emplace_back(row).action = command.last_seen ? Action::seen : Action::none;
       rows.back().amount = command.last_seen.value_or(0);
@@ -48,6 +51,9 @@ Command command_of(std::span<const EventRow> rows, const std::function<std::stri
   for (const EventKey& key : spec_of(first.type).keys()) {
     if (key.form == Form::number || key.form == Form::count) command.value = first.value;
     if (key.form == Form::amount) command.value = static_cast<double>(first.amount);
+    if (key.form == Form::coins) command.coins = first.amount;
+    if (key.form == Form::seller) command.seller = name_for(Kind::player, first.subject);
+    if (key.form == Form::currency) command.currency = first.currency_name;
     if (key.form == Form::new_name) command.new_name = command.player;
     if (key.form == Form::units) command.units = first.subject;
   }

@@ -25,6 +25,8 @@ inline constexpr std::array name_fields{
     NameField{Kind::rule, "rule", &Command::rule, &EventRow::subject},
     NameField{Kind::group, "group", &Command::group, &EventRow::subject},
     NameField{Kind::account, "account", &Command::account, &EventRow::subject},
+    NameField{Kind::source, "source", &Command::source, &EventRow::subject},
+    NameField{Kind::signal, "signal", &Command::signal, &EventRow::subject},
     NameField{Kind::vendor, "vendor", &Command::vendor, &EventRow::vendor},
     NameField{Kind::listing, "listing", &Command::listing, &EventRow::listing},
     NameField{Kind::item, "item", &Command::item, &EventRow::item},

@@ -18,7 +18,7 @@ namespace ducat::model {
 enum class EventType : std::uint8_t {
   buy, sell, quote, refund, mission, login, logout, forget, stats, population, quota, join, influence, import,
   config, pin, unpin, freeze, thaw, reset_counters, reset_marks, confirm_leap, buy_back, stock, account,
-  rename,
+  rename, flow, player_trade, signal,
 };
 // clang-format on
 
@@ -30,6 +30,9 @@ enum class Form : std::uint8_t {
   amount,    ///< `value`; `amount`
   id,        ///< `id`; `order_id`
   units,     ///< `units`; `subject`
+  coins,     ///< `coins`; `amount`
+  seller,    ///< `seller`; `subject`
+  currency,  ///< `currency`; none, since it is stored with the flow's hour
   new_name,  ///< `new_name`; none, since the journal has only a player's latest name
   // These stand for several keys, or for rows of their own.
   stats,    ///< "set" and "add": `stats`; a row each, with `action`, `subject` and `value`
@@ -89,8 +92,10 @@ inline constexpr auto event_specs = [] {
   const EventKey market = name(Kind::market, optional);
   const EventKey vendor = name(Kind::vendor, optional);
   const EventKey last_units{Form::units, "quantity", optional, 1, limits::count};
+  const EventKey id{Form::id, "id"};
+  constexpr auto most_coins = static_cast<double>(limits::total);
   // clang-format off
-  const auto trade_keys = {player, {Form::id, "id"}, terms(TermScope::trades), {Form::lines}, market, vendor,
+  const auto trade_keys = {player, id, terms(TermScope::trades), {Form::lines}, market, vendor,
                            terms(TermScope::orders), terms(TermScope::buys), terms(TermScope::payments)};
   return std::to_array<EventSpec>({
       {Type::buy, "buy", trade, anyone, "{lines}{in}", trade_keys},
@@ -99,18 +104,18 @@ inline constexpr auto event_specs = [] {
        {name(Kind::player, optional), {Form::side}, {Form::lines}, market, vendor, terms(TermScope::orders),
         terms(TermScope::buys), terms(TermScope::payments)}},
       {Type::refund, "refund", refund, anyone, "order {id}", {{Form::id, "id", required}, last_units}},
-      {Type::mission, "mission", other, anyone, "{subject}", {player, name(Kind::mission, required)}},
+      {Type::mission, "mission", other, anyone, "{subject}", {player, name(Kind::mission, required), id}},
       {Type::login, "login", other, anyone, "", {player}},
       {Type::logout, "logout", other, anyone, "", {player}},
       {Type::forget, "forget", other, anyone, "", {player}},
-      {Type::stats, "stats", other, anyone, "{stats}", {player, {Form::stats}}},
+      {Type::stats, "stats", other, anyone, "{stats}", {player, {Form::stats}, id}},
       {Type::population, "population", other, anyone, "{subject} = {value}",
        {name(Kind::segment, required), {Form::count, "count", required, 0, limits::count}}},
       {Type::quota, "quota", other, anyone, "{subject} = {value}",
        {name(Kind::rule, required), {Form::number, "quota", required, 0, limits::count}}},
       {Type::join, "join", other, anyone, "{subject}", {player, name(Kind::group, or_null)}},
       {Type::influence, "influence", other, anyone, "{value} points for {subject}{in}",
-       {name(Kind::group, required), {Form::number, "points", required, -limits::stat, limits::stat}, market}},
+       {name(Kind::group, required), {Form::number, "points", required, -limits::stat, limits::stat}, market, id}},
       {Type::import, "import", other, anyone, "{stats}", {player, {Form::history}}},
       {Type::config, "config", other, operators, "{file}", {{Form::files}}},
       {Type::pin, "pin", targeted, operators, "{target}", {item, family, market, {Form::prices}}},
@@ -128,6 +133,14 @@ inline constexpr auto event_specs = [] {
         {Form::count, "units", required, 0, limits::count}}},
       {Type::account, "account", other, anyone, "{subject}", {player, name(Kind::account, required)}},
       {Type::rename, "rename", other, anyone, "", {player, {Form::new_name, "to", required}}},
+      {Type::flow, "flow", other, anyone, "{coins} from {subject}",
+       {name(Kind::source, required), {Form::coins, "amount", required, -most_coins, most_coins},
+        {Form::currency, "currency"}, name(Kind::player, optional), id}},
+      {Type::player_trade, "player_trade", other, anyone, "{value} {item} for {coins}",
+       {name(Kind::item, required), {Form::count, "quantity", required, 1, limits::count},
+        {Form::coins, "total", required, 1, most_coins}, name(Kind::player, optional), {Form::seller, "seller"}, id}},
+      {Type::signal, "signal", other, anyone, "{subject} = {value}{in}",
+       {name(Kind::signal, required), {Form::number, "value", required, -limits::stat, limits::stat}, market}},
   });
   // clang-format on
 }();

@@ -69,7 +69,8 @@ struct EventRow {
   std::shared_ptr<const Reason> reason;  ///< on part 0, if one was given
   VendorId vendor = 0;
   Id listing = 0;
-  Id currency = 0;  ///< of a refunded line, as in TradeDetails
+  Id currency = 0;            ///< of a refunded line, as in TradeDetails
+  std::string currency_name;  ///< of a flow. The store has it as the row's `action`.
 };
 
 /// The kind of name that `subject` holds in a row of this type.
@@ -111,6 +112,43 @@ struct QuotaPeriodRow {
   double quota = 0;
 };
 
+/// What the source 0 is called.
+constexpr std::string_view shops_source = "shops";
+
+/// One source's money in one currency and hour so far. It replaces any earlier row for them. Flows are no
+/// events: they are restored ahead of the journal, and rules read only hours that have ended.
+struct FlowRow {
+  std::int64_t hour = 0;  ///< since 1970
+  Id source = 0;          ///< 0: the shops
+  std::string currency;
+  Money faucets = 0;  ///< to players
+  Money sinks = 0;
+  std::int64_t reports = 0;
+};
+
+/// A flow that named a player.
+struct PlayerFlow {
+  std::int32_t day = 0;  ///< since 1970
+  PlayerId player = 0;
+  const char* currency = "";  ///< it lasts as long as Engine::texts
+  Money amount = 0;
+};
+
+/// A currency's reported wallets, and the index, at the end of an hour.
+struct BalanceRow {
+  std::int64_t hour = 0;
+  std::string currency;
+  double supply = 0;         ///< of all known players
+  std::int64_t players = 0;  ///< in `wallet_segment`, with more than 0. The next six describe those.
+  double mean = 0;
+  double p10 = 0;
+  double median = 0;
+  double p90 = 0;
+  double p99 = 0;
+  double gini = 0;
+  std::optional<double> index;
+};
+
 /// Whole events, with no gaps, each list in order.
 struct Batch {
   std::vector<TradeRow> trades;
@@ -120,6 +158,9 @@ struct Batch {
   std::vector<NameRow> names;
   std::vector<ConfigRow> configs;
   std::vector<QuotaPeriodRow> quota_periods;
+  std::vector<FlowRow> flows;
+  std::vector<PlayerFlow> player_flows;
+  std::vector<BalanceRow> balances;
   EventNumber last_event = 0;  ///< the engine's, when the batch was taken
   Time clock = 0;
   Time settled = never;                   ///< see Engine::settle
@@ -137,7 +178,10 @@ struct Batch {
     of.id_size = static_cast<std::uint32_t>(id.size());
     ids += id;
   }
-  std::size_t rows() const { return trades.size() + events.size() + names.size() + quota_periods.size(); }
+  std::size_t rows() const {
+    return trades.size() + events.size() + names.size() + quota_periods.size() + flows.size() +
+           player_flows.size() + balances.size();
+  }
   void clear() {
     trades.clear();
     details.clear();
@@ -146,6 +190,9 @@ struct Batch {
     names.clear();
     configs.clear();
     quota_periods.clear();
+    flows.clear();
+    player_flows.clear();
+    balances.clear();
   }
 };
 

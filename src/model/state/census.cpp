@@ -70,7 +70,8 @@ bool Census::copy_counts(const Census& old) {
   std::vector<Sum> counted;
   for (const Sum& wanted : sums_) {
     const auto found = std::find_if(old.sums_.begin(), old.sums_.end(), [&](const Sum& each) {
-      return each.segments == wanted.segments && each.stat == wanted.stat;
+      return each.segments == wanted.segments && each.stat == wanted.stat &&
+             each.has_spread >= wanted.has_spread;
     });
     if (found == old.sums_.end()) return false;
     counted.push_back(*found);
@@ -88,7 +89,8 @@ const Segment* Census::segment(std::string_view name) const {
   return nullptr;
 }
 
-Census::Tally Census::track(std::string_view segment_name, std::string_view among, StatRef stat) {
+Census::Tally Census::track(std::string_view segment_name, std::string_view among, StatRef stat,
+                            bool with_spread) {
   const Segment* const inner = segment(segment_name);
   if (inner != nullptr && inner->def().reported) return {index_of(inner), true};
   std::uint64_t mask = 1;
@@ -96,9 +98,11 @@ Census::Tally Census::track(std::string_view segment_name, std::string_view amon
     if (each != nullptr && !each->def().reported) mask |= std::uint64_t{2} << index_of(each);
   }
   for (std::size_t i = 0; i < sums_.size(); ++i) {
-    if (sums_[i].segments == mask && sums_[i].stat == stat) return {i};
+    if (sums_[i].segments != mask || sums_[i].stat != stat) continue;
+    sums_[i].has_spread |= with_spread;
+    return {i};
   }
-  sums_.push_back({.segments = mask, .stat = stat});
+  sums_.push_back({.segments = mask, .stat = stat, .has_spread = with_spread});
   return {sums_.size() - 1};
 }
 
@@ -143,6 +147,7 @@ void Census::count_player(const PlayerRecord& player, std::uint64_t segments, in
     } else if (total.stat.id != 0) {
       const double value = player.stat(total.stat.id);
       const auto whole = static_cast<std::int64_t>(value);
+      if (total.has_spread) total.spread.count(value, sign);
       total.above_zero += value > 0 ? sign : 0;
       total.whole += Wide{whole} * sign;
       total.fraction += Wide{static_cast<std::int64_t>((value - static_cast<double>(whole)) * 0x1p63)} * sign;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/spec/config.hpp"
+#include "model/state/histogram.hpp"
 #include "model/state/names.hpp"
 #include "model/state/players.hpp"
 #include "model/state/timers.hpp"
@@ -56,12 +57,14 @@ class Census {
   /// Null for `all` and for no name.
   const Segment* segment(std::string_view name) const;
   /// Over the players in both segments. A reported segment stands for itself; a reported `among` is ignored.
-  Tally track(std::string_view segment, std::string_view among, StatRef stat = {});
+  Tally track(std::string_view segment, std::string_view among, StatRef stat = {}, bool with_spread = false);
 
   std::int64_t count(Tally tally) const {
     return tally.reported ? reported_[tally.index] : sums_[tally.index].count;
   }
   std::int64_t count_above_zero(Tally tally) const { return sums_[tally.index].above_zero; }
+  /// Of a tally that was asked for it.
+  const Histogram& spread(Tally tally) const { return sums_[tally.index].spread; }
   double sum(Tally tally, Time now) const;
   std::int64_t members(const Segment& of) const;
   std::int64_t known() const { return known_; }
@@ -97,6 +100,8 @@ class Census {
     std::int64_t above_zero = 0;
     Wide whole = 0;     ///< hours_played: milliseconds, as PlayerRecord::played has them
     Wide fraction = 0;  ///< in 2^-63; hours_played: how many are online
+    bool has_spread = false;
+    Histogram spread;
   };
 
   std::size_t index_of(const Segment* found) const {

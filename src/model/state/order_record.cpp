@@ -136,7 +136,7 @@ std::uint32_t OrderCodec::number_of(Usual usual) {
 
 void OrderCodec::write(const LoggedOrder& order, ByteCursor& cursor) {
   const OrderTerms& terms = order.terms;
-  const Billing& billing = order.lines.front().billing;
+  const Billing billing = order.lines.empty() ? Billing{} : order.lines.front().billing;
   const unsigned flags =
       flag_if(billing.side == Side::sell, sells) | flag_if(billing.flat, flat) |
       flag_if(terms.limit.has_value(), limited) | flag_if(terms.modifier != 1, modified) |

@@ -68,8 +68,9 @@ struct LoggedOrder {
   PlayerId holder = 0;             ///< of a sale: see Players::holder_of
   std::uint64_t previous_buy = 0;  ///< of a buy: PlayerLinks::last_buy before it
   OrderTerms terms;
-  std::int64_t contents = 0;  ///< format 1 has a hash of the order in place of its terms
-  GroupId group = 0;          ///< that gained influence
+  std::int64_t contents =
+      0;              ///< a hash in place of the terms: in format 1, and for an event that has no lines
+  GroupId group = 0;  ///< that gained influence
   double influence_per_coin = 0;
   std::int64_t refunded_units = 0;
   std::int64_t refunded_before = 0;  ///< these three are of the latest refund or buy-back

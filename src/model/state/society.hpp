@@ -15,6 +15,8 @@ struct Influence {
 struct Society {
   std::map<Id, double> completions;  ///< by mission
   std::map<MarketId, std::map<GroupId, Influence>> influence;
+  std::map<std::pair<Id, MarketId>, double> signals;  ///< market 0 is the world
+  std::uint64_t signal_changes = 0;                   ///< since opening
 };
 
 }  // namespace ducat::model

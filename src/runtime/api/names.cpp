@@ -75,6 +75,10 @@ Result<Player> Economy::player(std::uint64_t id) const {
   return runtime::guarded([&] { return player(std::to_string(id)); });
 }
 
+Result<Source> Economy::source(std::string_view name) const {
+  return intern_name<Source>(*core_, Kind::source, name);
+}
+
 Result<Stat> Economy::stat(std::string_view name) const {
   return intern_name<Stat>(*core_, Kind::stat, name);
 }

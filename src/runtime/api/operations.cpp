@@ -25,8 +25,8 @@ Result<void> steer_target(runtime::Core& core, model::EventType type, const Targ
   return steer_target(core, type, target, reason, [](const model::Command&) {});
 }
 
-template <class Source>
-Result<ConfigChange> apply_file(runtime::Core& core, const Source& source, const Reason& reason,
+template <class Given>
+Result<ConfigChange> apply_file(runtime::Core& core, const Given& source, const Reason& reason,
                                 bool dry_run) {
   return runtime::guarded([&]() -> Result<ConfigChange> {
     const auto in_force =
@@ -36,7 +36,7 @@ Result<ConfigChange> apply_file(runtime::Core& core, const Source& source, const
     if (!in_force) return in_force.error();
     const auto config = format::read_economy(source, in_force->get()).result();
     if (!config) return config.error();
-    if constexpr (std::same_as<Source, EconomySource>) {
+    if constexpr (std::same_as<Given, EconomySource>) {
       // Such as what a failed query leaves.
       if (Result<void> whole = format::check_not_emptied(**in_force, **config); !whole) return whole.error();
     }
