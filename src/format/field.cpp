@@ -118,6 +118,14 @@ std::optional<model::Time> Field::instant(const model::TimeZone& zone) const {
   return mismatch("a date and time such as 2026-01-05T18:00:00Z");
 }
 
+std::optional<model::Time> Field::anchor(const model::TimeZone& zone) const {
+  const std::optional<model::Time> time = instant(zone);
+  if (const std::optional<model::Time> reading = time ? instant() : time;
+      reading != time && reading != zone.wall_clock(time.value_or(0)))
+    error("is a time that the zone's clocks skip on that day; give it on another day");
+  return time;
+}
+
 std::optional<std::size_t> Field::one_of(std::span<const std::string_view> names) const {
   const std::optional<std::string> word = text();
   if (!word) return std::nullopt;

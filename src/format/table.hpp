@@ -56,6 +56,8 @@ class Field {
   std::optional<model::Span> duration(model::Span least = 1) const;
   /// A TOML date or date-time, or the same as text.
   std::optional<model::Time> instant(const model::TimeZone& zone = {}) const;
+  /// An instant whose time of day repeats, so it must be one that the wall clock shows.
+  std::optional<model::Time> anchor(const model::TimeZone& zone) const;
   std::optional<model::Period> period(const model::TimeZone& zone) const;
   /// The place of its text among `names`.
   std::optional<std::size_t> one_of(std::span<const std::string_view> names) const;

@@ -18,14 +18,12 @@ OfferBook::HeldLine* OfferBook::Open::find(const model::OrderLine& line) {
   return found != lines.end() && found->key() == wanted ? &*found : nullptr;
 }
 
-// After a correction, a price from before could be looped with the other side, or leave a lot that undoes
-// it.
-bool OfferBook::Open::is_outdated(const model::Engine& engine, const HeldLine& held) const {
-  if (engine.last_correction() <= made_after || asker.bound) return false;
+// Whether the held price is better for the player than what that side has now.
+bool OfferBook::Open::beats(const model::Engine& engine, const HeldLine& held, Side other) const {
   model::Asker same = asker;
   same.listing = held.listing;
-  const model::OfferPrice other = engine.offer_price(model::opposite(side), held.item, same);
-  return other.price && (side == Side::buy ? held.unit < other.unit : held.unit > other.unit);
+  const model::OfferPrice now = engine.offer_price(other, held.item, same);
+  return now.price && (side == Side::buy ? held.unit < now.unit : held.unit > now.unit);
 }
 
 Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::OrderLine& line) {
@@ -43,9 +41,13 @@ Result<void> OfferBook::Open::take_off(const model::Engine& engine, model::Order
   if (line.quantity > held->left)
     return model::refusal(Code::too_many, "the offer holds at most ", std::int64_t{held->left}, " more of ",
                           name);
-  if (is_outdated(engine, *held))
+  // A price from before a correction could be looped with the other side, or leave a lot that undoes it.
+  if (engine.last_correction() > made_after && !asker.bound && beats(engine, *held, model::opposite(side)))
     return model::refusal(Code::price_changed, "the offer for ", name,
                           " gave way to an operator's new price");
+  if (engine.last_buy_back(asker.player) > made_after && beats(engine, *held, side))
+    return model::refusal(Code::price_changed, "the offer for ", name,
+                          " is from before the player's buy-back");
   held->left -= line.quantity;
   line.offered_price = held->unit;
   return {};

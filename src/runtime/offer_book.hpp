@@ -65,7 +65,7 @@ class OfferBook {
 
     auto key() const { return std::tuple(asker.player, side, asker.market, asker.vendor); }
     HeldLine* find(const model::OrderLine& line);
-    bool is_outdated(const model::Engine& engine, const HeldLine& held) const;
+    bool beats(const model::Engine& engine, const HeldLine& held, Side other) const;
     Result<void> take_off(const model::Engine& engine, model::OrderLine& line);
     void put_back(std::span<const model::OrderLine> cart);
   };

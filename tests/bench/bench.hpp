@@ -25,9 +25,9 @@ struct Setting {
 };
 
 using Part = Figures(const Setting&);
-Part quotes, personal_quotes, family_quotes, contention, trades, id_trades, personal_trades, limit_trades,
-    id_memory, durability, id_durability, live_ids, large_economy, many_markets, sparse_markets, vendors,
-    soak, cluster_trades, cluster_hashing;
+Part quotes, personal_quotes, family_quotes, contention, trades, flows, id_trades, personal_trades,
+    limit_trades, id_memory, durability, id_durability, live_ids, large_economy, many_markets, sparse_markets,
+    vendors, soak, cluster_trades, cluster_hashing;
 
 /// Runs the work in a child, which is then killed with all that the work left open.
 Figures in_child(const std::function<Figures()>& work);

@@ -20,6 +20,7 @@ const std::vector<NamedPart> parts{
     {"family", family_quotes},
     {"contention", contention},
     {"trades", trades},
+    {"flows", flows},
     {"id_trades", id_trades},
     {"personal_trades", personal_trades},
     {"limit_trades", limit_trades},

@@ -24,6 +24,7 @@ const std::vector<Goal> goals{
     {"shop_list_vs_floor", 600},
     {"contended_vs_alone", 3},
     {"trade_vs_floor", 25},
+    {"flow_vs_floor", 25},
     {"id_trade_vs_floor", 60},
     {"id_trade_allocations", 0.01},  // none, but for a table that grows now and then
     {"personal_trade_vs_floor", 100},

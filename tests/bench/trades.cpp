@@ -12,6 +12,7 @@ struct TradeKind {
   std::string rules;
   bool with_id = false;
   bool with_limit = false;  ///< on the order's total
+  bool is_flow = false;     ///< from one of 16 sources, in place of the order
 };
 
 Figures time_trades(const Setting& setting, const TradeKind& kind) {
@@ -20,7 +21,14 @@ Figures time_trades(const Setting& setting, const TradeKind& kind) {
   std::vector<Wish> wishes(setting.scaled(8000));
   ducat::Terms terms;
   std::uint64_t orders = 0;
-  const auto trade = [&](std::size_t i) {
+  std::array<ducat::Source, 16> sources;
+  for (std::size_t i = 0; i < sources.size(); ++i)
+    sources[i] = game.economy.source(std::to_string(i)).value();
+  const auto trade = [&](std::size_t i) -> ducat::Money {
+    if (kind.is_flow) {
+      game.economy.report_flow({sources[i % sources.size()], wishes[i].quantity, wishes[i].player}).value();
+      return 1;
+    }
     if (kind.with_id) write_order_id(orders++, terms.id);
     if (kind.with_limit) terms.limit = wishes[i].side == ducat::Side::buy ? 1'000'000 : 1;
     return game.trade(wishes[i], terms);
@@ -56,6 +64,8 @@ Figures time_trades(const Setting& setting, const TradeKind& kind) {
 }  // namespace
 
 Figures trades(const Setting& setting) { return time_trades(setting, {.key = "trade"}); }
+
+Figures flows(const Setting& setting) { return time_trades(setting, {.key = "flow", .is_flow = true}); }
 
 Figures id_trades(const Setting& setting) {
   return time_trades(setting, {.key = "id_trade", .with_id = true});

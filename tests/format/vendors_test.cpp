@@ -86,4 +86,9 @@ TEST_CASE("differences name the listing that changed") {
                                  "listing 'iron bar' at 'a': removed"});
 }
 
+TEST_CASE("a vendor may be called Sum, and a row of totals is still no listing") {
+  CHECK(with_listings("vendor,item,price\nv,ink,10\nSum,ink,10\n").config->vendors.size() == 2);
+  CHECK(with_listings("vendor,item,price\nv,ink,10\nSum,,10\n").config->vendors.size() == 1);
+}
+
 }  // namespace ducat::test

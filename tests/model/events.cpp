@@ -104,6 +104,24 @@ Command influence(const std::string& group, double points, const std::string& ma
   return {.type = EventType::influence, .market = market, .group = group, .value = points};
 }
 
+Command flow(const std::string& source, Money amount, const std::string& player, const std::string& id) {
+  Command made{.type = EventType::flow, .player = player, .source = source, .coins = amount};
+  made.id = id;
+  return made;
+}
+
+Command player_trade(const std::string& item, double quantity, Money total, const std::string& buyer,
+                     const std::string& seller) {
+  Command made{
+      .type = EventType::player_trade, .player = buyer, .seller = seller, .coins = total, .value = quantity};
+  made.item = item;
+  return made;
+}
+
+Command set_signal(const std::string& name, double value, const std::string& market) {
+  return {.type = EventType::signal, .market = market, .signal = name, .value = value};
+}
+
 Command control(EventType type, const Target& target, Pin pin) {
   return {.type = type, .market = target.market, .item = target.item, .family = target.family, .pin = pin};
 }

@@ -83,6 +83,11 @@ Command report(const std::string& segment, double count);
 Command set_quota(const std::string& rule, double quota);
 Command join(const std::string& player, const std::string& group);
 Command influence(const std::string& group, double points, const std::string& market = "");
+Command flow(const std::string& source, Money amount, const std::string& player = "",
+             const std::string& id = "");
+Command player_trade(const std::string& item, double quantity, Money total, const std::string& buyer = "",
+                     const std::string& seller = "");
+Command set_signal(const std::string& name, double value, const std::string& market = "");
 /// An operator's event.
 Command control(EventType type, const Target& target = {}, Pin pin = {});
 

@@ -45,4 +45,12 @@ TEST_CASE("the example of vendors is one economy") {
   CHECK(shop.bill(buy("ann", "helm").at("bertha")) == "gold:550 badge:3 iron_bar:2");
 }
 
+TEST_CASE("the examples of money make one economy") {
+  Shop shop(examples_in("money.md"));
+  shop.given({set_signal("siege", 1), login("ann"), set_stat("ann", "purse", 90'000)});
+  CHECK(shop.price("bread") == 20);
+  shop.wait(hour);
+  CHECK(shop.run(buy("ann", "yacht").at("yacht_broker")) == 500'000);
+}
+
 }  // namespace ducat::model::test

@@ -50,6 +50,9 @@ class Archive {
   Engine reopen(bool from_checkpoint) const {
     Engine engine({.journal = true});
     for (const auto& [key, name] : names_) engine.restore_name(key.first, key.second, name);
+    for (const Batch& batch : batches_) {
+      for (const FlowRow& row : batch.flows) engine.restore_flow(row);
+    }
     if (from_checkpoint && !parts_.empty()) {
       expect(engine.begin_restore(configs_.at(parts_.back().config_event),
                                   [this](EventNumber event) { return configs_.at(event); }));
@@ -83,9 +86,11 @@ class Archive {
 }  // namespace
 
 TEST_CASE("the tick rate changes no result and no digest") {
-  for_seeds(140, [](std::uint64_t seed) {
+  for_seeds(180, [](std::uint64_t seed) {
     const Story story = random_story(
-        seed, {.operators = seed % 2 == 0, .extreme = seed % 7 == 0, .vendors = seed > 100}, 100);
+        seed,
+        {.operators = seed % 2 == 0, .extreme = seed % 7 == 0, .vendors = seed > 100, .money = seed > 140},
+        100);
     Shop leaping(story.config);
     Shop ticking(story.config, {.journal = true, .readers = true});
     Dice dice(seed);
@@ -106,8 +111,9 @@ TEST_CASE("the tick rate changes no result and no digest") {
 
 TEST_CASE("a file that is applied in turns, with events between them, acts as if applied at once") {
   int between_turns = 0;
-  for_seeds(80, [&](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = true, .vendors = seed > 60}, 120);
+  for_seeds(100, [&](std::uint64_t seed) {
+    const Story story =
+        random_story(seed, {.operators = true, .vendors = seed > 60, .money = seed > 80}, 120);
     INFO(story.files(story.events.size()));
     Shop busy(story.config, {.journal = true});
     Shop calm(story.config);
@@ -164,9 +170,11 @@ TEST_CASE("a digest's slices add up to it, and each is the same in a copy") {
 
 TEST_CASE("restarts change no result, no digest and no report of a quota") {
   int from_partial = 0;
-  for_seeds(180, [&](std::uint64_t seed) {
+  for_seeds(220, [&](std::uint64_t seed) {
     const Story story = random_story(
-        seed, {.operators = seed % 2 == 0, .extreme = seed % 7 == 0, .vendors = seed > 120}, 120);
+        seed,
+        {.operators = seed % 2 == 0, .extreme = seed % 7 == 0, .vendors = seed > 120, .money = seed > 180},
+        120);
     Shop steady(story.config, {.journal = true});
     Shop restarted(story.config, {.journal = true});
     Archive archive;
@@ -199,8 +207,9 @@ TEST_CASE("restarts change no result, no digest and no report of a quota") {
 }
 
 TEST_CASE("a clone goes on as the original would, and neither feels the other") {
-  for_seeds(80, [](std::uint64_t seed) {
-    const Story story = random_story(seed, {.operators = true, .vendors = seed > 60}, 100);
+  for_seeds(100, [](std::uint64_t seed) {
+    const Story story =
+        random_story(seed, {.operators = true, .vendors = seed > 60, .money = seed > 80}, 100);
     INFO(story.files(story.events.size()));
     const auto middle = story.events.begin() + 50;
     Shop original(story.config);

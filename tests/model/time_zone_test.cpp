@@ -78,4 +78,28 @@ TEST_CASE("the offsets that came with an economy hold, whatever this machine's z
   CHECK(format::parse_economy(source).config->settings.period_anchor == monday - 5 * hour);
 }
 
+TEST_CASE("a monthly day that a month lacks falls on its last") {
+  Shop shop = with_rule("type='fixed', factor=2, from=2026-01-30, until=2026-01-31, every='1mo'");
+  for (const auto& [when, price] : {std::pair("2026-02-27T23:00:00Z", 500),
+                                    {"2026-02-28T12:00:00Z", 1000},
+                                    {"2026-03-01T00:00:00Z", 500}}) {
+    shop.engine.advance(*format::parse_instant(when));
+    CHECK(shop.price("rope") == price);
+  }
+}
+
+TEST_CASE("a time that the clocks skip cannot be one that repeats") {
+  const auto loads = [](const std::string& keys, const std::string& settings = "") {
+    return format::parse_economy(
+               {"e.toml",
+                plain("[rules]\nr = { type='fixed', factor=2, until=2026-03-29T05:00:00, " + keys + "}",
+                      berlin + settings)})
+               .config != nullptr;
+  };
+  CHECK(loads("from=2026-03-29T02:30:00"));
+  CHECK(loads("from=2026-03-29T02:30:00Z, every='1d'"));
+  CHECK(!loads("from=2026-03-29T02:30:00, every='1d'"));
+  CHECK(!loads("from=2026-03-29T01:30:00", "period_anchor = 2026-03-29T02:30:00"));
+}
+
 }  // namespace ducat::model::test

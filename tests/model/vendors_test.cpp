@@ -264,4 +264,34 @@ TEST_CASE("a window shows the change over the last day, whatever moved the price
   CHECK(change("bar") == 0);
 }
 
+TEST_CASE("a line's own base price is one amount at all vendors, even where the item has no price") {
+  for (const std::string item : {"{}", "{ price = 7, currency = 'gems' }"}) {
+    Shop shop("items.gem = " + item + R"(
+      vendors.v.listings = [{ item = "gem", price = 100, sell_price = 50, currency = "gold" }]
+      vendors.w.listings = [{ item = "gem", price = false, sell_price = 5, currency = "gold" }]
+      rules.boom = { type = "fixed", side = "sell", factor = 3 })");
+    CHECK(shop.run(buy("ann", "gem").at("v").base_price(1000)) == 1000);
+    CHECK(shop.run(sell("ann", "gem").at("w").base_price(500)) == 1000);
+  }
+}
+
+TEST_CASE("a line that names no listing does not slip past the named ones") {
+  Shop shop(R"(items.ore.price = 100
+    [vendors.v]
+    buys = "all"
+    resells = "1d"
+    listings = [{ item = "ore", listing = "a", price = 900, sell_price = false },
+                { item = "ore", listing = "b", price = 800, sell_price = false }])");
+  CHECK(shop.run(sell("ann", "ore").at("v")) == Code::not_traded);
+  CHECK(shop.run(buy("ann", "ore").at("v")) == Code::not_traded);
+}
+
+TEST_CASE("a pin without a price never moves a vendor's") {
+  Shop shop(R"(items = { gem.price = 100, ore.price = 10 }
+    vendors.v.listings = [{ item = "gem", price = 1000 }, { item = "ore" }])");
+  CHECK(shop.run(control(EventType::pin, {"gem"})) == Code::bad_argument);
+  shop.given({control(EventType::pin, {"ore"}), control(EventType::pin, {"gem"}, {.buy = 70})});
+  CHECK(shop.run(buy("ann", "gem").plus("ore").at("v")) == 80);
+}
+
 }  // namespace ducat::model::test

@@ -160,4 +160,13 @@ TEST_CASE("windows are whole while stock is traded and files are applied") {
   CHECK(torn == 0);
 }
 
+TEST_CASE("an offer does not keep the price of a sale that is bought back") {
+  Game game;
+  REQUIRE(game->sell(game.ann, game.potion, 50, Terms{}.with_id("a")));
+  const Offer offer = game->offer(Side::buy, game.ann, {game.potion, game.sword}).value();
+  REQUIRE(game->buy_back("a"));
+  CHECK(game->take(offer, {{game.potion, 1}}).code() == Code::price_changed);
+  CHECK(game->take(offer, {{game.sword, 1}})->total == 1000);
+}
+
 }  // namespace ducat::test

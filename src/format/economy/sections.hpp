@@ -38,8 +38,11 @@ bool read_bounds(Table& table, double& min, double& max);
 /// `from`, `until` and `every`.
 template <class Def>
 void read_dates(Table& table, const model::TimeZone& zone, Def& def, bool every_may_stand_alone = false) {
-  def.from = table["from"].instant(zone);
-  def.until = table["until"].instant(zone);
+  const auto read = [&](const char* key) {
+    return table["every"] ? table[key].anchor(zone) : table[key].instant(zone);
+  };
+  def.from = read("from");
+  def.until = read("until");
   def.every = table["every"].period(zone);
   if (def.from && def.until && *def.until <= *def.from) table["until"].error("must be later than 'from'");
   if (every_may_stand_alone && !table["until"]) return;

@@ -34,7 +34,7 @@ model::Settings read_settings(Table& economy, model::ConfigSource& source) {
   read_timezone(economy["timezone"], source, settings);
   settings.start = economy["start"].instant(settings.zone);
   settings.period_anchor =
-      economy["period_anchor"].instant(settings.zone).value_or(settings.zone.instant(settings.period_anchor));
+      economy["period_anchor"].anchor(settings.zone).value_or(settings.zone.instant(settings.period_anchor));
   assign(settings.flat_slippage, economy["flat_slippage"].number({0, model::infinity}));
   read_range(economy["modifier_range"], "[0.5, 2]", settings.min_modifier, settings.max_modifier);
   read_range(economy["quality_range"], "[0, 1000]", settings.min_quality, settings.max_quality);

@@ -114,7 +114,7 @@ Value read_sheet_rows(std::string_view bytes, const SheetShape& shape, Report& r
     columns.emplace_back(*column, each);
     if (each.read == number_cell || each.read == number_or_false_cell) number_columns.push_back(*column);
   }
-  sheet.survey(*name_column, number_columns, shape.drops_totals);
+  sheet.survey(sheet.column(shape.totals_column).value_or(*name_column), number_columns, shape.drops_totals);
 
   while (sheet.next()) {
     row.key = sheet.cells()[*name_column];

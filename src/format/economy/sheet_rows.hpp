@@ -20,6 +20,7 @@ struct SheetShape {
   const char* noun;              ///< what a row is, with its article
   std::span<const SheetKey> keys;
   bool drops_totals = true;
+  std::string_view totals_column = name_column;  ///< a row with any other name there is no row of totals
 };
 
 /// Calls `add(row)` until that returns false. Returns the last row, whose line is 0 if there was none.

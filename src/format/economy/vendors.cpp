@@ -78,7 +78,8 @@ class VendorReader {
     std::unordered_map<std::string, std::size_t> places;
     for (const model::VendorDef& vendor : vendors) places.emplace(vendor.name, places.size());
     read_sheet_rows(
-        config_.source.listings, {"vendor", "a listing", listing_keys}, report, [&](const Field& row) {
+        config_.source.listings, {"vendor", "a listing", listing_keys, true, "item"}, report,
+        [&](const Field& row) {
           const auto [place, is_new] = places.try_emplace(row.key(), vendors.size());
           if (is_new && vendors.size() == model::limits::vendors) {
             row.error("is past the limit of ", model::limits::vendors, " vendors");

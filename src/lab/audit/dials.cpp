@@ -3,8 +3,10 @@
 #include <cmath>
 #include <set>
 
+#include "lab/audit/audit.hpp"
 #include "model/base/text.hpp"
 #include "model/rules/description.hpp"
+#include "model/rules/gauge.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -82,7 +84,11 @@ class DialMaker {
     for (const std::size_t rule : rules_on_any(catalog, parcels_)) {
       if (model::includes(config_.rules[rule].side, side)) add_rule(config_.rules[rule], rule);
     }
-    for (const Parcel& parcel : parcels_) add_membership(parcel.terms().for_segment, true);
+    for (const Parcel& parcel : parcels_) {
+      add_membership(parcel.terms().for_segment, true);
+      add_gate(parcel.terms().gate);
+      if (parcel.vendor != nullptr) add_gate(parcel.vendor->gate);
+    }
   }
 
   std::vector<Dial> dials;
@@ -97,10 +103,26 @@ class DialMaker {
     if (!rule.stat.empty() && model::traits_of(rule).personal) add_stats(rule);
     if (!rule.awards.empty()) add_standing(rule);
     if (!rule.mission.empty()) dials.push_back(missions(rule, text("adventurer ", number)));
-    if (rule.type == model::RuleType::population || rule.per_players) {
-      Dial dial = population(rule, text("resident ", number));
-      dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);
+    if (rule.type == model::RuleType::population || rule.type == model::RuleType::signal ||
+        rule.per_players) {
+      Dial dial = measured(rule, text("resident ", number));
+      if (dial.settings.size() > 1) dials.push_back(rule.growth ? growing(dial, *rule.growth) : dial);
     }
+    if (rule.type == model::RuleType::governor && !rule.watch)
+      dials.push_back(governed(rule, text("resident ", number)));
+  }
+
+  void add_gate(const std::string& name) {
+    const model::RuleDef* const rule = model::find_named(config_.rules, name);
+    if (rule == nullptr) return;
+    Dial dial = measured(*rule, "resident for " + name);
+    const double beyond = rule->opens_at + (rule->opens_at - rule->closes_at) / 10;
+    if (Setting opening = at_level(*rule, "resident for " + name, beyond); !opening.shared.empty())
+      dial.settings = {{}, std::move(opening)};
+    for (Setting& setting : dial.settings) setting.period = rule->period.value_or(model::hour);
+    dial.settings[0].period = 0;
+    dial.initial = std::min<std::size_t>(dial.settings.size() - 1, 1);
+    dials.push_back(std::move(dial));
   }
 
   void add_membership(const std::string& name, bool starts_inside) {
@@ -195,22 +217,102 @@ class DialMaker {
     return dial;
   }
 
-  Dial population(const model::RuleDef& rule, const std::string& name) const {
+  /// What brings a measure to that level. Nothing, if it is one of a number of players.
+  Setting at_level(const model::RuleDef& rule, const std::string& name, double level, int players = 1) const {
+    using model::Measure;
+    const Commands inside = joined(entering(segment(rule.among)), entering(segment(rule.segment)));
+    const auto coins = [](double amount) {
+      return static_cast<Money>(model::math::clamp(std::round(amount), -1e15, 1e15));
+    };
+    const auto traded = [&](const std::string& item, double price) {
+      model::Command trade{
+          .type = EventType::player_trade, .coins = std::max<Money>(coins(1000 * price), 1), .value = 1000};
+      trade.item = item;
+      return Commands(model::TradeBook::capacity, trade);
+    };
+    Setting made;
+    if (model::Gauge::is_of_stat(rule.measure)) {
+      const double each = rule.measure == Measure::sum && rule.per_stat.empty() ? level / players : level;
+      return {text(players == 1 ? "a player" : "each player", " in the segment ", rule.segment, " has ",
+                   describe(rule.stat, rule.per_stat, each)),
+              crowd(name, players, joined(inside, {having(rule.stat, rule.per_stat, each)}))};
+    }
+    if (rule.measure == Measure::number)
+      made = {text("the host sets ", rule.signal, " to ", level),
+              {{.type = EventType::signal, .signal = rule.signal, .value = level}}};
+    if (rule.measure == Measure::price)
+      made = {text("players trade ", rule.item, " at ", level), traded(rule.item, level)};
+    if (rule.measure == Measure::index && !config_.basket.items.empty()) {
+      made = {.words = text("the index goes to ", level),
+              .shared = joined(traded(config_.basket.items[0], 100), traded(config_.basket.items[0], level)),
+              .period = model::hour};
+    }
+    const bool has_flow = rule.measure == Measure::flow && rule.source != model::shops_source;
+    if (has_flow) {
+      made = {.words = text("each player gains ", level, " in a day"),
+              .shared = {{.type = EventType::flow,
+                          .source = rule.source.empty() ? "the world" : rule.source,
+                          .currency = rule.currency,
+                          .coins = coins(level * players)}},
+              .period = model::hour};
+    }
+    if (!made.shared.empty() && (has_flow || players > 1))
+      made.shared = joined(crowd(name, players, inside), made.shared);
+    return made;
+  }
+
+  /// The measure stays far from the target, while other players go on shopping.
+  Dial governed(const model::RuleDef& rule, const std::string& name) const {
+    constexpr double most_periods = 40;
+    const Parcel& parcel = *std::ranges::find_if(parcels_, [&](const Parcel& each) {
+      return &each == &parcels_.back() || model::select_items(config_, rule.covers)[each.item];
+    });
+    const auto players = static_cast<int>(std::clamp<std::int64_t>(rule.min_players, 20, 100));
+    const Commands shopping = crowd(
+        name, players,
+        {{.type = side_ == Side::buy ? EventType::buy : EventType::sell,
+          .market = config_.markets[parcel.market].name,
+          .vendor = std::string(parcel.vendor_name()),
+          .side = side_,
+          .lines = {{.item = config_.items[parcel.item].name,
+                     .quantity = static_cast<double>(parcel.bundle(side_)),
+                     .listing = std::string(parcel.listing_name)}},
+          .terms = {.modifier = modifier_for(config_.settings, side_, false), .bound = side_ == Side::buy}}});
+    const double target = rule.goal.value_or(10'000);
+    // Too little money is what favours players, on either side.
+    Setting setting =
+        at_level(rule, name, rule.measure == model::Measure::flow ? target - 1e9 : target / 100, players);
+    if (setting.shared.empty()) return {};
+    const double reach = std::max(-std::log(rule.min), std::log(rule.max));
+    setting.periods = static_cast<int>(std::min(most_periods, 2 + reach / std::log1p(rule.max_step)));
+    setting.period = rule.period.value_or(model::day);
+    setting.words +=
+        text(", and others go on trading, for ", describe_span(setting.periods * setting.period.length));
+    setting.earlier = joined(at_level(rule, name, target, players).shared, shopping);
+    setting.shared = joined(setting.shared, shopping);
+    return {.settings = {{}, setting}};
+  }
+
+  Dial measured(const model::RuleDef& rule, const std::string& name) const {
     Dial dial;
     const model::SegmentDef* members = segment(rule.segment);
     const Commands among = entering(segment(rule.among));
     const Commands inside = joined(among, entering(members));
-    if (members != nullptr && members->reported) {
+    if (members != nullptr && members->reported && rule.measure <= model::Measure::mean) {
       for (const double level : signal_levels(rule)) {
         const double count = std::round(std::abs(level));
         dial.settings.push_back({text("the count of ", rule.segment, " is reported as ", count),
                                  {{.type = EventType::population, .segment = rule.segment, .value = count}}});
       }
-    } else if (rule.measure == model::Measure::sum || rule.measure == model::Measure::mean) {
+    } else if (rule.measure >= model::Measure::sum) {
       for (const double level : signal_levels(rule)) {
-        dial.settings.push_back({text("a player in the segment ", rule.segment, " has ",
-                                      describe(rule.stat, rule.per_stat, level)),
-                                 crowd(name, 1, joined(inside, {having(rule.stat, rule.per_stat, level)}))});
+        for (const double sign : {1, -1}) {
+          const bool is_signed =
+              rule.measure == model::Measure::flow || rule.measure == model::Measure::number;
+          if (sign < 0 && (!is_signed || level == 0)) continue;
+          if (Setting setting = at_level(rule, name, sign * level); !setting.shared.empty())
+            dial.settings.push_back(std::move(setting));
+        }
       }
     } else {
       for (const int size : crowd_sizes) {

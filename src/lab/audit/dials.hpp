@@ -14,6 +14,7 @@ struct Setting {
   /// For `growth`, which compares the ends of two periods: what comes before the first of them.
   Commands earlier;
   model::Period period = 0;
+  int periods = 1;  ///< in each of which `shared` happens
 };
 
 struct Dial {

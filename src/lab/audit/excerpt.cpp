@@ -34,6 +34,14 @@ Excerpts::Excerpts(const Catalog& catalog, model::Time start)
     every_item_.push_back(item);
     if (!catalog.item(item).family.empty()) families_[catalog.item(item).family].push_back(item);
   }
+  const model::Config& config = catalog.config();
+  for (const model::RuleDef& rule : config.rules) {
+    if (rule.measure != model::Measure::price && rule.measure != model::Measure::index) continue;
+    const bool is_index = rule.measure == model::Measure::index;
+    const Indexes items = config.items_in(is_index ? config.basket : model::Selector{false, {rule.item}});
+    if (!items.empty()) place_in(measured_items_, items[0]);
+    if (!items.empty() && is_index) basket_item_ = items[0];
+  }
 }
 
 const std::array<Indexes, 3>& Excerpts::ranked_pumps(std::size_t rule, std::size_t item, std::size_t market) {
@@ -115,7 +123,8 @@ void Excerpts::add_vendors(const Deal& deal, model::Config& config) const {
   for (const Parcel& parcel : deal.all()) {
     const model::VendorDef* const vendor = parcel.vendor;
     if (vendor == nullptr || model::find_named(config.vendors, vendor->name) != nullptr) continue;
-    config.vendors.push_back({vendor->name, vendor->market, vendor->buys, vendor->markup, vendor->resells});
+    config.vendors.push_back(
+        {vendor->name, vendor->market, vendor->buys, vendor->markup, vendor->resells, vendor->gate});
     for (const model::ListingDef& listing : vendor->listings) {
       if (model::find_named(config.items, listing.item) != nullptr)
         config.vendors.back().listings.push_back(listing);
@@ -179,6 +188,11 @@ Excerpt Excerpts::of(const Deal& deal) {
     std::ranges::for_each(*parcels, renumber);
   for (Craft& craft : excerpt.deal.crafts) {
     if (craft.recipe == nullptr) renumber(craft.barter);
+  }
+  excerpt.config.basket = {.everything = false};
+  for (const std::size_t item : measured_items_) {
+    place_in(items, item);
+    if (item == basket_item_) excerpt.config.basket.items = {whole.items[item].name};
   }
   for (const std::size_t item : items) excerpt.config.items.push_back(whole.items[item]);
   add_vendors(deal, excerpt.config);

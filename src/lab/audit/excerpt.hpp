@@ -36,6 +36,8 @@ class Excerpts {
   std::vector<std::vector<double>> travel_;
   std::map<std::string, Indexes> families_;
   Indexes every_item_;
+  Indexes measured_items_;                  ///< whose prices between players rules follow
+  std::optional<std::size_t> basket_item_;  ///< the one of those that stands for the index
   /// By rule, market, family and currency.
   std::map<std::tuple<std::size_t, std::size_t, std::string, std::string>, std::array<Indexes, 3>> ranked_;
 };

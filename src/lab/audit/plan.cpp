@@ -61,8 +61,8 @@ class Performance {
   void apply(const Setting& setting, bool personal, Side side) {
     const std::vector<std::string>& crew = crews_[model::index_of(side)];
     desk_.tell(!personal ? "" : crew.size() == 1 ? crew[0] + " " : "each player ", setting.words);
-    for (const Commands* commands : {&setting.earlier, &setting.shared}) {
-      desk_.run(*commands);
+    for (int period = 0; period <= setting.periods; ++period) {
+      desk_.run(period == 0 ? setting.earlier : setting.shared);
       desk_.wait_until(period_after(scene_.config->settings, setting.period, desk_.now(), 1));
     }
     for (const std::string& player : crew) desk_.run(setting.personal, player);

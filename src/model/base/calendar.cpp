@@ -57,7 +57,11 @@ bool is_scheduled(std::optional<Time> from, std::optional<Time> until, std::opti
                   const TimeZone& zone, Time now) {
   if (now < from.value_or(long_ago)) return false;
   if (!until || !from || !every) return now < until.value_or(never);
-  return now < Periods{*until, *every, &zone}.start_of(Periods{*from, *every, &zone}.index(now));
+  const Periods starts{*from, *every, &zone};
+  const std::int64_t index = starts.index(now);
+  const Time end = Periods{*until, *every, &zone}.start_of(index);
+  // A short month, or a skipped hour, can bring both ends together.
+  return now < (end > starts.start_of(index) ? end : starts.start_of(index) + (*until - *from));
 }
 
 }  // namespace ducat::model

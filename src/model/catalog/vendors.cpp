@@ -112,8 +112,15 @@ class Vendors::Compiler {
     VendorRow& row = rows[at];
     row.listing = {item, items_[item].family, class_for(listing, items_[item], site)};
     if (!listing.terms().name.empty()) row.number = (named + 1) & 0xFFU;
-    for (const Side side : {Side::buy, Side::sell})
-      row.bases[index_of(side)] = listing.base(side).value_or(listing.prices[index_of(side)]);
+    const Id currency = made_.class_of(row).currency;
+    for (const Side side : {Side::buy, Side::sell}) {
+      const double base = row.bases[index_of(side)] =
+          listing.base(side).value_or(listing.prices[index_of(side)]);
+      if (base <= 0 || (side == Side::buy && !listing.terms().cost.empty())) continue;
+      if (currency == 0 && made_.bounds_[2 * item + index_of(side)].base > 0) continue;
+      double& best = made_.best_bases_[TaggedItem::of(item, currency)][index_of(side)];
+      best = best > 0 ? better_for(side, base, best) : base;
+    }
     return at;
   }
 
@@ -229,7 +236,22 @@ bool Vendors::is_open(VendorId id, const VendorRow& row, const PlayerRecord& pla
   return static_cast<double>(draw >> 11) * 0x1p-53 < terms.chance;
 }
 
-Located Vendors::locate_unlisted(const VendorView& vendor, Side side, ItemId item) {
+double Vendors::shared_base(const VendorRow& row, Side side) const {
+  const Id currency = class_of(row).currency;
+  if (const double own = bounds_[2 * row.listing.item + index_of(side)].base; currency == 0 && own > 0)
+    return own;
+  const auto best = best_bases_.find(TaggedItem::of(row.listing.item, currency));
+  return best != best_bases_.end() && best->second[index_of(side)] > 0 ? best->second[index_of(side)]
+                                                                       : row.bases[index_of(side)];
+}
+
+Located Vendors::locate_unlisted(const VendorView& vendor, Side side, ItemId item, bool has_row) {
+  // A line that names no listing must not slip past the named ones.
+  const auto objects = [side](const VendorRow& row) {
+    return row.number != 0 &&
+           (side == Side::buy ? row.bases[0] >= 0 : row.bases[1] < 0 && row.bases[1] != ListingDef::unstated);
+  };
+  if (!has_row && find_if(vendor, item, objects) != nullptr) return {};
   Located found = Located::in(vendor.unlisted->wares[index_of(side)], item);
   if (side == Side::sell) return found;
   for (double* const price : {&found.prices.base, &found.prices.low, &found.prices.high})

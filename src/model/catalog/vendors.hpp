@@ -124,13 +124,13 @@ class Vendors {
   [[gnu::noinline]] bool is_open(VendorId id, const VendorRow& row, const PlayerRecord& player,
                                  Time now) const;
 
-  /// Of a row that is traded on that side. A line with its own base price starts from the item's, so that the
-  /// guard counts it as the same amount at every vendor.
+  /// Of a row that is traded on that side. A line with its own base price starts from one that all vendors
+  /// share, so that the guard counts it as the same amount at each.
   Located locate(const VendorView& vendor, const VendorRow& row, Side side, bool has_own_base) const {
     const ListingClass& terms = class_of(row);
     const ListedPrices& item = bounds_[2 * row.listing.item + index_of(side)];
     const bool is_own_currency = terms.currency == 0;
-    double base = has_own_base && is_own_currency && item.base > 0 ? item.base : row.bases[index_of(side)];
+    double base = has_own_base ? shared_base(row, side) : row.bases[index_of(side)];
     if (side == Side::buy) base *= vendor.markup;
     const bool has_par = is_own_currency && (side == Side::sell || terms.costs.empty());
     return {&row.listing,
@@ -142,7 +142,8 @@ class Vendors {
             terms.has_stock ? row.stock_key() : 0};
   }
   /// The same for what `buys` or `resells` takes in.
-  [[gnu::noinline]] static Located locate_unlisted(const VendorView& vendor, Side side, ItemId item);
+  [[gnu::noinline]] static Located locate_unlisted(const VendorView& vendor, Side side, ItemId item,
+                                                   bool has_row);
   /// The key of the stock that a sale of the item adds to, or 0. `row` is its listing, if it has one.
   Id resale_key(const VendorView& vendor, const VendorRow* row, ItemId item) const;
 
@@ -165,12 +166,17 @@ class Vendors {
   };
   class Compiler;
 
+  /// The item's, or else the best above 0 that is listed in the row's currency.
+  [[gnu::noinline]] double shared_base(const VendorRow& row, Side side) const;
+
   const World& world_;
   std::vector<VendorView> views_;
   std::vector<Details> details_;
   std::vector<VendorRow> rows_;
   std::vector<ListingClass> classes_;
   std::vector<AlignedPrices> bounds_;  ///< by item and side, with `low` and `high` as multiples of the base
+  std::unordered_map<Id, std::array<double, 2>>
+      best_bases_;  ///< by item tagged with the currency, where it has none
   std::deque<VendorView::Unlisted> unlisted_;
   std::deque<std::pair<RuleDef, std::unique_ptr<Rule>>> responses_;
   std::vector<Sampled> sampled_;

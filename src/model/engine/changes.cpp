@@ -44,6 +44,17 @@ void move_stock(State& state, VendorId vendor, Id key, Side side, std::int64_t u
   compiled.stocks->change({vendor, 0, key}).set(stock);
 }
 
+std::string_view currency_of(const State& state, const LoggedOrder& order, const LoggedLine& line) {
+  const std::string* const was =
+      line.extras.currency == 0 ? state.orders.resets.currency_at(order.event, line.item) : nullptr;
+  return was != nullptr ? *was : state.compiled().currency_name(line.item, line.extras.currency);
+}
+
+void count_cost(State& state, std::string_view name, Money amount) {
+  if (state.compiled().find(Kind::item, name) == 0)
+    state.flows.add(state.now.get(), state.flows.number_of(name), 0, amount);
+}
+
 void journal_name(State& state, Kind kind, Id id) {
   if (state.journaling() && id != 0 && state.names[kind].mark_stored(id))
     state.pending.names.push_back({kind, id, std::string(state.names[kind].name(id))});

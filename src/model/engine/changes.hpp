@@ -32,6 +32,11 @@ void add_to_own_counter(State& state, PlayerId id, const CounterRule& rule, std:
 /// What a trade of that many units does to a vendor's stock. A negative number undoes one.
 [[gnu::noinline]] void move_stock(State& state, VendorId vendor, Id key, Side side, std::int64_t units);
 
+/// That the line was traded in.
+std::string_view currency_of(const State& state, const LoggedOrder& order, const LoggedLine& line);
+/// Counts a cost among the shops' flows, unless it is an item. A positive amount comes to players.
+void count_cost(State& state, std::string_view name, Money amount);
+
 /// Journals a name, unless the journal has it. One that no event uses is never stored.
 void journal_name(State& state, Kind kind, Id id);
 

@@ -97,6 +97,32 @@ std::vector<EventRow> rows_for(State& state, const Command& command, PlayerId pl
   return prices;
 }
 
+/// A pin sets one price for all vendors, so it cannot hold several where they are.
+Result<void> check_one_price(const CompiledConfig& compiled, const Command& command) {
+  const Reach reach{compiled.find(Kind::item, command.item), compiled.find(Kind::family, command.family),
+                    compiled.find(Kind::market, command.market)};
+  for (const VendorDef& vendor : compiled.config->vendors) {
+    if (reach.market != 0 && vendor.market != command.market) continue;
+    for (const ListingDef& listing : vendor.listings) {
+      const ItemId item = compiled.find(Kind::item, listing.item);
+      if ((reach.item != 0 && item != reach.item) ||
+          (reach.family != 0 && compiled.family_of(item) != reach.family) ||
+          !listing.terms().currency.empty())
+        continue;
+      for (const Side side : {Side::buy, Side::sell}) {
+        if (!listing.base(side) || (side == Side::buy && !listing.terms().cost.empty())) continue;
+        const double price = *listing.base(side) * (side == Side::buy ? vendor.markup : 1);
+        const double common = compiled.item(item)->base(side).value_or(
+            compiled.ranges.listed(item)[index_of(side)].value_or(price));
+        if (std::abs(price - common) <= 1e-9 * common) continue;
+        return failure(Code::bad_argument, vendor.name, " has a price of its own for ", listing.item,
+                       ", and a pin sets one for all vendors; give that price, or freeze the item");
+      }
+    }
+  }
+  return {};
+}
+
 Result<void> check_target(const CompiledConfig& compiled, const Command& command) {
   const auto missing = [&compiled](Kind kind, const std::string& name) {
     return !name.empty() && compiled.find(kind, name) == 0;
@@ -111,6 +137,8 @@ Result<void> check_target(const CompiledConfig& compiled, const Command& command
   for (const std::optional<double>& price : {command.pin.buy, command.pin.sell}) {
     if (Result<void> checked = check_pinned_price(price.value_or(0)); !checked) return checked;
   }
+  if (command.type == EventType::pin && !command.pin.buy && !command.pin.sell)
+    return check_one_price(compiled, command);
   if (command.pin.sell.value_or(0) <= command.pin.buy.value_or(infinity)) return {};
   return failure(Code::bad_argument, "a shop that pays ", *command.pin.sell, " and charges ",
                  *command.pin.buy, " prints money");

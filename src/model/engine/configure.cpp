@@ -91,6 +91,14 @@ void carry_guard(const Draft& draft, bool keeps_dormant) {
   }
 }
 
+void note_currencies(State& state, const CompiledConfig& old, const CompiledConfig& next) {
+  for (const ItemId item : old.items) {
+    const std::string& was = old.item(item)->currency;
+    if (next.item(item) == nullptr || next.item(item)->currency != was)
+      state.orders.note_currency(item, was, state.last_event + 1, state.now.get());
+  }
+}
+
 void count_flows(State& state, const CompiledConfig& compiled) {
   std::vector<Activity::Flow>& flows = state.activity.flows;
   std::vector<std::size_t> places;
@@ -117,6 +125,7 @@ void replace_config(State& state, const Draft& draft, bool keeps_dormant) {
   if (draft.old) {
     carry_shared_counters(draft, keeps_dormant);
     carry_own_counters(state, *draft.old, next);
+    note_currencies(state, *draft.old, next);
     next.guard.adopt(draft.old->guard);
     next.histories->adopt(*draft.old->histories, [](std::uint32_t column) { return std::optional(column); });
     draft.old->stocks->each(

@@ -20,6 +20,9 @@ Time Engine::start() const { return state_->start; }
 Time Engine::now() const { return state_->now.get(); }
 EventNumber Engine::last_event() const { return state_->last_event; }
 EventNumber Engine::last_correction() const { return std::max(state_->config_event, state_->pin_event); }
+EventNumber Engine::last_buy_back(PlayerId player) const {
+  return state_->players.links(state_->players.holder_of(player)).bought_back;
+}
 Activity& Engine::activity() { return state_->activity; }
 
 Id Engine::find(Kind kind, std::string_view name) const { return state_->compiled().find(kind, name); }

@@ -156,6 +156,8 @@ class Engine {
   EventNumber last_event() const;
   /// The latest configuration or pin, which may have set prices without regard to the guard.
   EventNumber last_correction() const;
+  /// By the player's account, since opening.
+  EventNumber last_buy_back(PlayerId player) const;
   /// Moves the clock, never back.
   void advance(Time to);
   /// The same in slices: stops at an earlier instant after about `budget` timers, and then returns false.

@@ -258,7 +258,9 @@ class EventHandler {
     row_.amount = holder;
     return on_player([&](PlayerRecord& player) {
       state_.checkpointer.touch(holder, state_.players.record(holder));
-      state_.players.change_links(holder).account = row_.subject;
+      PlayerLinks& links = state_.players.change_links(holder);
+      links.account = row_.subject;
+      links.joined_after = std::max(links.joined_after, player.last_event);
       state_.players.change_links(row_.player).holder.set(holder);
       player.each_counter([&](std::uint64_t key, Cell cell) {
         const RuleSet::Counter* const counter = compiled_.rules.by_edition(CounterKey::edition(key));

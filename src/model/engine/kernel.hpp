@@ -229,7 +229,8 @@ inline Code locate_at_vendor(const SeqlockRead& read, Side side, ItemId item, co
     // A listing that is closed never turns into a sale in another currency.
     const bool passes_on =
         base == ListingDef::unstated || (base >= 0 && vendors.class_of(*row).currency == 0);
-    if (side == Side::buy ? base < 0 : passes_on) at = Vendors::locate_unlisted(vendor, side, item);
+    if (side == Side::buy ? base < 0 : passes_on)
+      at = Vendors::locate_unlisted(vendor, side, item, row != nullptr);
     const GateRule* const gate = vendor.unlisted->gate;
     if (at.listing != nullptr) return gate == nullptr || gate->is_open() ? Code::ok : Code::not_traded;
   }

@@ -51,6 +51,7 @@ class Reversal {
     const Receipt due = receipt();
     if (wallet && due.bill.totals.size() > 1)
       return refusal(Code::mixed_currency, "that sale was in several currencies, so it takes no wallet");
+    std::unordered_map<std::uint64_t, double> taken;
     for (const Part& part : parts_) {
       if (part.units() == 0) continue;
       const std::string_view item = state_.names[Kind::item].name(part.line.item);
@@ -58,7 +59,7 @@ class Reversal {
       if (controls != nullptr &&
           controls->frozen(part.line.item, compiled_.family_of(part.line.item), order_.market))
         return refusal(Code::frozen, "trading in ", item, " is frozen");
-      if (!still_has(part))
+      if (!still_has(part, taken))
         return refusal(Code::limit_reached, "the shop no longer has those units of ", item);
     }
     if (seller_has_bought())
@@ -73,15 +74,18 @@ class Reversal {
   std::vector<EventRow> carry_out(EventType type) {
     std::vector<EventRow> rows;
     Money total = 0;
+    // It reads as a quote does, which would wait for ever within a change.
+    for (const Part& part : parts_) {
+      if (part.units() != 0) count(part);
+    }
     const Version::Change change(state_.version);
     for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
       if (part->units() == 0) continue;
       const LoggedLine& line = part->line;
-      for (const Movement& movement : line.movements) take_back(*part, movement);
+      for (const Movement& movement : line.movements) take_back(*part, movement, type);
       return_stock(*part);
       if (type == EventType::buy_back) restore_lots(*part);
       total += part->total();
-      count(*part);
       rows.push_back({.type = type,
                       .action = line.billing.side == Side::buy ? Action::buy : Action::sell,
                       .player = order_.player,
@@ -104,7 +108,7 @@ class Reversal {
 
  private:
   std::string_view currency_of(const LoggedLine& line) const {
-    return compiled_.currency_name(line.item, line.extras.currency);
+    return model::currency_of(state_, order_, line);
   }
 
   /// Null if nothing of the movement is left.
@@ -112,18 +116,24 @@ class Reversal {
     if (state_.orders.resets.since(order_.event, order_.player, movement.key)) return nullptr;
     return compiled_.rules.by_lineage(CounterKey::edition(movement.key));
   }
-  double amount_of(const Part& part, const Movement& movement, const CounterRule& rule) const {
-    const double moved = rule.counts_coins() ? static_cast<double>(part.total())
-                                             : movement.by_first(static_cast<double>(part.had)) -
-                                                   movement.by_first(static_cast<double>(part.kept));
-    return rule.still_counted(moved, order_.at, now_);
+  /// A buy-back takes only what the counter still owes to the sale. Any more would move prices for free.
+  double amount_of(const Part& part, const Movement& movement, const CounterRule& rule,
+                   EventType type) const {
+    const double with = movement.by_first(static_cast<double>(part.had));
+    const double without = movement.by_first(static_cast<double>(part.kept));
+    if (type == EventType::buy_back && movement.from) {
+      return rule.left_alone(*movement.from + with, order_.at, now_) -
+             rule.left_alone(*movement.from + without, order_.at, now_);
+    }
+    return rule.still_counted(rule.counts_coins() ? static_cast<double>(part.total()) : with - without,
+                              order_.at, now_);
   }
 
-  void take_back(const Part& part, const Movement& movement) {
+  void take_back(const Part& part, const Movement& movement, EventType type) {
     const RuleSet::Counter* const counter = counter_of(movement);
     if (counter == nullptr) return;
     const CounterRule& rule = *counter->rule;
-    const double amount = amount_of(part, movement, rule);
+    const double amount = amount_of(part, movement, rule, type);
     if (amount == 0) return;
     const CounterAddress address = CounterKey::address(movement.key);
     if (!rule.def().per_player) {
@@ -154,10 +164,14 @@ class Reversal {
       move_stock(state_, order_.vendor, key, part.line.billing.side, -part.units());
   }
 
-  /// Otherwise a buy-back would make a second copy of what another player has bought.
-  bool still_has(const Part& part) const {
+  /// Otherwise a buy-back would make a second copy of what another player has bought. `taken` has what
+  /// earlier lines need, by Movement::key or the key of a vendor's stock.
+  bool still_has(const Part& part, std::unordered_map<std::uint64_t, double>& taken) const {
+    const auto units = static_cast<double>(part.units());
     const Id key = stock_key(part.line);
-    if (key != 0 && compiled_.stock(order_.vendor, key, ListingTerms::defaults(), now_).resold < part.units())
+    if (key != 0 &&
+        static_cast<double>(compiled_.stock(order_.vendor, key, ListingTerms::defaults(), now_).resold) <
+            (taken[key] += units))
       return false;
     return std::ranges::none_of(part.line.movements, [&](const Movement& movement) {
       const RuleSet::Counter* const counter = counter_of(movement);
@@ -166,21 +180,23 @@ class Reversal {
         return false;
       const Cell cell =
           compiled_.cell_at(CompiledConfig::place_of(*counter, CounterKey::address(movement.key)));
-      return counter->rule->level(cell) < amount_of(part, movement, *counter->rule);
+      return counter->rule->level(cell) <
+             (taken[movement.key] += amount_of(part, movement, *counter->rule, EventType::refund));
     });
   }
 
-  /// Under a counter that the sale moved. Where that cannot be told, it is taken that they have.
+  /// Under a counter or a stock that the sale moved. Where that cannot be told, it is taken that they have.
   bool seller_has_bought() const {
     constexpr std::size_t most_buys = 1000;
     std::unordered_set<std::uint64_t> moved;
     for (const LoggedLine& line : order_.lines) {
       for (const Movement& movement : line.movements) moved.insert(movement.key);
+      if (line.extras.moved_stock) moved.insert(line.item);
     }
     if (moved.empty()) return false;
     const PlayerLinks& links = state_.players.links(order_.holder);
     if (state_.players.holder_of(order_.player) != order_.holder || links.sold_until < order_.expires ||
-        order_.contents != 0)
+        links.joined_after > order_.event || order_.contents != 0)
       return true;
     std::uint64_t place = links.last_buy;
     for (std::size_t buys = 0; place != 0; ++buys) {
@@ -196,6 +212,7 @@ class Reversal {
   bool is_priced_by(const std::unordered_set<std::uint64_t>& keys, const LoggedOrder& buy,
                     const LoggedLine& line) const {
     if (compiled_.item(line.item) == nullptr || compiled_.market(buy.market) == nullptr) return true;
+    if (line.extras.moved_stock && buy.vendor == order_.vendor && keys.contains(line.item)) return true;
     const Subject subject{now_, nullptr, line.item, line.family, buy.market, Side::buy};
     return std::ranges::any_of(compiled_.counters_of(buy.market, line.item), [&](const CounterRef& ref) {
       const CounterRule& rule = *ref.rule;
@@ -207,7 +224,9 @@ class Reversal {
   void restore_lots(const Part& part) {
     const LoggedLine& line = part.line;
     const GuardTerms terms = compiled_.lot_terms(line.item).value_or(LotTerms{}).guard;
-    if (line.extras.pinned || !terms.is_on()) return;
+    if (line.extras.pinned || !terms.is_on() ||
+        currency_of(line) != compiled_.currency_name(line.item, line.extras.currency))
+      return;
     const GuardPlace at{terms.ledger(order_.market), TaggedItem::of(line.item, line.extras.currency)};
     const auto amount = [&](std::int64_t units) { return static_cast<double>(units) * line.billing.quality; };
     // If it is not known which units used them, the last did, which gives back no fewer.
@@ -253,6 +272,8 @@ class Reversal {
     if (state_.restoring) return;
     state_.flows.add(now_, state_.flows.number_of(currency_of(part.line)), 0,
                      side == Side::buy ? part.total() : -part.total());
+    for (const Amount& cost : part.line.extras.costs)
+      count_cost(state_, cost.name, cost.amount * part.bundles());
     for (Activity::Flow& flow : state_.activity.flows) {
       if (flow.currency == currency_of(part.line))
         (part.line.billing.side == Side::buy ? flow.paid : flow.taken) += static_cast<double>(part.total());
@@ -308,6 +329,7 @@ Result<Receipt> reverse(State& state, EventType type, std::string_view id, std::
   order.refunded_before = std::exchange(order.refunded_units, wanted);
   order.refund_total = receipt.total;
   order.refund_event = receipt.event = append_event(state, rows).event;
+  if (buys_back) state.players.change_links(order.holder).bought_back = receipt.event;
   state.orders.add(order);
   ++state.orders_since_tick;
   return receipt;

@@ -172,6 +172,10 @@ void read_header(State& state, ByteReader& in) {
   read_controls(state, in);
   read_resets(state.orders.resets, in);
   if (written < 2) return;
+  for (std::size_t left = in.count(); left > 0; --left) {
+    const std::pair<ItemId, EventNumber> key{in.next<ItemId>(), in.next<EventNumber>()};
+    in.get(state.orders.resets.currencies[key]);
+  }
   state.player_prices.load(in);
   for (std::size_t left = in.count(); left > 0; --left) {
     const std::pair<Id, MarketId> key{in.next<Id>(), in.next<MarketId>()};
@@ -247,7 +251,7 @@ void read_links(State& state, ByteReader& in) {
   if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
   PlayerLinks& links = state.players.change_links(id);
   links.holder.set(in.next<PlayerId>());
-  in.get(links.sold_until, links.last_buy);
+  in.get(links.sold_until, links.last_buy, links.joined_after);
 }
 
 void read_stock(CompiledConfig& compiled, ByteReader& in) {
@@ -288,6 +292,8 @@ void write_header(const State& state, bool full, std::string& bytes) {
   const Controls none;
   write_controls(state.controls.get() != nullptr ? *state.controls.get() : none, out);
   write_resets(state.orders.resets, out);
+  out.put(state.orders.resets.currencies.size());
+  for (const auto& [key, currency] : state.orders.resets.currencies) out.put(key.first, key.second, currency);
   state.player_prices.save(out);
   out.put(state.society.signals.size());
   for (const auto& [key, value] : state.society.signals) out.put(key.first, key.second, value);
@@ -309,7 +315,8 @@ void write_player(PlayerId id, const Players& players, std::string& bytes) {
   }
   player.each_counter([&out](std::uint64_t key, Cell cell) { out.put(key, cell); });
   out.put(0U);
-  if (!links.is_empty()) out.put(Record::links, id, links.holder.get(), links.sold_until, links.last_buy);
+  if (!links.is_empty())
+    out.put(Record::links, id, links.holder.get(), links.sold_until, links.last_buy, links.joined_after);
 }
 
 bool read_records(State& state, std::string_view bytes) {

@@ -52,8 +52,8 @@ bool is_retry(const State& state, const Order& order, const LoggedOrder& first) 
 Receipt receipt_of(const State& state, const LoggedOrder& order, bool duplicate) {
   Receipt receipt{0, order.event, duplicate};
   for (const LoggedLine& line : order.lines) {
-    add_to_bill(receipt.bill, line.total, state.compiled().currency_name(line.item, line.extras.currency),
-                line.extras.costs, line.quantity / line.billing.bundle);
+    add_to_bill(receipt.bill, line.total, currency_of(state, order, line), line.extras.costs,
+                line.quantity / line.billing.bundle);
   }
   if (!order.lines.empty()) receipt.total = receipt.bill.totals[0].amount;
   return receipt;
@@ -202,7 +202,8 @@ class Trade {
       if (logged_ != nullptr) {
         logged_->lines[index].movements.push_back(
             {CounterKey::of(rule.identity().lineage, ref.address(subject)), step,
-             after == before + by ? by : after - before, !rule.weighs() && subject.market == market_});
+             after == before + by ? by : after - before, !rule.weighs() && subject.market == market_,
+             side_ == Side::sell && rule.drains() ? std::optional(before) : std::nullopt});
       }
       return rule.cell_at(after);
     };
@@ -271,7 +272,12 @@ class Trade {
     Activity& activity = state_.activity;
     ++activity.orders;
     std::vector<ItemId>& items = activity.at_bound;
-    for (const PricedLine& line : lines_) {
+    for (std::size_t i = 0; i < lines_.size(); ++i) {
+      const PricedLine& line = lines_[i];
+      if (side_ == Side::buy) {
+        for (const Cost& cost : line.terms->costs)
+          count_cost(state_, cost.name, -cost.amount * (wanted_[i].quantity / line.billing.bundle));
+      }
       Activity::Flow& flow = activity.flows[state_.flow_of_currency[line.plan->currency]];
       (side_ == Side::buy ? flow.taken : flow.paid) += static_cast<double>(line.total);
       state_.flows.add(now_, state_.ledger_currencies[line.plan->currency], 0,
@@ -315,8 +321,9 @@ class Trade {
     }
     const LogPosition position = state_.orders.add(order);
     ++state_.orders_since_tick;
-    const bool has_moved =
-        std::ranges::any_of(order.lines, [](const LoggedLine& line) { return !line.movements.empty(); });
+    const bool has_moved = std::ranges::any_of(order.lines, [](const LoggedLine& line) {
+      return !line.movements.empty() || line.extras.moved_stock;
+    });
     if (side_ == Side::buy ? !is_watched_ : !has_moved || marked_) return;
     state_.checkpointer.touch(holder_, state_.players.record(holder_));
     PlayerLinks& links = state_.players.change_links(holder_);

@@ -81,6 +81,10 @@ class CounterRule : public Rule, public LevelCurve {
   virtual double fresh_level() const { return 0; }
   /// How much of a move made at `at` a refund takes back.
   virtual double still_counted(double moved, Time /*at*/, Time /*now*/) const { return moved; }
+  /// Whether how much of a move remains depends on the level that it started from.
+  bool drains() const { return drains_; }
+  /// Then this is where a level of that time would stand now, had nobody traded.
+  virtual double left_alone(double level, Time /*at*/, Time /*now*/) const { return level; }
   /// Whether the cell will always read as an untouched one does, so that dropping it changes nothing.
   virtual bool spent(Cell cell) const { return level(cell) == level({}); }
   /// The other markets that a trade in this one reaches.
@@ -154,6 +158,7 @@ class CounterRule : public Rule, public LevelCurve {
   bool weighs_ = per_value_ != 0;
   bool counts_coins_ = def().coins.has_value();
   bool is_tally_ = false;
+  bool drains_ = false;
 };
 
 /// A count of units on some sides that starts again each period, if the rule has one.

@@ -86,6 +86,12 @@ class CarriedQuota final : public QuotaRule {
   CarriedQuota(const RuleDef& def, const World& world, const RuleIdentity& identity)
       : QuotaRule(def, world, identity) {
     floor_ = -infinity;
+    drains_ = slope_ != 0;
+  }
+
+  double left_alone(double level, Time at, Time now) const override {
+    const std::int64_t periods = period_stamp(now) - period_stamp(at);
+    return periods > 0 ? aged({level, stamp_.get() - periods}) : level;
   }
 
   void pass(Time until) override {
@@ -177,6 +183,7 @@ class SmoothQuota final : public QuotaRule {
     floor_ = least_exponent_;
     ceiling_ = most_exponent_;
     untouched_.stamp = stamp_of({});
+    drains_ = true;
   }
 
   void observe(Time now) override {
@@ -187,6 +194,10 @@ class SmoothQuota final : public QuotaRule {
   }
 
   double still_counted(double moved, Time /*at*/, Time /*now*/) const override { return moved; }
+  double left_alone(double level, Time at, Time now) const override {
+    return clamp_level(level -
+                       pace_ * static_cast<double>(now - at) / static_cast<double>(def().period->length));
+  }
   bool spent(Cell cell) const override { return level(cell) == floor_ && QuotaRule::spent(cell); }
 
   void save(ByteWriter& out) const override {

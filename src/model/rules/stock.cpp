@@ -40,6 +40,7 @@ class StockRule final : public CounterRule {
     limits_ = {true, def.capacity.has_value()};
     if (def.capacity) ceiling_ = static_cast<double>(*def.capacity);
     per_unit_ = {-1.0, 1.0};
+    drains_ = def.restock > 0;
     untouched_.value = static_cast<double>(def.initial);
     if (def.response.shape == Response::Shape::factor) {
       pricing_ = Pricing::linear;
@@ -64,6 +65,9 @@ class StockRule final : public CounterRule {
   Time more_room_at(double left, Side side, Time now) const override {
     const bool grows = def().restock > 0 && left < room(static_cast<double>(def().target), side);
     return grows ? periods_of(*def().period).end_after(now) : never;
+  }
+  double left_alone(double level, Time at, Time now) const override {
+    return aged({level, stamp_.get() - (period_stamp(now) - period_stamp(at))});
   }
   double fresh_level() const override { return static_cast<double>(def().initial); }
 

@@ -44,6 +44,17 @@ bool Resets::since(EventNumber order, PlayerId player, std::uint64_t key) const 
   return later(0) || later(player);
 }
 
+const std::string* Resets::currency_at(EventNumber order, ItemId item) const {
+  const auto next = currencies.upper_bound({item, order});
+  return next != currencies.end() && next->first.first == item ? &next->second : nullptr;
+}
+
+void OrderLog::note_currency(ItemId item, const std::string& was, EventNumber until, Time now) {
+  if (last_expiry_ <= now) return;
+  resets.currencies[{item, until}] = was;
+  resets.expires = last_expiry_;
+}
+
 void OrderLog::note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now) {
   if (last_expiry_ <= now) return;
   resets.events[{player, key}] = event;
@@ -144,7 +155,7 @@ OrderLog::Position OrderLog::add(const LoggedOrder& order) {
 }
 
 void OrderLog::drop_expired(Time now, std::size_t budget, Position keep_from) {
-  if (resets.expires <= now && !resets.events.empty()) resets = {};
+  if (resets.expires <= now && resets.expires != long_ago) resets = {};
   for (; budget > 0 && first_ < std::min(end_, keep_from); --budget) {
     const char* const start = chunks_.front().bytes.get() + first_ % chunk_bytes;
     std::size_t bytes = 0;

@@ -10,13 +10,17 @@
 
 namespace ducat::model {
 
-/// Counters that were reset after orders that can still be refunded. A refund has nothing left to take there.
+/// What has changed after orders that can still be refunded.
 struct Resets {
-  /// The latest reset, by player (0: everyone) and Movement::key.
+  /// The latest reset, by player (0: everyone) and Movement::key. A refund has nothing left to take there.
   std::map<std::pair<PlayerId, std::uint64_t>, EventNumber> events;
+  /// What an item was priced in until an event.
+  std::map<std::pair<ItemId, EventNumber>, std::string> currencies;
   Time expires = long_ago;  ///< with the last of those orders
 
   bool since(EventNumber order, PlayerId player, std::uint64_t key) const;
+  /// Null if the item's currency is as it was.
+  const std::string* currency_at(EventNumber order, ItemId item) const;
 };
 
 /// Records are appended at one end and dropped at the other. None changes: a refund appends the order again.
@@ -45,6 +49,7 @@ class OrderLog {
   [[gnu::noinline]] Position add(const LoggedOrder& order);
   void drop_expired(Time now, std::size_t budget, Position keep_from);
   void note_reset(PlayerId player, std::uint64_t key, EventNumber event, Time now);
+  void note_currency(ItemId item, const std::string& was, EventNumber until, Time now);
   std::size_t size() const { return size_ + passed_over_; }
   void each_in_shard(std::size_t shard, const std::function<void(std::string_view)>& visit) const;
 

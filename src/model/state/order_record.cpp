@@ -115,7 +115,7 @@ Money LoggedOrder::total() const {
 std::size_t OrderCodec::most_bytes(const LoggedOrder& order) {
   std::size_t bytes = 256;
   for (const LoggedLine& line : order.lines) {
-    bytes += 128 + 32 * (line.runs.size() + line.movements.size()) + 40 * line.extras.lots.size();
+    bytes += 128 + 32 * line.runs.size() + 40 * (line.movements.size() + line.extras.lots.size());
     for (const Amount& cost : line.extras.costs) bytes += 16 + cost.name.size();
   }
   return bytes;
@@ -178,9 +178,10 @@ void OrderCodec::write(const LoggedOrder& order, ByteCursor& cursor) {
           CounterKey::of(CounterKey::edition(movement.key), {0, at.market != 0, at.scope});
       const std::uint32_t number = movement.is_usual ? number_of({key, movement.step}) : 0;
       const bool is_cut_short = movement.moved != static_cast<double>(line.quantity) * movement.step;
-      out.put(number << 1 | flag_if(is_cut_short, 1));
+      out.put(number << 2 | flag_if(movement.from.has_value(), 2) | flag_if(is_cut_short, 1));
       if (number == 0) out.put(movement.key, movement.step);
       if (is_cut_short) out.put(movement.moved);
+      if (movement.from) out.put(*movement.from);
     }
   }
   cursor = own;
@@ -232,12 +233,13 @@ LoggedOrder OrderCodec::read(std::string_view bytes) const {
     line.movements.resize(in.count());
     for (Movement& movement : line.movements) {
       const auto code = in.next<std::uint32_t>();
-      if (const std::size_t number = code >> 1; number != 0 && in.expect(number <= usual_.size())) {
+      if (const std::size_t number = code >> 2; number != 0 && in.expect(number <= usual_.size())) {
         movement = {placed(usual_[number - 1].key, line, order.market), usual_[number - 1].step, 0, true};
       } else {
         in.get(movement.key, movement.step);
       }
       movement.moved = code & 1 ? in.next<double>() : static_cast<double>(line.quantity) * movement.step;
+      if (code & 2) movement.from = in.next<double>();
     }
   }
   if (flags & paid) terms.paid = order.total();

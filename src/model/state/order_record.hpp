@@ -12,10 +12,11 @@ namespace ducat::model {
 
 /// What a line did to one counter.
 struct Movement {
-  std::uint64_t key = 0;  ///< a CounterKey, with the rule's lineage in place of its edition
-  double step = 0;        ///< a unit's
-  double moved = 0;       ///< in all, which is less where the counter met a bound
-  bool is_usual = false;  ///< other orders have the same step
+  std::uint64_t key = 0;         ///< a CounterKey, with the rule's lineage in place of its edition
+  double step = 0;               ///< a unit's
+  double moved = 0;              ///< in all, which is less where the counter met a bound
+  bool is_usual = false;         ///< other orders have the same step
+  std::optional<double> from{};  ///< the level before a sale, if the counter drains
 
   double by_first(double units) const {
     return step > 0 ? math::at_most(units * step, moved) : math::at_least(units * step, moved);

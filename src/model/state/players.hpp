@@ -161,10 +161,12 @@ static_assert(sizeof(PlayerRecord) == 88);
 /// What few economies use, so it lies apart from the record. An account's counters are in a record like a
 /// player's, which is never known.
 struct PlayerLinks {
-  Shared<PlayerId> holder;     ///< of a player in an account: that record
-  Id account = 0;              ///< of that record: the account's name
-  Time sold_until = long_ago;  ///< while a sale can be bought back, buys are logged
-  std::uint64_t last_buy = 0;  ///< the latest one's place in the order log, plus 1
+  Shared<PlayerId> holder;       ///< of a player in an account: that record
+  Id account = 0;                ///< of that record: the account's name
+  Time sold_until = long_ago;    ///< while a sale can be bought back, buys are logged
+  std::uint64_t last_buy = 0;    ///< the latest one's place in the order log, plus 1
+  EventNumber joined_after = 0;  ///< the latest event that a character had before they joined
+  EventNumber bought_back = 0;   ///< the latest buy-back since opening
 
   bool is_empty() const { return holder.get() == 0 && account == 0 && sold_until == long_ago; }
 };

@@ -18,6 +18,7 @@ struct Flavor {
   bool operators = false;  ///< pins, freezes, resets and new configs
   bool extreme = false;    ///< numbers and leaps in time at the limits of what is allowed
   bool vendors = false;    ///< another kind of story: vendors, buy-backs and accounts
+  bool money = false;      ///< and another: flows, trades between players, governors and gates
 };
 
 /// Economies of one `shape` have the same items, markets and kinds of rules, whatever their `numbers`.
@@ -33,6 +34,7 @@ struct Story {
 
 Story random_story(std::uint64_t seed, const Flavor& flavor, std::size_t length);
 Story random_vendor_story(std::uint64_t seed, const Flavor& flavor, std::size_t length);
+Story random_money_story(std::uint64_t seed, const Flavor& flavor, std::size_t length);
 
 /// Calls `test` with the seeds from 1 to `count`, and stops at the first to fail a REQUIRE.
 /// DUCAT_TEST_SEEDS=FIRST-LAST in the environment picks other seeds.

@@ -178,6 +178,7 @@ std::string Story::files(std::size_t event_count) const {
 }
 
 Story random_story(std::uint64_t seed, const Flavor& flavor, std::size_t length) {
+  if (flavor.money) return random_money_story(seed, flavor, 3 * length);
   if (flavor.vendors) return random_vendor_story(seed, flavor, length);
   Story story{config_from(random_economy(seed, seed, flavor))};
   StoryTeller teller(seed, flavor, story.config);
