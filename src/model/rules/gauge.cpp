@@ -103,7 +103,11 @@ std::optional<double> Gauge::stat_sum(Time now) const {
   if (!robust_) return world_.census.sum(members_, now);
   const Histogram& spread = world_.census.spread(members_);
   // One place lower than the nearest rank, so that even among few players the richest is held.
-  const double cap = spread.at(std::max<std::int64_t>(spread.size() * 99 / 100, 1));
+  const auto at = [&](int percent) {
+    return spread.at(std::max<std::int64_t>(spread.size() * percent / 100, 1));
+  };
+  // The second holds where more than one in a hundred park gold.
+  const double cap = std::min(at(99), 4 * at(90));
   return spread.mean(cap) * static_cast<double>(spread.size());
 }
 

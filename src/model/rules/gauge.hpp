@@ -13,7 +13,7 @@ class Gauge {
   static bool measures_alike(const RuleDef& one, const RuleDef& other);
 
   /// With `robust`, the mean, the sum and percentiles leave out players who have 0 or less, and count nobody
-  /// as more than the 99th percentile.
+  /// as more than the 99th percentile, or four times the 90th.
   Gauge(const RuleDef& def, const World& world, bool robust = false);
 
   /// None while there is nothing to measure. A named number that a market lacks is the world's.

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "model/rules/gauge.hpp"
+#include "model/rules/tracker.hpp"
 
 namespace ducat::model {
 
+/// Prices change how fast money piles up. So each period it picks the drift that closes the gap as fast as
+/// its steps can still brake, and steps to get that drift. It keeps no sum of past gaps that could wind up.
 class GovernorRule final : public Rule {
  public:
   static void keys(RuleKeys& keys, RuleDef& rule);
@@ -24,20 +27,19 @@ class GovernorRule final : public Rule {
  private:
   /// The period's trade in what it covers.
   struct Takings {
-    std::array<double, 2> coins{};  ///< by side
+    double bought = 0;
+    double sold = 0;
     std::int64_t lines = 0;
-  };
-  /// Where a run of steps in one direction began.
-  struct Start {
-    double log = 0;
-    std::optional<double> takings;  ///< for each player
   };
 
   template <class Self, class Code>
   static void fields(Self& self, const Code& code);
-  void end_period(Time end, const Takings& takings);
-  double wanted_step(Time end, double measure, const Takings& takings) const;
-  double response(double takings) const;
+  void end_period(Time end, Takings takings);
+  double coin_worth(Time end, double measure, const Takings& takings) const;
+  void imagine(Takings& takings, double worth);
+  double wanted_step(double excess, double lever) const;
+  bool is_futile(double step, const Takings& takings);
+  double days() const;
   void refresh(Time now) override;
 
   Gauge gauge_;
@@ -48,7 +50,10 @@ class GovernorRule final : public Rule {
   GovernorState state_ = GovernorState::no_data;
   std::optional<double> measure_;  ///< at the latest period's end
   std::optional<double> target_;
-  Start run_;
+  double imagined_ = 0;               ///< in watching: what its prices would have taken off the measure
+  Tracker drift_;                     ///< the measure's change in a period; for a flow, the measure itself
+  Tracker spending_;                  ///< the logarithm of what each player spends in a period
+  std::optional<double> gave_up_at_;  ///< that logarithm, when prices were found to do no good
 };
 
 }  // namespace ducat::model
