@@ -1,4 +1,4 @@
-// A small game server: zones on threads of their own share one economy for four game weeks.
+// A small game server: zones on threads of their own share one economy for twelve game weeks.
 #include <barrier>
 #include <filesystem>
 #include <iostream>
@@ -71,7 +71,7 @@ ducat::Result<void> run(const std::filesystem::path& program, const std::string&
 
   demo::Shop shop(*economy);
   std::cout << zone_count * players_in_a_zone << " simulated players on " << zone_count << " threads, for "
-            << demo::days << " game days. Prices at the end of each day:\n\n";
+            << demo::days << " game days. Prices and the mean wallet at the end of a day:\n\n";
   const int trades = play(shop);
   if (auto closed = shop.economy.close(); !closed) return closed;
   std::cout << '\n'

@@ -24,6 +24,7 @@ const char* news_of(int day) {
     case mine_opens: return "  the mithril mine opens";
     case raid_starts: return "  a raid begins: everyone needs potions";
     case raid_ends: return "  the raid is over";
+    case isle_opens: return "  a rich zone opens: the dragon isle pays half as much again";
     default: return "";
   }
 }
@@ -37,19 +38,26 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-void print_heading() { std::cout << "day  players  potion  mithril    horse  pelt (sell)\n"; }
+void print_heading() {
+  std::cout << "day  players  potion  mithril    horse  pelt (sell)  repairs  wallet\n";
+}
 
 void print_day(const Shop& shop, int day) {
-  const auto list =
-      shop.economy.prices({}, {shop.health_potion, shop.mithril_sword, shop.riding_horse, shop.wolf_pelt})
-          .value();
+  if (day > 7 && day % 3 != 0 && *news_of(day) == '\0') return;
+  const auto list = shop.economy
+                        .prices({}, {shop.health_potion, shop.mithril_sword, shop.riding_horse,
+                                     shop.wolf_pelt, shop.repair_kit})
+                        .value();
+  const auto wallet = static_cast<ducat::Money>(shop.economy.governors().value().at(0).measure.value_or(0));
   std::cout << std::setw(3) << day << std::setw(9) << shop.economy.status().value().players << std::setw(8)
             << list[0].buy.total << std::setw(9) << list[1].buy.total << std::setw(9) << list[2].buy.total
-            << std::setw(6) << list[3].sell.total << news_of(day) << '\n';
+            << std::setw(13) << list[3].sell.total << std::setw(9) << list[4].buy.total << std::setw(8)
+            << wallet << news_of(day) << '\n';
   if (day == 7) print_why(shop, Side::sell, shop.wolf_pelt);
-  if (day == mine_opens + 5) print_why(shop, Side::buy, shop.mithril_sword);
-  if (day == raid_ends - 1) print_why(shop, Side::buy, shop.health_potion);
-  if (day == days) print_why(shop, Side::buy, shop.riding_horse);
+  if (day == mine_opens + 6) print_why(shop, Side::buy, shop.mithril_sword);
+  if (day == raid_ends - 2) print_why(shop, Side::buy, shop.health_potion);
+  if (day == isle_opens - 12) print_why(shop, Side::buy, shop.riding_horse);
+  if (day == isle_opens + 6 || day == days) print_why(shop, Side::buy, shop.repair_kit);
 }
 
 void print_commands(const std::string& command, const std::string& database) {

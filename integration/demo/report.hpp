@@ -8,7 +8,7 @@
 namespace demo {
 
 void print_heading();
-/// The prices at the end of a day and, on days when much has happened, why one of them is what it is.
+/// On some days, the prices at its end and, on days when much has happened, why one of them is what it is.
 void print_day(const Shop& shop, int day);
 void print_commands(const std::string& command, const std::string& database);
 

@@ -14,17 +14,21 @@ struct Shop {
   ducat::Item training_sword = economy.item("training_sword").value();
   ducat::Item mithril_sword = economy.item("mithril_sword").value();
   ducat::Item riding_horse = economy.item("riding_horse").value();
+  ducat::Item repair_kit = economy.item("repair_kit").value();
   ducat::Item wolf_pelt = economy.item("wolf_pelt").value();
   ducat::Vendor alchemist = economy.vendor("alchemist").value();
   ducat::Vendor smith = economy.vendor("smith").value();
   ducat::Vendor stables = economy.vendor("stables").value();
   ducat::Stat gold = economy.stat("gold").value();
+  ducat::Source quests = economy.source("quests").value();
+  ducat::Source dragon_isle = economy.source("dragon_isle").value();
   ducat::Mission clear_the_mine = economy.mission("clear_the_mine").value();
 };
 
-constexpr int days = 28;
+constexpr int days = 84;
 constexpr int mine_opens = 9;
 constexpr int raid_starts = 17;
 constexpr int raid_ends = 20;
+constexpr int isle_opens = 42;
 
 }  // namespace demo

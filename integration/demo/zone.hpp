@@ -22,7 +22,7 @@ class Zone {
     int joins = 1;  ///< days
     int quits = 1;
     int wakes = 0;  ///< the hour of the day
-    ducat::Money wallet = 500;
+    ducat::Money wallet = 3500;
     bool online = false;
     bool has_sword = false;
     bool has_mithril = false;
@@ -31,6 +31,8 @@ class Zone {
   };
 
   void adventure(Hero& hero, int day);
+  void earn(Hero& hero, ducat::Source source, ducat::Money coins);
+  void repair(Hero& hero);
   void buy_potions(Hero& hero, int wanted);
   void covet(Hero& hero, ducat::Vendor vendor, ducat::Item item, bool& owned, ducat::Money worth);
   int roll(int least, int most) { return std::uniform_int_distribution(least, most)(dice_); }

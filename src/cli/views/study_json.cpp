@@ -56,6 +56,27 @@ class StudyWriter {
     return all;
   }
 
+  Json governors() const {
+    Json all = Json::object();
+    for (const auto& entry : about(Topic::multiplier)) {
+      const sim::Key& key = entry.first;
+      Json json = Json::object().set("watching", !key.part.empty());
+      json.set("target", spread(key.about(Topic::target), Statistic::last));
+      for (const Topic topic : {Topic::measure, Topic::multiplier}) {
+        Json course = Json::object().set("lowest", spread(key.about(topic), Statistic::lowest));
+        course.set("highest", spread(key.about(topic), Statistic::highest));
+        json.set(name_of(topic), course.set("last", spread(key.about(topic), Statistic::last)));
+      }
+      Json states = Json::object();
+      for (const GovernorState state : {GovernorState::no_data, GovernorState::steering,
+                                        GovernorState::at_bound, GovernorState::needs_sinks})
+        states.set(to_string(state),
+                   spread({Topic::governor_state, key.subject, "", to_string(state)}, Statistic::mean));
+      all.set(key.subject, json.set("time_in_state", states));
+    }
+    return all;
+  }
+
   Json players() const {
     Json all = Json::object();
     for (const auto& entry : about(Topic::players)) {
@@ -122,6 +143,7 @@ Json study_json(const sim::Study& study, std::size_t top) {
   const StudyWriter writer(study, top);
   Json json = Json::object().set("money", writer.money()).set("prices", writer.prices());
   return json.set("rules", writer.rules())
+      .set("governors", writer.governors())
       .set("players", writer.players())
       .set("hours_to_afford", writer.hours_to_afford());
 }

@@ -92,6 +92,26 @@ void print_simulated_prices(const Study& study, std::size_t top) {
   print_section("Rules that rest on their min or max", rules);
 }
 
+void print_simulated_governors(const Study& study) {
+  for (const auto& entry : entries_about(study.bands, Topic::multiplier)) {
+    const Key& key = entry.first;
+    Table table({"", ">lowest", ">highest", ">at the end", ">over the seeds"});
+    for (const Topic topic : {Topic::target, Topic::measure, Topic::multiplier}) {
+      const auto figure = [&](Statistic statistic) { return study.figure(key.about(topic), statistic); };
+      table.add({name_of(topic), figure_text(figure(Statistic::lowest).mean()),
+                 figure_text(figure(Statistic::highest).mean()), figure_text(figure(Statistic::last).mean()),
+                 range_text(figure(Statistic::last))});
+    }
+    print_section("The governor " + key.subject + (key.part.empty() ? "" : ", which only watches"), table);
+    std::string states;
+    for (const auto& [state, band] : entries_about(study.bands, Topic::governor_state)) {
+      if (state.subject == key.subject)
+        states += (states.empty() ? "" : ", ") + state.part + ' ' + share_text(band[Statistic::mean].mean());
+    }
+    print_line("  Share of the time: ", states, '.');
+  }
+}
+
 void print_simulated_players(const Study& study, const std::vector<std::string>& kinds,
                              const std::string& currency) {
   Table table({"kind", ">at the end", ">over the seeds", ">wallet", ">earned an hour", ">wants unmet"});
@@ -135,6 +155,7 @@ void print_study(const Study& study, std::size_t top) {
     print_simulated_money(study, entry.first.place, top);
     print_simulated_players(study, kinds, entry.first.place);
   }
+  print_simulated_governors(study);
   print_simulated_prices(study, top);
   print_hours_to_afford(study, kinds, top);
 }

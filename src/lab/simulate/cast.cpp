@@ -165,6 +165,8 @@ class Casting {
       role.crafts.push_back(craft_for(*model::find_named(economy_.recipes, name), per_hour));
     }
     for (const Want& want : kind.wants) role.desires.push_back(desire_for(want, role, traded));
+    for (const Dealing& dealing : kind.trades)
+      role.bargains.push_back({&dealing, economy_.items_in(dealing.goods)});
     if (!kind.group.empty()) role.group = host_.name(model::Kind::group, kind.group);
     if (const PlayerKind* const next = model::find_named(scenario_.kinds, kind.becomes)) {
       role.next_role = static_cast<std::size_t>(next - scenario_.kinds.data());

@@ -67,6 +67,11 @@ struct Role {
     std::size_t tally = 0;                     ///< in Actor::bought: wants of one name share it
   };
 
+  struct Bargain {
+    const Dealing* dealing = nullptr;
+    std::vector<GoodId> goods;
+  };
+
   const PlayerKind* kind = nullptr;
   std::vector<double> wallet;
   std::vector<double> income;
@@ -77,6 +82,7 @@ struct Role {
   std::vector<Hunt> hunts;
   std::vector<Craft> crafts;
   std::vector<Desire> desires;
+  std::vector<Bargain> bargains;
   std::vector<std::size_t> markets;  ///< places in the config
   model::GroupId group = 0;
   std::optional<std::size_t> next_role;

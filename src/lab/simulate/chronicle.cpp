@@ -13,11 +13,13 @@ Timeline timeline_for(const model::Config& config, model::Time start, model::Tim
 }
 
 const char* name_of(Topic topic) {
-  static constexpr std::array names{
-      "rule_share", "hold_share", "held",  "units",           "coins",      "rule_held", "faucet",
-      "sink",       "faucets",    "sinks", "brought",         "left",       "missions",  "wanted",
-      "unmet",      "base",       "price", "supply",          "sink_share", "players",   "segment",
-      "wallet",     "earnings",   "asked", "hours_to_afford", "paid"};
+  static constexpr std::array names{"rule_share",      "hold_share", "held",       "units",    "coins",
+                                    "rule_held",       "faucet",     "sink",       "faucets",  "sinks",
+                                    "brought",         "left",       "missions",   "wanted",   "unmet",
+                                    "governor_state",  "base",       "price",      "supply",   "sink_share",
+                                    "players",         "segment",    "wallet",     "earnings", "asked",
+                                    "hours_to_afford", "paid",       "multiplier", "measure",  "target",
+                                    "player_price"};
   return names.at(static_cast<std::size_t>(topic));
 }
 

@@ -54,6 +54,9 @@ Timeline timeline_for(const model::Config& config, model::Time start, model::Tim
 /// | wallet, earnings | | currency | kind | the average at the step's end; coins an hour |
 /// | wanted, unmet | | | kind | units |
 /// | asked, hours_to_afford | basket | currency | kind | its middle item's price; that over earnings |
+/// | multiplier, measure, target | governor | | "watching", if it is | at the step's end |
+/// | governor_state | governor | | state | 1 if it is in that state at the step's end |
+/// | player_price | item | | | between players, at the step's end |
 enum class Topic : std::uint8_t {
   // Each of these adds up, or is a share of something: without a series it is 0.
   rule_share,
@@ -71,6 +74,7 @@ enum class Topic : std::uint8_t {
   missions,
   wanted,
   unmet,
+  governor_state,
   // These have no value until one is measured.
   base,
   price,
@@ -83,6 +87,10 @@ enum class Topic : std::uint8_t {
   asked,
   hours_to_afford,
   paid,
+  multiplier,
+  measure,
+  target,
+  player_price,
 };
 
 const char* name_of(Topic topic);

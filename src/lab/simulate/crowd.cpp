@@ -98,6 +98,7 @@ void Crowd::strike(const Shock& shock) {
     for (std::size_t currency = 0; currency < grant.size(); ++currency) {
       actor.wallet[currency] += grant[currency];
       book(Topic::faucet, "grants", currency, grant[currency]);
+      stage_.host.report_flow("grants", grant[currency], stage_.cast.currencies[currency].name, actor.id);
     }
     stage_wallets(stage_, actor);
     stage_.host.send_stats(actor.id);
@@ -114,6 +115,60 @@ void Crowd::report_segments() {
   for (const auto& [name, count] : counts) {
     const model::Id segment = stage_.host.engine().find(model::Kind::segment, name);
     stage_.host.tell({.type = model::EventType::population, .subject = segment, .value = count});
+  }
+}
+
+void Crowd::set_signals() {
+  Amounts signals = signals_;
+  for (auto& signal : signals) signal.second = 0;
+  for (const Shock& shock : scenario_.shocks) {
+    if (!shock.lasts_on(day_)) continue;
+    for (const auto& [name, value] : shock.signals) signals[name] = value;
+  }
+  for (const auto& [name, value] : signals) {
+    if (signals_.contains(name) && signals_.at(name) == value) continue;
+    stage_.host.tell({.type = model::EventType::signal,
+                      .subject = stage_.host.name(model::Kind::signal, name),
+                      .value = value});
+  }
+  signals_ = std::move(signals);
+}
+
+void Crowd::average_wallets() {
+  average_wallet_.assign(stage_.cast.currencies.size(), 0);
+  for (const std::size_t index : active_) {
+    for (std::size_t currency = 0; currency < average_wallet_.size(); ++currency)
+      average_wallet_[currency] += actors_[index].wallet[currency] / static_cast<double>(active_.size());
+  }
+}
+
+void Crowd::trade_with_others(std::size_t index, double hours) {
+  constexpr double haggling = 0.1;
+  Actor& buyer = actors_[index];
+  for (const Role::Bargain& bargain : stage_.cast.roles[buyer.role].bargains) {
+    Chance chance(seed_, +trading, index, day_, &bargain - stage_.cast.roles[buyer.role].bargains.data());
+    for (std::int64_t left = chance.rounded(bargain.dealing->per_hour * hours); left > 0; --left) {
+      const Good& good =
+          stage_.cast.goods[bargain.goods[Chance::index_by(bargain.goods.size(), chance.fraction())]];
+      Actor& seller = actors_[active_[Chance::index_by(active_.size(), chance.fraction())]];
+      const double worth = bargain.dealing->wallet_share * average_wallet_[good.currency];
+      const Money total =
+          std::clamp<Money>(chance.rounded(worth * chance.around_one(haggling)), 1, model::limits::total);
+      const auto coins = static_cast<double>(total);
+      if (&seller == &buyer || coins > buyer.wallet[good.currency]) continue;
+      buyer.wallet[good.currency] -= coins;
+      seller.wallet[good.currency] += coins;
+      stage_.host.tell({.type = model::EventType::player_trade,
+                        .player = buyer.id,
+                        .item = good.item,
+                        .subject = seller.id,
+                        .value = 1,
+                        .amount = total});
+      for (const Actor* const party : {&buyer, &seller}) {
+        stage_wallets(stage_, *party);
+        stage_.host.send_stats(party->id);
+      }
+    }
   }
 }
 
@@ -146,6 +201,8 @@ Result<void> Crowd::begin_day(std::int64_t day) {
     admit(role, count, false);
   }
   report_segments();
+  set_signals();
+  average_wallets();
   return {};
 }
 
@@ -168,8 +225,9 @@ void Crowd::play(std::size_t index) {
   const Weather& weather = weather_[actor.role];
   const model::Span length = session_length(index);
   stage_.host.tell({.type = model::EventType::login, .player = actor.id});
-  play_session(stage_, actor, weather, static_cast<double>(length) / model::hour,
-               Chance(seed_, +playing, index, day_), takings_[actor.role]);
+  const double hours = static_cast<double>(length) / model::hour;
+  play_session(stage_, actor, weather, hours, Chance(seed_, +playing, index, day_), takings_[actor.role]);
+  trade_with_others(index, hours);
   actor.played_in_role += length;
   if (role.next_role && actor.played_in_role >= role.kind->becomes_after) {
     actor.role = *role.next_role;

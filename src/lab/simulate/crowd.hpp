@@ -22,7 +22,7 @@ class Crowd {
   void close_books(std::size_t step);
 
  private:
-  enum Purpose : std::uint8_t { arriving, character, quitting, attending, playing };
+  enum Purpose : std::uint8_t { arriving, character, quitting, attending, playing, trading };
 
   void read_weather();
   void strike(const Shock& shock);
@@ -31,6 +31,9 @@ class Crowd {
   void admit(std::size_t role, std::int64_t count, bool established);
   void join_group(const Actor& actor);
   void report_segments();
+  void set_signals();
+  void average_wallets();
+  void trade_with_others(std::size_t index, double hours);
   void book(Topic topic, const char* source, std::size_t currency, double coins);
 
   const Scenario& scenario_;
@@ -44,6 +47,8 @@ class Crowd {
   std::size_t first_arrival_today_ = 0;
   std::vector<Weather> weather_;  ///< by role, as is the next
   std::vector<Takings> takings_;
+  std::vector<double> average_wallet_;  ///< by currency, at dawn
+  Amounts signals_;                     ///< as last told
 };
 
 }  // namespace ducat::lab::simulate

@@ -1,6 +1,7 @@
 #include "lab/simulate/host.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/spec/event_rows.hpp"
 
@@ -44,6 +45,19 @@ void Host::record(std::span<model::EventRow> rows) {
 }
 
 void Host::tell(model::EventRow row) { record({&row, 1}); }
+
+void Host::report_flow(std::string_view source, double coins, const std::string& currency,
+                       model::PlayerId player) {
+  if (coins == 0 || std::abs(coins) > static_cast<double>(model::limits::total)) return;
+  const auto amount = static_cast<Money>(coins);
+  // The ledger refuses a currency that is only ever a `cost`. As with a refused order, the game goes on.
+  if (!engine_.flow(name(model::Kind::source, source), amount, currency, player) || !events_) return;
+  model::Command command = command_for(model::EventType::flow, player, 0);
+  command.source = source;
+  command.currency = currency;
+  command.coins = amount;
+  events_(command);
+}
 
 void Host::stage_stat(model::StatId stat, model::Action action, double value) {
   if (stat == 0) return;

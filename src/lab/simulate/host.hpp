@@ -29,6 +29,9 @@ class Host {
   model::Id name(model::Kind kind, std::string_view name);
   /// An event of one row.
   void tell(model::EventRow row);
+  /// Coins that come to a player outside the shops, or leave them if negative.
+  void report_flow(std::string_view source, double coins, const std::string& currency,
+                   model::PlayerId player);
   /// Adds to the next stats event. A stat of 0 is one that nobody reads, and is left out.
   void stage_stat(model::StatId stat, model::Action action, double value);
   /// Sends the staged stats, if there are any.

@@ -169,6 +169,20 @@ void Observer::look() {
   sample(segments_[""], static_cast<double>(engine_.summary().online));
 }
 
+void Observer::end_step(std::size_t ended) {
+  for (const GovernorStatus& status : engine_.governors()) {
+    const Key key{Topic::multiplier, status.rule, "", status.watching ? "watching" : ""};
+    chronicle_.series(key)[ended] = status.multiplier;
+    chronicle_.series(key.about(Topic::measure))[ended] = status.measure.value_or(no_value);
+    chronicle_.series(key.about(Topic::target))[ended] = status.target.value_or(no_value);
+    chronicle_.series({Topic::governor_state, status.rule, "", to_string(status.state)})[ended] = 1;
+  }
+  for (const model::ItemId item : engine_.items()) {
+    if (const std::optional<double> price = engine_.player_price(item))
+      chronicle_.series({Topic::player_price, engine_.item(item)->name})[ended] = *price;
+  }
+}
+
 void Observer::traded(model::ItemId item, model::MarketId market, Side side, const std::string& currency,
                       double units, double coins) {
   Listing& each = listing(item, market, side, currency);

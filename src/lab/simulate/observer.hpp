@@ -23,6 +23,8 @@ class Observer {
   std::vector<model::Time> look_times() const;
   /// Samples every price and segment at the engine's clock.
   void look();
+  /// Notes the governors and the prices between players. Call with the clock at the end of that step.
+  void end_step(std::size_t ended);
   /// A refund has negative units and coins.
   void traded(model::ItemId item, model::MarketId market, Side side, const std::string& currency,
               double units, double coins);

@@ -12,7 +12,9 @@ namespace {
 struct Reported {
   std::set<std::string> stats{"hours_played"};
   std::set<std::string> segments;
+  std::set<std::string> signals;
   bool influence = false;
+  bool trades = false;
 };
 
 Reported reported_by(const Scenario& scenario, const model::Config& economy) {
@@ -31,6 +33,10 @@ Reported reported_by(const Scenario& scenario, const model::Config& economy) {
     for (const auto& mission : kind.missions) reported.stats.insert("missions." + mission.first);
     reported.segments.insert(kind.segments.begin(), kind.segments.end());
     reported.influence = reported.influence || !kind.group.empty();
+    reported.trades = reported.trades || !kind.trades.empty();
+  }
+  for (const Shock& shock : scenario.shocks) {
+    for (const auto& signal : shock.signals) reported.signals.insert(signal.first);
   }
   return reported;
 }
@@ -96,6 +102,15 @@ std::vector<std::string> find_gaps(const Scenario& scenario, const model::Config
     if (!rule.mission.empty() && !reported.stats.contains("missions." + rule.mission)) {
       gaps.push_back(model::text("the rule '", rule.name, "' waits for the mission '", rule.mission,
                                  "', which no kind of player completes"));
+    }
+    if (!rule.signal.empty() && !reported.signals.contains(rule.signal)) {
+      gaps.push_back(model::text("the rule '", rule.name, "' follows the number '", rule.signal,
+                                 "', which no shock sets in `signals`"));
+    }
+    if ((rule.measure == model::Measure::price || rule.measure == model::Measure::index) &&
+        !reported.trades) {
+      gaps.push_back(model::text("the rule '", rule.name,
+                                 "' follows prices between players, and no kind of player has `trades`"));
     }
     if (!rule.awards.empty() && !reported.influence) {
       gaps.push_back(

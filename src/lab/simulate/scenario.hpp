@@ -25,6 +25,14 @@ struct Want {
   std::optional<double> fair_price;  ///< none: each item's base price
   double max_ratio = model::infinity;
   std::optional<std::int64_t> most;  ///< units in a lifetime
+  double rich_at = 0;                ///< coins, below which it is not wanted
+};
+
+/// Goods that are bought from other players.
+struct Dealing {
+  model::Selector goods;
+  double per_hour = 0;      ///< trades, of one unit each
+  double wallet_share = 0;  ///< a unit's price over the average wallet
 };
 
 struct PlayerKind {
@@ -48,6 +56,7 @@ struct PlayerKind {
   Amounts crafts;
   double sell_above = 0;
   std::vector<Want> wants;
+  std::vector<Dealing> trades;
 
   std::vector<std::string> markets;  ///< empty: all
   double modifier = 1;
@@ -70,6 +79,7 @@ struct Shock {
   double arrivals = 1;
   double wants = 1;
   model::Selector goods;  ///< whose wants change
+  Amounts signals;        ///< named numbers, while it lasts
 
   // Once, for each kind.
   double leave = 0;

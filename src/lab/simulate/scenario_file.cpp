@@ -103,6 +103,7 @@ class ScenarioReader {
     want.fair_price = table["fair_price"].number(format::above_zero);
     assign(want.max_ratio, table["max_ratio"].number(format::above_zero));
     want.most = table["most"].whole(1, model::limits::total);
+    assign(want.rich_at, table["rich_at"].number({0, most_coins}));
     const std::vector<bool> wanted = model::select_items(economy_, want.goods);
     bool on_sale = false;
     for (std::size_t i = 0; i < wanted.size(); ++i)
@@ -112,6 +113,15 @@ class ScenarioReader {
     if (!on_sale && table.self().report().errors() == 0)
       table.self().error("names nothing that the shop sells");
     return want;
+  }
+
+  Dealing read_dealing(Table& table) const {
+    Dealing dealing{goods_.read_selector(table)};
+    assign(dealing.per_hour, table.need("per_hour").number(steps_an_hour));
+    assign(dealing.wallet_share, table.need("wallet_share").number({0, 1, true}));
+    if (economy_.items_in(dealing.goods).empty() && table.self().report().errors() == 0)
+      table.self().error("names no item");
+    return dealing;
   }
 
   void read_habits(Table& table, PlayerKind& kind) const {
@@ -156,6 +166,7 @@ class ScenarioReader {
     check_recipes(table["crafts"], kind.crafts);
     assign(kind.sell_above, table["sell_above"].number(multiplier));
     table["wants"].each_table([&](Table& want) { kind.wants.push_back(read_want(want)); });
+    table["trades"].each_table([&](Table& dealing) { kind.trades.push_back(read_dealing(dealing)); });
 
     kind.markets = markets_.read_list(table["markets"]);
     assign(kind.modifier,
@@ -183,6 +194,7 @@ class ScenarioReader {
     shock.goods = goods_.read_selector(table);
     if (shock.goods != model::Selector() && !table["wants"])
       table.self().error("names goods, which needs 'wants'");
+    shock.signals = read_amounts(table["signals"], {-model::limits::stat, model::limits::stat});
     assign(shock.leave, table["leave"].number(zero_to_one));
     assign(shock.arrive, table["arrive"].whole(0, max_players));
     shock.grant = read_coins(table["grant"], true);

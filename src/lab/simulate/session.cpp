@@ -59,6 +59,12 @@ class Session {
     wallet_changed_ = wallet_changed_ || coins != 0;
   }
 
+  /// The same outside the shops, where the economy sees only what it is told.
+  void flow(const char* source, std::size_t currency, double coins) {
+    move_coins(currency, coins);
+    host_.report_flow(source, coins, stage_.cast.currencies[currency].name, actor_.id);
+  }
+
   void count_earned(std::size_t currency, double coins) {
     takings_.coins[currency].earned += coins;
     if (coins != 0) host_.stage_stat(stage_.cast.currencies[currency].earned_stat, model::Action::add, coins);
@@ -70,7 +76,8 @@ class Session {
           chance_.rounded(role_.income[currency] * weather_.income * actor_.skill * hours_));
       const double upkeep = std::min(static_cast<double>(chance_.rounded(role_.upkeep[currency] * hours_)),
                                      actor_.wallet[currency] + income);
-      move_coins(currency, income - upkeep);
+      flow("income", currency, income);
+      flow("upkeep", currency, -upkeep);
       count_earned(currency, income);
       takings_.coins[currency].income += income;
       takings_.coins[currency].upkeep += upkeep;
@@ -252,7 +259,7 @@ class Session {
         return false;  // one ingredient raised the price of the next
     }
     for (const Stack& input : recipe.inputs) stack_of(input.good).count -= input.count;
-    move_coins(currency, -recipe.cost);
+    flow("crafting", currency, -recipe.cost);
     count_earned(currency, -recipe.cost);
     takings_.coins[currency].crafting += recipe.cost;
     for (const Stack& output : recipe.outputs) {
@@ -293,7 +300,7 @@ class Session {
     bundles = units / counter.outlet.bundle(Side::buy);
     for (const Stack& asked : counter.goods_asked) stack_of(asked.good).count -= asked.count * bundles;
     for (const auto& [currency, coins] : counter.coins_asked) {
-      move_coins(currency, -coins * static_cast<double>(bundles));
+      flow("costs", currency, -coins * static_cast<double>(bundles));
       stage_.observer.paid_cost(good(counter.outlet.item).item, stage_.cast.currencies[currency].name,
                                 coins * static_cast<double>(bundles));
     }
@@ -341,6 +348,7 @@ class Session {
     });
     if (!chosen) return;
     const Counter& counter = *chosen;
+    if (actor_.wallet[counter.currency] < want.rich_at) return;
     const std::int64_t bundle = counter.outlet.bundle(Side::buy);
     const double fair = is_plain(counter, Side::buy)
                             ? want.fair_price.value_or(wanted.def->price.value_or(counter.base))

@@ -49,7 +49,10 @@ class Run {
     }
     if (stage_.host.failure()) return *stage_.host.failure();
     const std::size_t step = timeline.step_at(dawn);
-    if (dusk == timeline.start_of(step + 1)) crowd_.close_books(step);
+    if (dusk != timeline.start_of(step + 1)) return {};
+    crowd_.close_books(step);
+    engine_.advance(dusk);
+    observer_.end_step(step);
     return {};
   }
 
