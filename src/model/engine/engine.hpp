@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -109,6 +110,17 @@ struct Activity {
   std::int64_t orders = 0;
   std::int64_t guarded_lines = 0;  ///< traded lines whose price the guard changed
   std::vector<ItemId> at_bound;    ///< items traded at a bound; it stops growing at 64 until it is cleared
+};
+
+/// One source's money in one currency. Its texts last until the engine next changes.
+struct SourceFlow {
+  std::int64_t hour = 0;  ///< since 1970; 0 in a total
+  Id source = 0;          ///< 0: the shops
+  std::string_view name;
+  std::string_view currency;
+  double faucets = 0;
+  double sinks = 0;
+  bool is_income = true;  ///< false for the wallets of players who come and go
 };
 
 /// Memory that readers may still be looking at.
@@ -232,6 +244,17 @@ class Engine {
   std::vector<GuardedItem> guarded_items() const;
   /// For each currency that has a wallet, as of now.
   std::vector<BalanceRow> balances() const;
+  /// The reported wallets at the end of each hour that is kept, and in the current one as of now.
+  std::map<std::int64_t, double> supplies(std::string_view currency) const;
+  using FlowVisitor = std::function<void(const SourceFlow&)>;
+  /// By hour, from that one on as far as they are kept.
+  void each_flow(std::int64_t first_hour, const FlowVisitor& visit) const;
+  /// Since this engine was made, restored flows aside.
+  void each_flow_total(const FlowVisitor& visit) const;
+  /// That of `balances`, which needs no wallet.
+  std::optional<double> basket_index() const;
+  /// The player's account, or 0.
+  Id account_of(PlayerId player) const;
   /// None until enough players have traded it with each other.
   std::optional<double> player_price(ItemId item) const;
   std::vector<GovernorStatus> governors() const;
@@ -262,8 +285,9 @@ class Engine {
   /// The events up to this one were guarded by marks, which hold any amount, and each in its own market.
   void restore_format_1_until(EventNumber event);
   void restore_name(Kind kind, Id id, std::string_view name);
-  /// From a day before the checkpoint on, in order.
+  /// Both from `hours_kept` before the checkpoint on, in order.
   void restore_flow(const FlowRow& row);
+  void restore_supply(std::int64_t in_hour, std::string_view currency, double supply);
   /// Those up to the checkpoint's event. Each name above is then given as it was at first.
   void restore_rename(const Rename& rename);
   /// `earlier` gives the configuration of an event, for dormant rules.

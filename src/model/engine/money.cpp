@@ -28,6 +28,13 @@ std::vector<BalanceRow> balances_of(const State& state) {
   return rows;
 }
 
+FlowLedger::Visitor with_names(const State& state, const Engine::FlowVisitor& visit) {
+  return [&state, &visit](std::int64_t in_hour, std::string_view currency, Id source, FlowLedger::Sums sums) {
+    const std::string_view name = source != 0 ? state.names[Kind::source].name(source) : shops_source;
+    visit({in_hour, source, name, currency, sums.faucets, sums.sinks, source == 0 || !is_built_in(name)});
+  };
+}
+
 }  // namespace
 
 Result<void> check_room(const State& state, Kind kind, std::string_view name) {
@@ -73,10 +80,13 @@ void count_wallets(State& state, const PlayerRecord& player, std::string_view so
 }
 
 void end_hour(State& state, Time until) {
-  if (!state.journaling() || hour_number(until) == hour_number(state.now.get())) return;
-  for (BalanceRow& row : balances_of(state)) {
-    if (state.compiled().census.known() > 0) state.pending.balances.push_back(std::move(row));
-  }
+  const CompiledConfig& compiled = state.compiled();
+  const Time now = state.now.get();
+  if (state.restoring || hour_number(until) == hour_number(now) || compiled.census.known() == 0) return;
+  for (const CompiledConfig::Wallet& wallet : compiled.wallets)
+    state.flows.set_supply(hour_number(now), wallet.currency, compiled.census.sum(wallet.everyone, now));
+  if (!state.journaling()) return;
+  for (BalanceRow& row : balances_of(state)) state.pending.balances.push_back(std::move(row));
 }
 
 Result<Receipt> Engine::flow(Id source, Money amount, std::string_view currency, PlayerId player,
@@ -96,6 +106,36 @@ Result<Receipt> Engine::flow(Id source, Money amount, std::string_view currency,
 }
 
 std::vector<BalanceRow> Engine::balances() const { return balances_of(*state_); }
+
+std::map<std::int64_t, double> Engine::supplies(std::string_view currency) const {
+  const CompiledConfig& compiled = state_->compiled();
+  std::map<std::int64_t, double> supplies = state_->flows.supplies(currency);
+  for (const CompiledConfig::Wallet& wallet : compiled.wallets) {
+    if (wallet.currency == currency)
+      supplies[hour_number(now())] = compiled.census.sum(wallet.everyone, now());
+  }
+  return supplies;
+}
+
+void Engine::restore_supply(std::int64_t in_hour, std::string_view currency, double supply) {
+  state_->flows.set_supply(in_hour, currency, supply);
+}
+
+void Engine::each_flow(std::int64_t first_hour, const FlowVisitor& visit) const {
+  state_->flows.each(first_hour, with_names(*state_, visit));
+}
+
+void Engine::each_flow_total(const FlowVisitor& visit) const {
+  state_->flows.each_total(with_names(*state_, visit));
+}
+
+std::optional<double> Engine::basket_index() const {
+  return state_->player_prices.index(now(), state_->compiled().basket);
+}
+
+Id Engine::account_of(PlayerId player) const {
+  return state_->players.links(state_->players.holder_of(player)).account;
+}
 
 std::optional<double> Engine::player_price(ItemId item) const {
   return state_->player_prices.price(item, now());

@@ -51,6 +51,8 @@ struct Settings {
   Span max_leap = 30 * day;
   std::optional<Span> retention;  ///< older events are pruned
   double payout_alert = 5;        ///< alert when an hour pays out this many times the usual; inf: never
+  double outlier_alert = 20;      ///< the same for what a player takes from shops, against their peers
+  double gap_alert = 0.25;        ///< and for a day's unexplained money, as a share of its faucets
   std::string timezone = "UTC";
   TimeZone zone;
   std::map<std::string, std::string> wallets;  ///< by currency, the stat that holds a player's

@@ -126,6 +126,9 @@ struct FlowRow {
   std::int64_t reports = 0;
 };
 
+/// How many hours of flows and supplies an engine keeps before the current one: alerts look a week back.
+constexpr std::int64_t hours_kept = 7 * 24 + 1;
+
 /// A flow that named a player.
 struct PlayerFlow {
   std::int32_t day = 0;  ///< since 1970
@@ -149,6 +152,16 @@ struct BalanceRow {
   std::optional<double> index;
 };
 
+/// A name is held as its number, so that it can be changed or erased.
+struct AlertRow {
+  Time at = 0;
+  std::string kind;
+  std::string name_kind;  ///< as `name_of` spells it; empty if the alert is about no name
+  Id name_id = 0;
+  std::string topic;  ///< the currency, file or node
+  std::string words;  ///< the message, after the name
+};
+
 /// Whole events, with no gaps, each list in order.
 struct Batch {
   std::vector<TradeRow> trades;
@@ -165,6 +178,7 @@ struct Batch {
   Time clock = 0;
   Time settled = never;                   ///< see Engine::settle
   std::optional<ClockState> clock_state;  ///< a server adds it
+  std::vector<AlertRow> alerts;           ///< likewise. They are no part of the queue's `rows`.
 
   const TradeDetails& details_of(const TradeRow& row) const {
     static const TradeDetails defaults;
@@ -193,6 +207,7 @@ struct Batch {
     flows.clear();
     player_flows.clear();
     balances.clear();
+    alerts.clear();
   }
 };
 
