@@ -190,13 +190,39 @@ FROM balance_rows AS b
 LEFT JOIN balance_rows AS p ON p.currency = b.currency
   AND p.hour = (SELECT max(hour) FROM balance_rows WHERE hour < b.hour AND currency = b.currency);
 
+-- For `forget`, since no chain leads to a seller's events.
+CREATE INDEX event_rows_by_seller ON event_rows (subject, event) WHERE type = 'player_trade' AND subject <> 0;
+
 CREATE VIEW player_trades AS
 SELECT e.event, strftime('%Y-%m-%dT%H:%M:%fZ', e.at / 1000.0, 'unixepoch') AS time, e.at,
        (SELECT name FROM names WHERE kind = 'item' AND id = e.item) AS item,
        CAST(e.value AS INTEGER) AS quantity, e.amount AS total,
        (SELECT name FROM players WHERE id = e.player) AS buyer,
-       (SELECT name FROM players WHERE id = e.subject) AS seller
+       (SELECT name FROM players WHERE id = e.subject) AS seller,
+       nullif(e.player, 0) AS buyer_id, nullif(e.subject, 0) AS seller_id,
+       (SELECT nullif(order_id, '') FROM refund_ids WHERE event = e.event) AS order_id
 FROM event_rows AS e WHERE e.type = 'player_trade';
 
 CREATE VIEW signal_changes AS
 SELECT event, time, at, subject AS signal, market, value FROM other_events WHERE type = 'signal';
+
+-- A name is held as its number, so that it follows a rename and `forget` need not look here.
+CREATE TABLE alert_rows (
+  id INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  name_kind TEXT NOT NULL,  -- 'player', a kind in `names`, or ''
+  name_id INTEGER NOT NULL,
+  topic TEXT NOT NULL,      -- the currency, file or node
+  words TEXT NOT NULL       -- the message, after the name
+) STRICT;
+CREATE INDEX alert_rows_by_time ON alert_rows (at);
+
+CREATE VIEW alerts AS
+SELECT id, strftime('%Y-%m-%dT%H:%M:%fZ', at / 1000.0, 'unixepoch') AS time, at, kind,
+       coalesce(name, nullif(topic, '')) AS subject, coalesce(name, '') || words AS message,
+       iif(name_kind = 'player', name_id, NULL) AS player_id
+FROM (SELECT a.*, iif(a.name_kind = 'player',
+                      coalesce((SELECT name FROM players WHERE id = a.name_id), 'forgotten:' || a.name_id),
+                      (SELECT name FROM names WHERE kind = a.name_kind AND id = a.name_id)) AS name
+      FROM alert_rows AS a);

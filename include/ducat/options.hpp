@@ -30,6 +30,11 @@ enum class AlertKind : std::uint8_t {
   cluster_halted,   ///< this node cannot follow the cluster, and trades no more until it is opened again
   clock_behind,     ///< the host's clock is behind the economy's, which runs on
   economy_changed,  ///< a new economy file sets state aside, or moves a base price tenfold
+  player_outlier,   ///< a player or an account takes far more from shops than their peers
+  source_jump,      ///< a source of money pays out far more than usual
+  unexplained_gap,  ///< wallets gain far more than the known flows explain
+  governor_at_bound,
+  needs_sinks,  ///< a governor raises prices no further, since players only buy less
 };
 
 /// The kind as logs and JSON spell it, such as "payout_spike". The text is static.
@@ -38,7 +43,7 @@ DUCAT_API const char* to_string(AlertKind kind) noexcept;
 struct Alert {
   AlertKind kind = AlertKind::price_at_bound;
   Instant at;
-  std::string subject;  ///< the item or the currency, if it is about one
+  std::string subject;  ///< the name of what it is about, if anything
   std::string message;
 };
 

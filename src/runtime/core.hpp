@@ -11,6 +11,7 @@
 #include "runtime/admin.hpp"
 #include "runtime/cluster_link.hpp"
 #include "runtime/completions.hpp"
+#include "runtime/economy_alerts.hpp"
 #include "runtime/guarded.hpp"
 #include "runtime/handles.hpp"
 #include "runtime/leap_guard.hpp"
@@ -18,7 +19,6 @@
 #include "runtime/offer_book.hpp"
 #include "runtime/read_gate.hpp"
 #include "runtime/recorder.hpp"
-#include "runtime/trade_alerts.hpp"
 #include "store/forks.hpp"
 
 namespace ducat::runtime {
@@ -175,7 +175,7 @@ class Core {
   OfferBook offers_;
   LeapGuard leap_;
   bool clock_is_held_ = false;  ///< while a file is applied
-  TradeAlerts trade_alerts_;
+  EconomyAlerts economy_alerts_;
   TickTimes ticks_;
   EventNumber final_event_ = 0;  ///< once closed
 

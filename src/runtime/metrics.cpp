@@ -1,48 +1,13 @@
 // How an economy is doing, as a Status and in Prometheus text format.
-#include <charconv>
-
 #include "runtime/core.hpp"
+#include "runtime/metrics_page.hpp"
+#include "runtime/money_metrics.hpp"
 
 namespace ducat::runtime {
 namespace {
 
 double in_seconds(Steady::duration time) { return std::chrono::duration<double>(time).count(); }
 double in_seconds(Duration time) { return std::chrono::duration<double>(time).count(); }
-
-class MetricsPage {
- public:
-  void family(std::string_view name, std::string_view type, std::string_view help) {
-    name_ = model::text("ducat_", name);
-    text_ += model::text("# HELP ", name_, ' ', help, "\n# TYPE ", name_, ' ', type, '\n');
-  }
-  /// `rest` follows the family's name: a suffix or labels.
-  template <class Number>
-  void sample(std::string_view rest, Number value) {
-    std::array<char, 32> digits{};  // all of them, or a large counter would seem to stand still
-    std::to_chars(digits.data(), &digits.back(), value);
-    text_ += model::text(name_, rest, ' ', digits.data(), '\n');
-  }
-  template <class Number>
-  void single(std::string_view name, Number value, std::string_view help) {
-    family(name, name.ends_with("_total") ? "counter" : "gauge", help);
-    sample("", value);
-  }
-
-  static std::string label(std::string_view name, std::string_view value) {
-    std::string out = model::text('{', name, "=\"");
-    for (const char letter : value) {
-      if (letter == '\\' || letter == '"' || letter == '\n') out += '\\';
-      out += letter == '\n' ? 'n' : letter;
-    }
-    return out + "\"}";
-  }
-
-  std::string finish() && { return std::move(text_); }
-
- private:
-  std::string name_;
-  std::string text_;
-};
 
 void add_status(MetricsPage& page, const Status& status) {
   page.single("available", status.available ? 1 : 0, "1 unless trades are refused as unavailable.");
@@ -108,15 +73,20 @@ Result<std::string> Core::metrics() noexcept {
     model::Activity activity;
     TickTimes ticks;
     std::size_t offers;
+    MoneyMetrics money;
   };
   const Result<Reading> reading = inspect([&](model::Engine& engine) -> Result<Reading> {
-    return Reading{status_of(engine), engine.activity(), ticks_, offers_.size()};
+    return Reading{status_of(engine), engine.activity(), ticks_, offers_.size(), MoneyMetrics(engine)};
   });
   return guarded([&]() -> Result<std::string> {
     if (!reading) return reading.error();
     MetricsPage page;
     add_status(page, reading->status);
     add_activity(page, reading->activity);
+    reading->money.add_to(page);
+    page.family("alerts_total", "Alerts raised.");
+    for (const AlertKind kind : alert_kinds)
+      page.sample(MetricsPage::label("kind", to_string(kind)), reporter_.alerts().count(kind));
     page.single("offers", reading->offers, "Offers that are held.");
     page.family("tick_seconds", "summary", "Time spent in ticks.");
     page.sample("_sum", in_seconds(reading->ticks.total));

@@ -110,6 +110,9 @@ Result<void> Core::load() {
   }
   engine_.settle((*store)->settled());
   if (Result<void> loaded = (*store)->load(engine_); !loaded) return loaded;
+  const auto alerts = (*store)->latest_alerts(AlertLog::longest_quiet);
+  if (!alerts) return alerts.error();
+  reporter_.alerts().restore(*alerts);
   const auto on_stored = [this] {
     if (options_.on_durable) loop_.post([this] { report(); });
   };

@@ -89,11 +89,14 @@ Result<void> Recorder::work() {
 Result<void> Recorder::round(bool closing) {
   // After a failure, the store must be given the same batch again.
   const bool must_commit = holds_batch_ || durability_.is_troubled();
-  if (!holds_batch_) take(closing);
+  if (!holds_batch_) {
+    take(closing);
+    add_alerts();
+  }
   const std::span<const model::CheckpointPart> parts(parts_.data(), held_parts_);
   const bool clock_is_due = (batch_.clock != stored_clock_ || !cluster_rows_.empty()) &&
                             (closing || Steady::now() >= clock_due_ || durability_.is_awaited());
-  if (must_commit || batch_.rows() > 0 || !parts.empty() || clock_is_due) {
+  if (must_commit || batch_.rows() > 0 || !batch_.alerts.empty() || !parts.empty() || clock_is_due) {
     if (Result<void> stored = store_->commit(batch_, parts, cluster_rows_); !stored) return stored;
     cluster_rows_.clear();
     stored_clock_ = batch_.clock;
@@ -134,6 +137,11 @@ void Recorder::take(bool closing) {
   holds_batch_ = true;
   room_ = (batch_limit_ + 1) / 2;
   durability_.took(batch_.rows(), batch_.clock);
+}
+
+void Recorder::add_alerts() {
+  for (Finding& finding : outliers_.follow(batch_)) links_.reporter.post(std::move(finding));
+  batch_.alerts = links_.reporter.alerts().take_unstored();
 }
 
 /// Uses the time that is left, and under load still does a slice now and then.

@@ -9,6 +9,7 @@
 
 #include "runtime/durability.hpp"
 #include "runtime/leap_guard.hpp"
+#include "runtime/outliers.hpp"
 #include "runtime/writer_lock.hpp"
 #include "store/store.hpp"
 
@@ -51,6 +52,7 @@ class Recorder {
   Result<void> work();
   Result<void> round(bool closing);
   void take(bool closing);
+  void add_alerts();
   void keep_up(Steady::time_point until);
   Result<void> finish();
 
@@ -64,6 +66,7 @@ class Recorder {
   // Only the store's thread uses these while it runs.
   alignas(64) std::unique_ptr<store::Store> store_;
   model::Batch batch_;
+  Outliers outliers_{links_.engine, links_.lock};
   std::array<model::CheckpointPart, 64> parts_;
   std::size_t held_parts_ = 0;
   store::ClusterRows cluster_rows_;  ///< they wait for the next commit, since the stream can give them again

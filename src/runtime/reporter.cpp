@@ -6,17 +6,7 @@
 #include "runtime/guarded.hpp"
 #include "store/forks.hpp"
 
-namespace ducat {
-
-const char* to_string(AlertKind kind) noexcept {
-  static constexpr std::array names{
-      "price_at_bound", "payout_spike",     "clock_leap",     "storage_failed", "storage_recovered",
-      "cluster_lost",   "cluster_regained", "cluster_halted", "clock_behind",   "economy_changed"};
-  const auto index = static_cast<std::size_t>(kind);
-  return index < names.size() ? names[index] : "unknown";
-}
-
-namespace runtime {
+namespace ducat::runtime {
 namespace {
 
 constexpr std::size_t most_posted = 1024;
@@ -85,7 +75,12 @@ void Reporter::call(const char* name, const Callback& callback, const Argument& 
   }
 }
 
-void Reporter::alert(const Alert& alert) noexcept {
+void Reporter::alert(const Finding& finding) noexcept {
+  const Result<bool> is_news = guarded([&]() -> Result<bool> { return alerts_.admit(finding); });
+  if (!is_news || *is_news) tell(finding.alert);
+}
+
+void Reporter::tell(const Alert& alert) noexcept {
   log(level_of(alert.kind), alert.message);
   call("on_alert", options_.on_alert, alert);
 }
@@ -104,7 +99,7 @@ void Reporter::deliver_posted() noexcept {
   }
   for (const Message& message : messages) {
     if (const auto* line = std::get_if<LogLine>(&message)) log(line->level, line->text);
-    if (const auto* raised = std::get_if<Alert>(&message)) alert(*raised);
+    if (const auto* raised = std::get_if<Alert>(&message)) tell(*raised);
   }
 }
 
@@ -112,7 +107,9 @@ void Reporter::post(LogLevel level, std::string text) {
   if (level >= options_.log_level) keep(LogLine{level, std::move(text)});
 }
 
-void Reporter::post(Alert alert) { keep(std::move(alert)); }
+void Reporter::post(Finding finding) {
+  if (alerts_.admit(finding)) keep(std::move(finding.alert));
+}
 
 void Reporter::keep(Message message) {
   const std::lock_guard lock(mutex_);
@@ -120,5 +117,4 @@ void Reporter::keep(Message message) {
   posted_.push_back(std::move(message));
 }
 
-}  // namespace runtime
-}  // namespace ducat
+}  // namespace ducat::runtime

@@ -9,6 +9,8 @@
 
 #include <ducat/options.hpp>
 
+#include "runtime/alert_log.hpp"
+
 namespace spdlog {
 class logger;
 }
@@ -23,7 +25,7 @@ class Reporter {
   // These run the host's callbacks, so no lock may be held.
 
   void log(LogLevel level, std::string_view text) noexcept;
-  void alert(const Alert& alert) noexcept;
+  void alert(const Finding& finding) noexcept;
   /// One thread calls it at a time. A number is told only once.
   void durable(EventNumber event) noexcept;
   void deliver_posted() noexcept;
@@ -31,7 +33,11 @@ class Reporter {
   // These wait for `deliver_posted`, so they suit a caller's thread or one that holds a lock.
 
   void post(LogLevel level, std::string text);
-  void post(Alert alert);
+  void post(Alert alert) { post(Finding{std::move(alert)}); }
+  void post(Finding finding);
+
+  /// Every alert passes through it.
+  AlertLog& alerts() { return alerts_; }
 
  private:
   struct LogLine {
@@ -41,11 +47,13 @@ class Reporter {
   using Message = std::variant<LogLine, Alert>;
 
   void keep(Message message);
+  void tell(const Alert& alert) noexcept;
   template <class Callback, class Argument>
   void call(const char* name, const Callback& callback, const Argument& argument) noexcept;
 
   const Options& options_;
   std::shared_ptr<spdlog::logger> logger_;
+  AlertLog alerts_;
   EventNumber told_durable_ = 0;
   std::mutex mutex_;
   std::vector<Message> posted_;

@@ -47,11 +47,12 @@ Result<void> Core::tick() noexcept {
 
 Result<void> Core::tick(Instant now) noexcept {
   const Steady::time_point started = Steady::now();
+  std::vector<Finding> findings;
   std::vector<Alert> alerts;
   Result<void> ticked = inspect([&](model::Engine& engine) -> Result<void> {
     const Result<model::Time> reading = valid_time(now);
     if (!reading) return reading.error();
-    trade_alerts_.look(engine, engine.config()->settings, alerts);
+    economy_alerts_.look(engine, findings);
     offers_.sweep(engine.now());
     if (!cluster_) follow_clock(*reading, alerts);
     return {};
@@ -62,7 +63,8 @@ Result<void> Core::tick(Instant now) noexcept {
     const std::lock_guard lock(lock_);
     ticks_ = {ticks_.count + 1, ticks_.total + took, std::max(ticks_.longest, took)};
   }
-  for (const Alert& alert : alerts) reporter_.alert(alert);
+  for (const Finding& finding : findings) reporter_.alert(finding);
+  for (Alert& alert : alerts) reporter_.alert({std::move(alert)});
   return ticked;
 }
 

@@ -248,6 +248,30 @@ std::int64_t read_block_to(Connection& db, const Head& head, EventNumber last, B
   return sums.empty() ? 0 : sums.front().checksum;
 }
 
+/// Returns the event before it in its player's chain, or 0. `batch` is scratch space.
+EventNumber erase_order_id(Connection& db, EventNumber event, Batch& batch) {
+  batch.clear();
+  read_rows(db, event, event, batch);
+  if (batch.rows() == 0) return 0;
+  const bool is_trade = !batch.trades.empty();
+  const std::string id = !is_trade ? batch.events.front().order_id
+                                   : std::string(batch.id_of(batch.details_of(batch.trades.front())));
+  if (!id.empty()) {
+    const std::string stand_in = model::stand_in_for(model::order_key(id));
+    const auto checksum = [&] { return sum_blocks(batch, event, event, Code::internal).front().checksum; };
+    const std::int64_t before = checksum();
+    replace_id(batch, event, stand_in);
+    db.run("UPDATE journal_checksums SET checksum = checksum + ? WHERE block = ?", checksum() - before,
+           block_of(event));
+    db.run("INSERT OR REPLACE INTO erased_ids VALUES (?, ?)", event, stand_in);
+    db.run(is_trade ? model::text("UPDATE trade_details", mask_order_id,
+                                  "id >= ?1 * 2048 AND id < (?1 + 1) * 2048")
+                    : model::text("UPDATE refund_ids", mask_order_id, "event = ?"),
+           event);
+  }
+  return is_trade ? batch.trades.front().previous : batch.events.front().previous;
+}
+
 }  // namespace
 
 void write_rows(Connection& db, const Head& head, const Batch& batch) {
@@ -286,27 +310,13 @@ void erase_order_ids(Connection& db, const Head& head, EventNumber latest) {
   db.run(model::text("UPDATE trade_details", mask_order_id, "id < ?"), trade_id(head.base_event + 1));
   db.run(model::text("UPDATE refund_ids", mask_order_id, "event <= ?"), head.base_event);
   Batch batch;
-  for (EventNumber event = latest; event > head.base_event;) {
-    batch.clear();
-    read_rows(db, event, event, batch);
-    if (batch.rows() == 0) return;
-    const bool is_trade = !batch.trades.empty();
-    const std::string id = !is_trade ? batch.events.front().order_id
-                                     : std::string(batch.id_of(batch.details_of(batch.trades.front())));
-    if (!id.empty()) {
-      const std::string stand_in = model::stand_in_for(model::order_key(id));
-      const auto checksum = [&] { return sum_blocks(batch, event, event, Code::internal).front().checksum; };
-      const std::int64_t before = checksum();
-      replace_id(batch, event, stand_in);
-      db.run("UPDATE journal_checksums SET checksum = checksum + ? WHERE block = ?", checksum() - before,
-             block_of(event));
-      db.run("INSERT OR REPLACE INTO erased_ids VALUES (?, ?)", event, stand_in);
-      db.run(is_trade ? model::text("UPDATE trade_details", mask_order_id,
-                                    "id >= ?1 * 2048 AND id < (?1 + 1) * 2048")
-                      : model::text("UPDATE refund_ids", mask_order_id, "event = ?"),
-             event);
-    }
-    event = is_trade ? batch.trades.front().previous : batch.events.front().previous;
+  for (EventNumber event = latest; event > head.base_event;) event = erase_order_id(db, event, batch);
+  // A trade between players is in its buyer's chain alone.
+  for (Query sale = db.query("SELECT event FROM event_rows WHERE type = 'player_trade' AND subject <> 0"
+                             " AND subject = (SELECT player FROM event_rows WHERE event = ?) AND event > ?",
+                             latest, head.base_event);
+       sale.next();) {
+    erase_order_id(db, sale.integer(0), batch);
   }
 }
 

@@ -27,7 +27,8 @@ void read_rows(Connection& db, EventNumber first, EventNumber last, model::Batch
 void read_checked_block(Connection& db, const Head& head, EventNumber first, EventNumber last,
                         model::Batch& batch);
 
-/// Leaves only stand-ins of the order ids in this event and in its player's earlier ones.
+/// Leaves only stand-ins of the order ids in this event and in its player's earlier ones, sales to
+/// other players among them.
 void erase_order_ids(Connection& db, const Head& head, EventNumber latest);
 
 /// Takes the events up to `last` out of their block's checksum, before they are pruned.

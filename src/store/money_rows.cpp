@@ -49,9 +49,11 @@ void write_money(Connection& db, const model::Batch& batch) {
 
 void restore_flows(Connection& db, model::Time clock, model::Engine& engine) {
   if (!is_migrated(db)) return;
-  for (Query row =
-           db.query("SELECT * FROM flow_rows WHERE hour >= ?", model::floor_divide(clock, model::hour) - 24);
-       row.next();) {
+  const std::int64_t first = model::floor_divide(clock, model::hour) - model::hours_kept;
+  for (Query row = db.query("SELECT hour, currency, supply FROM balance_rows WHERE hour >= ?", first);
+       row.next();)
+    engine.restore_supply(row.integer(0), row.bytes(1), row.real(2));
+  for (Query row = db.query("SELECT * FROM flow_rows WHERE hour >= ?", first); row.next();) {
     engine.restore_flow({row.integer(0), row.integer<model::Id>(1), std::string(row.bytes(2)), row.integer(3),
                          row.integer(4), row.integer(5)});
   }

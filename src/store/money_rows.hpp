@@ -7,7 +7,7 @@
 namespace ducat::store {
 
 void write_money(Connection& db, const model::Batch& batch);
-/// Gives the engine those that its rules can read from that time on.
+/// Gives the engine the flows and supplies that it keeps, from that time on.
 void restore_flows(Connection& db, model::Time clock, model::Engine& engine);
 
 }  // namespace ducat::store

@@ -61,6 +61,9 @@ void Pruner::adopt_some(Connection& db, Head& head, CheckpointKeeper& keeper, co
 
 void Pruner::delete_some(Connection& db, const Head& head) {
   const std::int64_t last_line = trade_id(head.base_event + 1) - 1;
+  const model::Time first_kept =
+      db.integer("SELECT clock FROM checkpoints WHERE id = ?", head.base_checkpoint)
+          .value_or(model::long_ago);
   const Shredding shredding(db);
   has_rows_ = delete_up_to(db, "trade_rows", "id", last_line) ||
               delete_up_to(db, "trade_details", "id", last_line, true) ||
@@ -68,6 +71,8 @@ void Pruner::delete_some(Connection& db, const Head& head) {
               delete_up_to(db, "event_rows", "event", head.base_event) ||
               delete_up_to(db, "refund_ids", "event", head.base_event, true) ||
               delete_up_to(db, "erased_ids", "event", head.base_event) ||
+              delete_up_to(db, "player_flow_rows", "day", model::floor_divide(first_kept, model::day) - 1) ||
+              delete_up_to(db, "alert_rows", "at", first_kept - 1) ||
               delete_up_to(db, "journal_checksums", "block", block_of(head.base_event + 1) - 1);
 }
 

@@ -15,6 +15,14 @@ namespace ducat::store {
 
 class Source;
 
+/// With the latest names. A forgotten player is called "forgotten:ID".
+struct StoredAlert {
+  model::Time at = 0;
+  std::string kind;
+  std::string subject;
+  std::string message;
+};
+
 /// Each call sees what is durable when it starts, and holds no snapshot once it returns. One thread uses a
 /// Reader at a time.
 class Reader {
@@ -69,6 +77,9 @@ class Reader {
   Result<std::vector<Volume>> top_volume(const Ranking& ranking);
   /// The most net gold from shops first.
   Result<std::vector<PlayerTotals>> top_players(const Ranking& ranking);
+
+  /// Oldest first. An empty kind means all.
+  Result<std::vector<StoredAlert>> alerts(const Period& period, const std::string& kind = {});
 
   /// Writes a checked and synced copy, and returns its facts. It refuses to replace a file. If `progress`
   /// throws, nothing is left behind.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "model/base/bytes.hpp"
+#include "store/alert_rows.hpp"
 #include "store/configs.hpp"
 #include "store/files.hpp"
 #include "store/journal_rows.hpp"
@@ -111,6 +112,7 @@ struct Store::Parts {
     }
     write_rows(db, head, batch);
     write_money(db, batch);
+    write_alerts(db, batch.alerts);
     if (erase_forgotten(db, head, batch)) names_linger = true;
     const EventNumber previous = head.last_event;
     head.last_event = std::max(previous, batch.last_event);
@@ -206,6 +208,10 @@ Result<void> Store::load(model::Engine& engine) {
 
 Result<ClusterRows> Store::cluster_rows() {
   return guarded(parts_->path, [&] { return read_cluster_rows(parts_->db); });
+}
+
+Result<std::vector<model::AlertRow>> Store::latest_alerts(model::Span within) {
+  return guarded(parts_->path, [&] { return read_latest_alerts(parts_->db, parts_->head.clock - within); });
 }
 
 Result<void> Store::commit(const model::Batch& batch, const model::CheckpointPart* part) {

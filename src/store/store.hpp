@@ -37,6 +37,8 @@ class Store {
   Result<void> commit(const model::Batch& batch, std::span<const model::CheckpointPart> checkpoint,
                       const ClusterRows& cluster = {});
   Result<ClusterRows> cluster_rows();
+  /// The latest of each kind and subject, that long before the stored clock at most, without their words.
+  Result<std::vector<model::AlertRow>> latest_alerts(model::Span within);
 
   /// Makes all commits up to `end_load` one transaction, which is dropped if the Store is destroyed first.
   Result<void> begin_load();

@@ -46,6 +46,8 @@ model::Settings read_settings(Table& economy, model::ConfigSource& source) {
   assign(settings.max_leap, economy["max_leap"].duration());
   settings.retention = economy["retention"].duration();
   assign(settings.payout_alert, economy["payout_alert"].number({1, model::infinity, true}));
+  assign(settings.outlier_alert, economy["outlier_alert"].number({1, model::infinity, true}));
+  assign(settings.gap_alert, economy["gap_alert"].number({0, model::infinity, true}));
   return settings;
 }
 

@@ -114,6 +114,8 @@ StatedKeys stated_keys(const model::Settings& settings) {
           {"max_leap", said_span(settings.max_leap)},
           {"retention", said_span(settings.retention)},
           {"payout_alert", said(settings.payout_alert)},
+          {"outlier_alert", said(settings.outlier_alert)},
+          {"gap_alert", said(settings.gap_alert)},
           {"wallets", said(settings.wallets)},
           {"wallet_segment", said(settings.wallet_segment)},
           {"timezone", said(settings.timezone)},
