@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY ${ducat_SOURCE_DIR}/include/ducat TYPE INCLUDE)
 install(TARGETS ducat ducat_shared EXPORT ducat-shared INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS ducat_static EXPORT ducat-static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${ducat_SOURCE_DIR}/integration/monitoring DESTINATION ${CMAKE_INSTALL_DATADIR}/ducat)
 
 set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/ducat)
 install(EXPORT ducat-shared NAMESPACE ducat:: DESTINATION ${cmake_files})
