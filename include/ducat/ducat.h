@@ -82,6 +82,7 @@ typedef struct ducat_group   { uint64_t bits; } ducat_group;  /* empty: no group
 typedef struct ducat_offer   { uint64_t bits; } ducat_offer;
 typedef struct ducat_vendor  { uint64_t bits; } ducat_vendor;  /* empty: the market itself */
 typedef struct ducat_listing { uint64_t bits; } ducat_listing; /* a listing's name; empty: none */
+typedef struct ducat_flow_source { uint64_t bits; } ducat_flow_source; /* such as quests or mail fees */
 /* clang-format on */
 
 /* ---- Opening and closing ---- */
@@ -181,6 +182,8 @@ DUCAT_C_API ducat_code ducat_find_listing(ducat_economy economy, const char* nam
 DUCAT_C_API ducat_code ducat_find_stat(ducat_economy economy, const char* name, ducat_stat* stat);
 DUCAT_C_API ducat_code ducat_find_mission(ducat_economy economy, const char* name, ducat_mission* mission);
 DUCAT_C_API ducat_code ducat_find_group(ducat_economy economy, const char* name, ducat_group* group);
+DUCAT_C_API ducat_code ducat_find_flow_source(ducat_economy economy, const char* name,
+                                              ducat_flow_source* source);
 /* The items of a family or, with NULL, all, in the file's order. */
 DUCAT_C_API ducat_code ducat_items(ducat_economy economy, const char* family, const ducat_item** items,
                                    size_t* count);
@@ -532,6 +535,65 @@ DUCAT_C_API ducat_code ducat_add_influence(ducat_economy economy, ducat_group gr
 /* Checks all, then records one event a player. Importing a player again changes nothing. */
 DUCAT_C_API ducat_code ducat_import_players(ducat_economy economy, const ducat_imported_player* players,
                                             size_t count);
+
+/* The four that add, with an `id` that makes a retry harmless, or NULL. */
+DUCAT_C_API ducat_code ducat_complete_once(ducat_economy economy, ducat_player player, ducat_mission mission,
+                                           const char* id);
+DUCAT_C_API ducat_code ducat_add_stat_once(ducat_economy economy, ducat_player player, ducat_stat stat,
+                                           double amount, const char* id);
+DUCAT_C_API ducat_code ducat_change_stats_once(ducat_economy economy, ducat_player player,
+                                               const ducat_stat_change* changes, size_t count,
+                                               const char* id);
+DUCAT_C_API ducat_code ducat_add_influence_once(ducat_economy economy, ducat_group group, double points,
+                                                ducat_market market, const char* id);
+
+/* ---- The rest of the game's money ---- */
+
+/* Money outside the shops. */
+typedef struct ducat_flow {
+  size_t size;
+  ducat_flow_source source;
+  int64_t amount;       /* what comes to players; negative for what leaves them */
+  ducat_player player;  /* if there is one */
+  const char* currency; /* NULL: the economy's */
+  const char* id;       /* makes a retry harmless, but costs a row of the journal; or NULL */
+} ducat_flow;
+
+/* Name both players where you can: that is what keeps a few of them from moving the price. */
+typedef struct ducat_player_trade {
+  size_t size;
+  ducat_item item;
+  int64_t quantity;
+  int64_t total;
+  ducat_player buyer;
+  ducat_player seller;
+  const char* id; /* makes a retry harmless, or NULL */
+} ducat_player_trade;
+
+/* As of the end of its latest period. */
+typedef struct ducat_governor_status {
+  size_t size;
+  const char* rule;
+  const char* state; /* "no_data", "steering", "at_bound" or "needs_sinks" */
+  int64_t watching;  /* 1: the next two are what it would have done */
+  double multiplier;
+  double step;        /* 0.05 is up by 5% */
+  double measure;     /* or NaN */
+  double target;      /* or NaN */
+  const char* reason; /* in plain English */
+} ducat_governor_status;
+
+/* As cheap as a trade. It is added to its hour's sum, and is on disk after the next ducat_flush. */
+DUCAT_C_API ducat_code ducat_report_flow(ducat_economy economy, const ducat_flow* flow);
+DUCAT_C_API ducat_code ducat_report_trade(ducat_economy economy, const ducat_player_trade* trade);
+/* A named number that rules can follow. An empty market is the world, which holds for markets without their
+ * own. */
+DUCAT_C_API ducat_code ducat_set_signal(ducat_economy economy, const char* name, double value,
+                                        ducat_market market);
+/* What the item goes for between players. NaN until enough of them have traded it. */
+DUCAT_C_API ducat_code ducat_player_price(ducat_economy economy, ducat_item item, double* price);
+DUCAT_C_API ducat_code ducat_governors(ducat_economy economy, const ducat_governor_status* const** governors,
+                                       size_t* count);
 
 /* ---- Time and durability ---- */
 

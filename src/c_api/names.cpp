@@ -85,6 +85,10 @@ ducat_code ducat_find_group(ducat_economy economy, const char* name, ducat_group
   return find_handle(economy, &Economy::group, name, group);
 }
 
+ducat_code ducat_find_flow_source(ducat_economy economy, const char* name, ducat_flow_source* source) {
+  return find_handle(economy, &Economy::source, name, source);
+}
+
 ducat_code ducat_items(ducat_economy economy, const char* family, const ducat_item** items, size_t* count) {
   return with_economy(economy, [&](Economy& open) {
     return hand_out_handles<ducat_items>(open.items(optional_text(family, "family")), items, count);

@@ -58,7 +58,14 @@ ducat_code ducat_rename(ducat_economy economy, ducat_player player, const char* 
 }
 
 ducat_code ducat_complete(ducat_economy economy, ducat_player player, ducat_mission mission) {
-  return record_for(economy, player, &Economy::complete, Mission{mission.bits}, std::string_view());
+  return ducat_complete_once(economy, player, mission, nullptr);
+}
+
+ducat_code ducat_complete_once(ducat_economy economy, ducat_player player, ducat_mission mission,
+                               const char* id) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.complete(Player{player.bits}, Mission{mission.bits}, optional_text(id, "id")));
+  });
 }
 
 ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat stat, double value) {
@@ -66,7 +73,14 @@ ducat_code ducat_set_stat(ducat_economy economy, ducat_player player, ducat_stat
 }
 
 ducat_code ducat_add_stat(ducat_economy economy, ducat_player player, ducat_stat stat, double amount) {
-  return record_for(economy, player, &Economy::add_stat, Stat{stat.bits}, amount, std::string_view());
+  return ducat_add_stat_once(economy, player, stat, amount, nullptr);
+}
+
+ducat_code ducat_add_stat_once(ducat_economy economy, ducat_player player, ducat_stat stat, double amount,
+                               const char* id) {
+  return with_economy(economy, [&](Economy& open) {
+    return report(open.add_stat(Player{player.bits}, Stat{stat.bits}, amount, optional_text(id, "id")));
+  });
 }
 
 ducat_code ducat_join(ducat_economy economy, ducat_player player, ducat_group group) {
@@ -75,6 +89,11 @@ ducat_code ducat_join(ducat_economy economy, ducat_player player, ducat_group gr
 
 ducat_code ducat_change_stats(ducat_economy economy, ducat_player player, const ducat_stat_change* changes,
                               size_t count) {
+  return ducat_change_stats_once(economy, player, changes, count, nullptr);
+}
+
+ducat_code ducat_change_stats_once(ducat_economy economy, ducat_player player,
+                                   const ducat_stat_change* changes, size_t count, const char* id) {
   return with_economy(economy, [&](Economy& open) {
     const Structs rows(changes, "changes", count);
     std::vector<StatChange> list(count);
@@ -82,7 +101,7 @@ ducat_code ducat_change_stats(ducat_economy economy, ducat_player player, const 
       const ducat_stat_change change = rows.read(index);
       list[index] = {{change.stat.bits}, change.value, change.add != 0};
     }
-    return report(open.change_stats(Player{player.bits}, list));
+    return report(open.change_stats(Player{player.bits}, list, optional_text(id, "id")));
   });
 }
 
@@ -93,8 +112,14 @@ ducat_code ducat_report_population(ducat_economy economy, const char* segment, i
 }
 
 ducat_code ducat_add_influence(ducat_economy economy, ducat_group group, double points, ducat_market market) {
+  return ducat_add_influence_once(economy, group, points, market, nullptr);
+}
+
+ducat_code ducat_add_influence_once(ducat_economy economy, ducat_group group, double points,
+                                    ducat_market market, const char* id) {
   return with_economy(economy, [&](Economy& open) {
-    return report(open.add_influence(Group{group.bits}, points, Market{market.bits}));
+    return report(
+        open.add_influence(Group{group.bits}, points, Market{market.bits}, optional_text(id, "id")));
   });
 }
 

@@ -63,7 +63,7 @@ typedef struct Method {
 
 /* Each ends with a NULL name. */
 extern const Method lifetime_methods[], price_methods[], ware_methods[], trade_methods[], offer_methods[],
-    purchase_methods[], player_methods[], operator_methods[];
+    purchase_methods[], player_methods[], money_methods[], operator_methods[];
 
 /* ducat.open, run as a method of the new userdata. */
 int open_economy(Call* call);
@@ -75,6 +75,8 @@ void refuse(Call* call, ducat_code code, const char* message);
 void* scratch(Call* call, size_t count, size_t size);
 /* A string, or a whole number as its digits. Kept until the call ends. */
 const char* read_text(Call* call, int index, const char* what);
+/* The same, or NULL for nil. */
+const char* read_optional_text(Call* call, int index, const char* what);
 double read_number(Call* call, int index, const char* what);
 int64_t read_whole(Call* call, int index, const char* what);
 /* Nil is 1. One that is not whole is refused rather than raised, since players type these. */
@@ -124,6 +126,7 @@ ducat_player read_player(Call* call, int index);
 ducat_vendor read_vendor(Call* call, int index);
 ducat_stat read_stat(Call* call, int index);
 ducat_mission read_mission(Call* call, int index);
+ducat_flow_source read_flow_source(Call* call, int index);
 /* For these, nil is the empty handle. */
 ducat_player read_anyone(Call* call, int index);
 ducat_market read_market(Call* call, int index);

@@ -59,9 +59,9 @@ static void set_function(lua_State* lua, const char* key, lua_CFunction function
 }
 
 DUCAT_C_API int luaopen_ducat(lua_State* lua) {
-  const Method* const groups[] = {lifetime_methods, price_methods,    ware_methods,
-                                  trade_methods,    offer_methods,    purchase_methods,
-                                  player_methods,   operator_methods, NULL};
+  const Method* const groups[] = {
+      lifetime_methods, price_methods,  ware_methods,  trade_methods,    offer_methods,
+      purchase_methods, player_methods, money_methods, operator_methods, NULL};
   luaL_newmetatable(lua, economy_type);
   lua_newtable(lua);
   for (const Method* const* group = groups; *group != NULL; ++group) {

@@ -8,6 +8,7 @@ typedef enum Kind {
   listing_kind,
   stat_kind,
   mission_kind,
+  source_kind,
   group_kind
 } Kind;
 
@@ -25,8 +26,8 @@ void forget_names(Call* call) {
 }
 
 static uint64_t resolve(Call* call, Kind kind, int index) {
-  static const char* const kind_names[] = {"",        "item", "market",  "vendor",
-                                           "listing", "stat", "mission", "group"};
+  static const char* const kind_names[] = {"",     "item",    "market", "vendor", "listing",
+                                           "stat", "mission", "source", "group"};
   const char* name = read_text(call, index, kind_names[kind]);
   if (call->code != DUCAT_OK) return 0;
   union {
@@ -37,6 +38,7 @@ static uint64_t resolve(Call* call, Kind kind, int index) {
     ducat_market market;
     ducat_stat stat;
     ducat_mission mission;
+    ducat_flow_source source;
     ducat_group group;
   } found = {0};
   switch (kind) {
@@ -46,6 +48,7 @@ static uint64_t resolve(Call* call, Kind kind, int index) {
     case market_kind: call->code = ducat_find_market(call->economy, name, &found.market); break;
     case stat_kind: call->code = ducat_find_stat(call->economy, name, &found.stat); break;
     case mission_kind: call->code = ducat_find_mission(call->economy, name, &found.mission); break;
+    case source_kind: call->code = ducat_find_flow_source(call->economy, name, &found.source); break;
     case group_kind: call->code = ducat_find_group(call->economy, name, &found.group); break;
   }
   return found.bits;
@@ -102,6 +105,10 @@ ducat_stat read_stat(Call* call, int index) { return (ducat_stat){read_handle(ca
 
 ducat_mission read_mission(Call* call, int index) {
   return (ducat_mission){read_handle(call, mission_kind, index)};
+}
+
+ducat_flow_source read_flow_source(Call* call, int index) {
+  return (ducat_flow_source){read_handle(call, source_kind, index)};
 }
 
 ducat_player read_anyone(Call* call, int index) {

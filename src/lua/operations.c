@@ -110,7 +110,7 @@ static int reset_marks_method(Call* call) { return act_on_target(call, ducat_res
 
 static int reset_counters_method(Call* call) {
   const ducat_target target = read_target(call);
-  const char* rule = lua_isnil(call->lua, 3) ? NULL : read_text(call, 3, "rule");
+  const char* rule = read_optional_text(call, 3, "rule");
   const ducat_player player = read_anyone(call, 4);
   const ducat_reason reason = read_reason(call, 5);
   ASK(call, ducat_reset_counters(call->economy, &target, rule, player, &reason));

@@ -28,21 +28,23 @@ static int rename_method(Call* call) { return give_name(call, ducat_rename, "the
 static int complete_method(Call* call) {
   const ducat_player player = read_player(call, 2);
   const ducat_mission mission = read_mission(call, 3);
-  ASK(call, ducat_complete(call->economy, player, mission));
+  const char* id = read_optional_text(call, 4, "id");
+  ASK(call, ducat_complete_once(call->economy, player, mission, id));
   return 0;
 }
 
-static int change_stat(Call* call, ducat_code (*change)(ducat_economy, ducat_player, ducat_stat, double)) {
+static int change_stat(Call* call, bool add, const char* id) {
   const ducat_player player = read_player(call, 2);
   const ducat_stat stat = read_stat(call, 3);
   const double value = read_number(call, 4, "a stat's value");
-  ASK(call, change(call->economy, player, stat, value));
+  ASK(call, add ? ducat_add_stat_once(call->economy, player, stat, value, id)
+                : ducat_set_stat(call->economy, player, stat, value));
   return 0;
 }
 
-static int set_stat_method(Call* call) { return change_stat(call, ducat_set_stat); }
+static int set_stat_method(Call* call) { return change_stat(call, false, NULL); }
 
-static int add_stat_method(Call* call) { return change_stat(call, ducat_add_stat); }
+static int add_stat_method(Call* call) { return change_stat(call, true, read_optional_text(call, 5, "id")); }
 
 /* A table of names and numbers, as the C API takes it. */
 typedef struct Pairs {
@@ -87,7 +89,8 @@ static int change_stats_method(Call* call) {
       lua_pop(call->lua, 1);
     }
   }
-  ASK(call, ducat_change_stats(call->economy, player, changes, count));
+  const char* id = read_optional_text(call, 4, "id");
+  ASK(call, ducat_change_stats_once(call->economy, player, changes, count, id));
   return 0;
 }
 
@@ -109,7 +112,8 @@ static int add_influence_method(Call* call) {
   const ducat_group group = read_group(call, 2);
   const double points = read_number(call, 3, "points");
   const ducat_market market = read_market(call, 4);
-  ASK(call, ducat_add_influence(call->economy, group, points, market));
+  const char* id = read_optional_text(call, 5, "id");
+  ASK(call, ducat_add_influence_once(call->economy, group, points, market, id));
   return 0;
 }
 

@@ -69,6 +69,10 @@ const char* read_text(Call* call, int index, const char* what) {
   return text;
 }
 
+const char* read_optional_text(Call* call, int index, const char* what) {
+  return lua_isnil(call->lua, index) ? NULL : read_text(call, index, what);
+}
+
 double read_number(Call* call, int index, const char* what) {
   expect_type(call, index, LUA_TNUMBER, what);
   return lua_tonumber(call->lua, index);

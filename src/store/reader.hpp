@@ -55,6 +55,10 @@ class Reader {
   /// pin comes once for each item and market. Names are as the config of the time has them, or the latest.
   enum class Naming : std::uint8_t { of_the_time, latest };
   Result<void> journal(EventNumber after, const PageSink<Event>& sink, Naming naming = Naming::of_the_time);
+  /// The same two for Engine::restore, which is many times faster but knows only the stored economy. The
+  /// batches have the orders' costs. The sink may change them, and returns whether to go on.
+  Result<model::Engine> base_engine();
+  Result<void> batches(EventNumber after, const std::function<bool(model::Batch&)>& sink);
 
   /// Oldest first. An interval without trades has no candle.
   Result<void> candles(const CandleFilter& filter, const PageSink<Candle>& sink);
@@ -63,6 +67,10 @@ class Reader {
                              const PageSink<QuotaPeriod>& sink);
   /// By day, then family and currency. An empty market means all.
   Result<std::vector<Flow>> flow(const Period& period, const std::string& market = {});
+  /// These two take in each hour that the period touches, oldest first. The hour of the stored clock has its
+  /// balance so far.
+  Result<std::vector<SourceFlow>> source_flows(const Period& period);
+  Result<std::vector<Balance>> balances(const Period& period);
   /// One candle each for the whole period, the largest ratio between open and close first.
   Result<std::vector<Candle>> top_movers(const Ranking& ranking);
   /// The most gold on both sides first.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/spec/command.hpp"
+#include "model/spec/journal.hpp"
 
 namespace ducat::store {
 
@@ -72,7 +73,7 @@ void each_configured_name(Event& event, const Visit& visit) {
 /// An event must meet every condition that is given. A name that was never stored matches nothing.
 struct EventFilter {
   std::vector<model::EventType> types;  ///< empty: all
-  std::string player;
+  std::string player;                   ///< either party to a trade between players
   std::string item;  ///< by name, not by `id`. A cart matches if any line does, and comes whole.
   std::string market;
   Period period;
@@ -145,6 +146,23 @@ struct Flow {
   }
 };
 
+/// One source's money outside the shops, in one currency and hour.
+struct SourceFlow {
+  model::Time starts = 0;
+  std::string source;
+  std::string currency;
+  double faucets = 0;  ///< to players
+  double sinks = 0;
+  std::int64_t reports = 0;
+  bool is_income = true;  ///< false for the wallets that come and go with players
+};
+
+/// The reported wallets at the end of an hour.
+struct Balance : model::BalanceRow {
+  /// What they have gained since the balance before, less the known flows. None without wallets to compare.
+  std::optional<double> gap;
+};
+
 struct Ranking {
   Period period;       ///< for items, it takes in each hour that it touches
   std::string market;  ///< empty: all
@@ -173,9 +191,17 @@ struct PlayerTotals {
   double net() const { return earned - spent; }
 };
 
+/// One player's money outside the shops, in one currency.
+struct PlayerFlows {
+  std::string currency;
+  double faucets = 0;
+  double sinks = 0;
+};
+
 struct PlayerHistory {
   std::vector<PlayerTotals> totals;  ///< one a currency
   std::vector<Event> latest;         ///< newest first
+  std::vector<PlayerFlows> flows;
 };
 
 struct Verification {

@@ -48,6 +48,28 @@ double standard_tick_us(const Setting& setting) {
   return median(times);
 }
 
+/// A report of a million trades over 30 days, beside `verify`, which also goes through the whole journal.
+Figures report_figures(const Setting& setting) {
+  constexpr std::size_t hours = std::size_t{30} * 24;
+  Game game(setting, {.name = "reported", .items = 200, .stored = true, .ticking = ducat::Ticking::manual});
+  game.populate(setting.scaled(10'000));
+  const std::size_t trades = setting.scaled(1'000'000);
+  for (std::size_t i = 0; i < trades; ++i) {
+    if (i % (trades / hours) == 0) game.skip(std::chrono::hours(1));
+    game.trade();
+  }
+  game.economy.flush().value();
+  const std::string page = (setting.folder / "report.html").string();
+  Figures figures =
+      race(setting, {{"report_command_ms",
+                      [&] {
+                        return command_ms(game.database_file, {"report", "--out", page, "--force"});
+                      }},
+                     {"verify_command_ms", [&] { return command_ms(game.database_file, {"verify"}); }}});
+  figures.push_back({"report_vs_verify", figures[0].value / figures[1].value});
+  return figures;
+}
+
 void await_checkpoint(const Game& game, std::int64_t finished_before) {
   while (game.economy.status()->checkpoints == finished_before)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -61,6 +83,7 @@ Figures large_economy(const Setting& setting) {
                                })
                                    .front()
                                    .value;
+  const Figures reporting = in_child([&] { return report_figures(setting); });
   const std::size_t count = setting.scaled(1'000'000);
   Game game(
       setting,
@@ -116,7 +139,10 @@ Figures large_economy(const Setting& setting) {
           {"longest_trade_in_apply_ms", trading.trade_ms},
           {"quote_command_ms", command_ms(game.database_file, {"quote", "item7", "--player", "70"})},
           {"history_command_ms", command_ms(game.database_file, {"history", "item7"})},
-          {"player_command_ms", command_ms(game.database_file, {"player", "70"})}};
+          {"player_command_ms", command_ms(game.database_file, {"player", "70"})},
+          reporting[0],
+          reporting[1],
+          reporting[2]};
 }
 
 }  // namespace bench

@@ -188,6 +188,19 @@ class ShopTest(unittest.TestCase):
         self.assertIn(f"default:diamond: buy {ceil(500 * 0.98**2)},", owner.say("/prices diamond"))
         self.stop()
 
+    def test_money_outside_the_shop_is_reported(self) -> None:
+        self.start()
+        owner = self.join("owner")
+        for command in ("/shop_pay owner 50", "/shop_pay owner -20", "/shop_pay owner -5000", "/dig", "/dig",
+                        "/earn 7", "/earn -3 ferry", "/buy apple"):
+            owner.say(command)
+        self.stop()
+        flow = self.ducat("flow")
+        self.assertEqual({row["source"]: (row["faucets"], row["sinks"]) for row in flow["sources"]},
+                         {"first_seen": (1000, 0), "admins": (50, 20), "missions": (100, 0), "mods": (7, 0),
+                          "ferry": (0, 3), "shops": (0, 10)})
+        self.assertEqual(flow["balance_totals"][0]["supply"], 1000 + 30 + 100 + 7 - 3 - 10)
+
     def test_bundles_stock_and_costs(self) -> None:
         self.start()
         owner = self.join("owner")

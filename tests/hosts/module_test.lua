@@ -57,6 +57,48 @@ test("trades, retries and refunds", function(shop)
   refused("not_traded", shop:buy("alice", "pelt"))
 end)
 
+test("flows, trades between players, signals and governors", function(shop)
+  assert(shop:report_flow("quests", 70, {player = "alice", currency = "gold"}))
+  for _ = 1, 2 do assert(shop:report_flow("quests", -20, {id = "fee"})) end
+  refused("bad_argument", shop:report_flow("quests", 1, {currency = "shells"}))
+  raises("amount must be an exact whole number", shop.report_flow, shop, "quests", 0 / 0)
+  raises("playr", shop.report_flow, shop, "quests", 1, {playr = "alice"})
+  assert(shop:tick(start + 3600))
+  same(shop:quote("buy", nil, "ticket"), 10 + 70 - 20)
+
+  same(shop:player_price("potion"), false)
+  for pair = 1, 20 do assert(shop:report_trade("potion", 4, 302, {buyer = 2 * pair, seller = 2 * pair + 1})) end
+  same(shop:status().players, 41)
+  same(shop:player_price("potion"), 75.5)
+  refused("unknown_item", shop:player_price("cake"))
+
+  assert(shop:set_signal("war", 30))
+  assert(shop:set_signal("war", 5, "port"))
+  same(shop:quote("buy", nil, "sword"), 1030)
+  same(shop:quote("buy", nil, "sword", 1, {market = "port"}), 1005)
+
+  same(shop:governors()[1].measure, nil)
+  assert(shop:set_stat("alice", "gold", 41 * 9000.5))
+  for _ = 1, 50 do assert(shop:buy("alice", "bread")) end
+  assert(shop:tick(start + 86400))
+  local governor = shop:governors()[1]
+  same(governor.rule .. " " .. governor.state, "steady steering")
+  same(governor.measure, 9000.5)
+  same(governor.watching, false)
+end, (economy_file:gsub("economy%.toml$", "money.toml")))
+
+test("an event that adds happens once for each id", function(shop)
+  local before = shop:status().last_event
+  for _ = 1, 2 do
+    assert(shop:complete("alice", "raid", "a"))
+    assert(shop:add_stat("alice", "gold", 200, "b"))
+    assert(shop:change_stats("alice", {add = {gold = 300}}, "c"))
+    assert(shop:add_influence("guild", 5, nil, "d"))
+  end
+  same(shop:status().last_event, before + 4)
+  same(shop:quote("buy", "alice", "sword"), 505)
+end)
+
 test("lists, changes, offers and explanations", function(shop)
   same(table.concat(shop:items(), " "), "potion pelt sword ticket")
   same(table.concat(shop:items("drinks"), " "), "potion")

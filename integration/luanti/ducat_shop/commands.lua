@@ -102,7 +102,7 @@ minetest.register_chatcommand("shop_pay", {
     if not player then
       return false, words.plain(name) .. " is not online."
     end
-    local done = shop.wallet.add(player, sign == "-" and -amount or amount)
+    local done = shop.wallet.pay(player, sign == "-" and -amount or amount, "admins")
     if done then
       minetest.log("action", ("[ducat_shop] %s pays %s %s%s"):format(admin, name, sign, digits))
     end

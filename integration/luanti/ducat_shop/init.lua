@@ -36,6 +36,6 @@ end
 ducat_shop = {
   show = shop.form.show,
   coins = shop.wallet.coins,
-  add_coins = shop.wallet.add,
+  add_coins = shop.wallet.pay,
   complete = shop.missions.complete,
 }

@@ -50,7 +50,7 @@ local function advance(player, mission)
   end
   meta:set_int(key, done)
   missions.complete(player, mission.name)
-  shop.wallet.add(player, reward)
+  shop.wallet.pay(player, reward, "missions")
   minetest.chat_send_player(player:get_player_name(),
     ("You finished the %s mission and earned %s."):format(mission.name, shop.words.coins(reward)))
 end

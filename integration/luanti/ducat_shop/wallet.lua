@@ -34,6 +34,20 @@ function wallet.add(player, amount)
   return true
 end
 
+--- For money that no trade with the shop moves.
+---@param player ObjectRef
+---@param amount number
+---@param source string?
+---@return boolean
+function wallet.pay(player, amount, source)
+  if not wallet.add(player, amount) then
+    return false
+  end
+  shop.reports.check(shop.economy:report_flow(source or "mods", amount,
+    {player = player:get_player_name(), currency = wallet.currency}))
+  return true
+end
+
 minetest.register_on_joinplayer(function(player)
   wallet.add(player, 0)
 end)

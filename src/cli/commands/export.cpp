@@ -58,9 +58,10 @@ void export_events(Export& job) {
   const RowWriter out({"event", "at", "type", "player", "market", "details", "total", "who", "why"}, true);
   each_exported_event(job, [&](const store::Event& event) {
     const model::Command& command = event.command;
+    const std::optional<Money> total = command.coins != 0 ? command.coins : event.total;
     out.print({event.number, format::write_instant(command.at.value_or(0)), model::name_of(command.type),
-               command.player, command.market, event_details(command),
-               event.total ? Cell(*event.total) : Cell(""), command.reason.who, command.reason.why});
+               command.player, command.market, event_details(command), total ? Cell(*total) : Cell(""),
+               command.reason.who, command.reason.why});
   });
 }
 
@@ -99,15 +100,26 @@ void export_quotas(Export& job) {
   }));
 }
 
+void export_flows(Export& job) {
+  const RowWriter out({"starts", "source", "currency", "faucets", "sinks", "reports"}, job.csv);
+  for (const store::SourceFlow& each : must(job.reader.source_flows(job.filter.period))) {
+    out.print({format::write_instant(each.starts), each.source, each.currency, each.faucets, each.sinks,
+               each.reports});
+    stop_if_interrupted("the export is not whole");
+  }
+}
+
 Exit run_export(const Arguments& arguments) {
-  const std::string what = arguments.choice("WHAT", {"trades", "events", "candles", "quotas"});
+  const std::string what = arguments.choice("WHAT", {"trades", "events", "candles", "quotas", "flows"});
   const bool csv = arguments.choice("--format", {"csv", "jsonl"}) == "csv";
   if (csv && arguments.has("--format") && arguments.json())
     fail_usage("give --format csv or --json, not both");
-  if ((what == "candles" || what == "quotas") &&
+  if (what != "trades" && what != "events" &&
       (arguments.has("--player") || arguments.has("--type") || arguments.has("--vendor"))) {
     fail_usage("--player, --type and --vendor are only for trades and events");
   }
+  if (what == "flows" && (arguments.has("--item") || arguments.has("--market")))
+    fail_usage("flows have no --item or --market");
   if (what != "candles" && arguments.has("--interval")) fail_usage("--interval is only for candles");
   const model::Span interval = interval_asked(arguments).value_or(model::hour);
   Export job{open_database(arguments), {}, csv && !arguments.json()};
@@ -118,6 +130,7 @@ Exit run_export(const Arguments& arguments) {
   if (what == "events") export_events(job);
   if (what == "candles") export_candles(job, interval);
   if (what == "quotas") export_quotas(job);
+  if (what == "flows") export_flows(job);
   return Exit::fine;
 }
 
@@ -126,12 +139,12 @@ Exit run_export(const Arguments& arguments) {
 CommandSpec export_command() {
   std::vector<Parameter> parameters = event_filter_options();
   parameters.insert(parameters.begin(),
-                    {positional("WHAT", "trades (the default), events, candles or quotas"), database_option(),
-                     option("--format", "csv|jsonl", "Default: csv")});
+                    {positional("WHAT", "trades (the default), events, candles, quotas or flows"),
+                     database_option(), option("--format", "csv|jsonl", "Default: csv")});
   parameters.insert(parameters.end(),
                     {since_option(), until_option(),
                      option("--interval", "DURATION", "Of each candle, in whole hours (default: 1h)")});
-  return {.summary = "Print trades, events, candles or quota periods as CSV or JSON Lines",
+  return {.summary = "Print trades, events, candles, quota periods or flows as CSV or JSON Lines",
           .section = Section::inspect,
           .order = 10,
           .examples = {"ducat export --db game.db --since 7d > trades.csv",

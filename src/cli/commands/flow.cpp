@@ -5,6 +5,7 @@
 #include "cli/output/json.hpp"
 #include "cli/output/print.hpp"
 #include "cli/output/table.hpp"
+#include "cli/views/balance_view.hpp"
 #include "format/time_text.hpp"
 
 namespace ducat::cli {
@@ -60,18 +61,25 @@ Exit run_flow(const Arguments& arguments) {
   const bool by_day = by != "family";
   const bool by_family = by != "day";
   store::Reader reader = open_database(arguments);
-  auto flows = must(
-      reader.flow(period_asked(arguments, must(reader.facts()).clock), stored_market(reader, arguments)));
+  const store::Period period = period_asked(arguments, must(reader.facts()).clock);
+  const std::string market = stored_market(reader, arguments);
+  auto flows = must(reader.flow(period, market));
   const std::string family = arguments.text("--family");
   if (!family.empty()) std::erase_if(flows, [&](const store::Flow& flow) { return flow.family != family; });
   if (!family.empty() && flows.empty()) refuse_unknown_family(*must(reader.config()), family);
   const auto rows = summed_flows(flows, by_day, by_family);
   const auto totals = summed_flows(flows, false, false);
+  // Wallets and other sources belong to no family or market.
+  std::optional<BalanceView> balance;
+  if (family.empty() && market.empty()) balance.emplace(reader, period, totals, by_day);
   if (arguments.json()) {
-    print_json(Json::object()
-                   .set("flow", flows_json(rows, by_day, by_family))
-                   .set("totals", flows_json(totals, false, false)));
-  } else if (rows.empty()) {
+    Json json = Json::object().set("flow", flows_json(rows, by_day, by_family));
+    json.set("totals", flows_json(totals, false, false));
+    if (balance) json.merge(balance->json());
+    print_json(json);
+    return Exit::fine;
+  }
+  if (rows.empty()) {
     print_line("There are no such trades.");
   } else {
     Table table({"day (UTC)", "family", ">sunk", ">paid out", ">net sunk", "currency", ">price index"});
@@ -83,17 +91,19 @@ Exit run_flow(const Arguments& arguments) {
       add_flow(table, by_day ? "total" : "", by_day ? "" : "total", total);
     table.print();
   }
+  if (balance) balance->print();
   return Exit::fine;
 }
 
 }  // namespace
 
 CommandSpec flow_command() {
-  return {.summary = "Compare gold sunk with gold paid out, by day and family",
+  return {.summary = "Show where money comes from and goes, the supply, and what is unexplained",
           .section = Section::inspect,
           .order = 9,
           .details =
-              "Sunk is what players paid to shops. The price index is 100 where trades were at base prices.",
+              "Sunk is what players paid to shops. The price index is 100 where trades were at base prices. "
+              "With --family or --market, only the shops are shown.",
           .examples = {"ducat flow --db game.db --since 2w", "ducat flow --db game.db --by family",
                        "ducat flow --db game.db --family potions --market port"},
           .parameters = {database_option(), option("--by", "day|family|both", "What a row is (default: day)"),

@@ -21,11 +21,15 @@ Json player_json(const std::string& name, const model::PlayerSummary& player,
   }
   Json events = Json::array();
   for (const store::Event& event : history.latest) events.push(event_json(event));
+  Json flows = Json::array();
+  for (const auto& [currency, faucets, sinks] : history.flows)
+    flows.push(Json::object().set("currency", currency).set("faucets", faucets).set("sinks", sinks));
   Json json = Json::object().set("player", name).set("online", player.online);
   json.set("last_active", player.last_active ? Json(format::write_instant(*player.last_active)) : Json());
   json.set("account", Json::name(player.account));
   json.set("group", Json::name(player.group)).set("segments", player.segments).set("stats", stats);
-  return json.set("counters", counters).set("totals", totals_json(history.totals)).set("events", events);
+  json.set("counters", counters).set("totals", totals_json(history.totals));
+  return json.set("flows", flows).set("events", events);
 }
 
 void print_heading(std::string_view heading, std::size_t shown, std::size_t count) {
@@ -98,6 +102,13 @@ Exit run_player(const Arguments& arguments) {
   if (!history.totals.empty()) {
     print_heading("Trade with shops", 0, 0);
     print_totals(history.totals);
+  }
+  if (!history.flows.empty()) {
+    print_heading("Money outside shops", 0, 0);
+    Table table({">received", ">paid", ">net", "currency"});
+    for (const auto& [currency, faucets, sinks] : history.flows)
+      table.add({decimal(faucets, 0), decimal(sinks, 0), decimal(faucets - sinks, 0), currency});
+    table.print("  ");
   }
   if (!history.latest.empty()) print_heading("Latest events", 0, 0);
   print_events(history.latest, false);

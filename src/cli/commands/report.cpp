@@ -9,7 +9,7 @@
 #include "cli/output/json.hpp"
 #include "cli/output/output_check.hpp"
 #include "cli/output/print.hpp"
-#include "lab/backtest/history.hpp"
+#include "lab/report/history.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -94,9 +94,11 @@ std::function<lab::report::Source()> prepare_source(const Arguments& arguments, 
                                economy ? "the journal of " + database_name + ", re-priced" : "as it happened",
                                true, economy != nullptr};
     source.study.add(with_progress("Reading " + database_name, no_report, [&](const auto& keep_going) {
-      return lab::backtest::chronicle_of(*reader, premise, arguments.text("--wallet-stat", "{currency}"),
-                                         keep_going);
+      const std::string wallet_stat = arguments.text("--wallet-stat");
+      return economy ? lab::report::repriced_history(*reader, premise, wallet_stat, keep_going)
+                     : lab::report::stored_history(*reader, premise.period, wallet_stat, keep_going);
     }));
+    if (!economy) source.balances = must(reader->balances(premise.period));
     return audited(std::move(source), economy ? economy : must(reader->config()));
   };
 }
@@ -153,7 +155,7 @@ CommandSpec report_command() {
            flag("--force", "Replace that file if it exists"), option("--title", "TEXT", "The page's heading"),
            flag("--no-audit", "Leave out the audit"), since_option(), until_option(),
            option("--wallet-stat", "NAME",
-                  "The stat in which the game reports wallets (default: {currency})")},
+                  "The stat in which the game reports wallets (default: the economy's `wallets`)")},
           reported_seeds),
       .run = run_report};
 }

@@ -101,6 +101,17 @@ void add_state(StatusReport& report, const model::Engine& engine) {
   report.json.set("segments", segments);
 }
 
+void add_governors(StatusReport& report, const std::vector<GovernorStatus>& governors) {
+  Json list = Json::array();
+  for (const GovernorStatus& each : governors) {
+    Json json = Json::object().set("rule", each.rule).set("state", to_string(each.state));
+    json.set("watching", each.watching).set("multiplier", each.multiplier).set("step", each.step);
+    list.push(json.set("measure", each.measure).set("target", each.target).set("reason", each.reason));
+    report.table.add({"governor", model::text(each.rule, ": ", each.reason)});
+  }
+  report.json.set("governors", list);
+}
+
 void add_controls(StatusReport& report, const std::vector<model::Control>& controls, bool several_markets) {
   constexpr std::size_t most_shown = 20;
   Json list = Json::array();
@@ -133,6 +144,7 @@ Exit run_status(const Arguments& arguments) {
     add_facts(report, must(reader.facts()));
     const model::Engine engine = must(reader.engine());
     add_state(report, engine);
+    add_governors(report, engine.governors());
     std::vector<model::Control> controls = engine.controls();
     if (const std::string market = stored_market(reader, arguments); !market.empty()) {
       std::erase_if(controls, [&](const auto& each) {

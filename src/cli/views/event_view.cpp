@@ -38,7 +38,8 @@ std::string summary_part(std::string_view word, const model::Command& command) {
   if (word == "lines") return first_few(command.lines, line_details);
   if (word == "stats") return first_few(command.stats, stat_details);
   if (word == "in") return command.vendor.empty() ? in_market(command.market) : " at " + command.vendor;
-  if (word == "coins") return grouped(command.coins);
+  if (word == "coins")
+    return grouped(command.coins) + (command.currency.empty() ? "" : ' ' + command.currency);
   if (word == "item") return "× " + command.item;
   if (word == "side") return model::name_of(command.side);
   if (word == "id") return command.id;
@@ -99,7 +100,8 @@ std::string event_details(const model::Command& command) {
     text.append(rest.substr(0, open)).append(summary_part(rest.substr(open + 1, close - open - 1), command));
     rest.remove_prefix(close + 1);
   }
-  return text.append(rest);
+  text.append(rest);
+  return command.seller.empty() ? text : text + " from " + command.seller;
 }
 
 std::string pinned_prices(const store::Event& pin) { return first_few(pin.lines, pinned_price); }

@@ -61,6 +61,34 @@ class Pool {
   std::vector<const std::string*> order_;
 };
 
+/// By topic and currency. A step has its hours' gaps added up, and the rest as they were at its end.
+std::map<std::pair<std::string, std::string>, simulate::Series> balance_series(const Source& source) {
+  const simulate::Timeline& timeline = source.study.timeline;
+  std::map<std::pair<std::string, std::string>, simulate::Series> all;
+  for (const store::Balance& balance : source.balances) {
+    const model::Time at = balance.hour * model::hour;
+    if (at < timeline.start || at >= timeline.end) continue;
+    const auto value = [&](const char* topic, const std::string& currency) -> double& {
+      return all.try_emplace({topic, currency}, timeline.steps(), simulate::no_value)
+          .first->second[timeline.step_at(at)];
+    };
+    if (balance.index) value("index", "") = *balance.index;
+    if (balance.gap) {
+      double& gap = value("gap", balance.currency);
+      gap = (std::isnan(gap) ? 0 : gap) + *balance.gap;
+    }
+    if (balance.players == 0) continue;
+    for (const auto& [topic, figure] : {std::pair("mean", balance.mean),
+                                        {"p10", balance.p10},
+                                        {"median", balance.median},
+                                        {"p90", balance.p90},
+                                        {"p99", balance.p99},
+                                        {"gini", balance.gini}})
+      value(topic, balance.currency) = figure;
+  }
+  return all;
+}
+
 class DataWriter {
  public:
   std::string write(const std::string& title, const std::vector<Source>& sources) {
@@ -134,6 +162,12 @@ class DataWriter {
     std::vector<std::string> series;
     for (const auto& [key, band] : study.bands) {
       if (!band.steps.empty() && key.topic != Topic::asked) series.push_back(series_json(key, band));
+    }
+    for (const auto& [key, steps] : balance_series(source)) {
+      const std::size_t place =
+          values_.place_of(list_json(steps, [](double each) { return number_json(each, 12); }));
+      series.push_back(text('[', word("balance"), ',', word(key.first), ',', word(key.second), ',', word(""),
+                            ",0,", place, ']'));
     }
     const auto item = [&](const auto& entry) {
       return text('[', word(entry.first), ',', word(entry.second.family), ',', word(entry.second.currency),

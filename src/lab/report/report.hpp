@@ -3,6 +3,7 @@
 
 #include "lab/audit/audit.hpp"
 #include "lab/simulate/study.hpp"
+#include "store/records.hpp"
 
 namespace ducat::lab::report {
 
@@ -13,6 +14,7 @@ struct Source {
   bool repriced = false;  ///< a journal under another economy
   simulate::Study study;
   std::optional<audit::Findings> findings;
+  std::vector<store::Balance> balances;  ///< of a database as it happened
 };
 
 /// Of one source, or two side by side.

@@ -53,7 +53,8 @@ void add_matches(Connection& db, const Wanted& wanted, Stretch stretch, std::vec
                              : " AND ?9 = 0",
           " UNION ALL "
           "SELECT event FROM event_rows WHERE event BETWEEN ?1 AND ?2"
-          " AND (item = ?4 OR ?4 = 0) AND (player = ?3 OR ?3 = 0) AND (market = ?5 OR ?5 = 0)"
+          " AND (item = ?4 OR ?4 = 0) AND (market = ?5 OR ?5 = 0)"
+          " AND (player = ?3 OR ?3 = 0 OR (subject = ?3 AND type = 'player_trade'))"
           " AND (?6 = '' OR instr(?6, ',' || type || ','))",
           wanted.vendor != 0 ? " AND vendor = ?9" : ""),
       stretch.first, stretch.last, wanted.player, wanted.item, wanted.market, wanted.types, wanted.buys,
@@ -74,6 +75,7 @@ std::vector<Stretch> stretches_of_player(Source& source, model::PlayerId player,
                   stretches.push_back({event, event});
                 });
   }
+  for (const EventNumber sale : sales_to_players(source, player)) stretches.push_back({sale, sale});
   return stretches;
 }
 

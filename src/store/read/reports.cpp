@@ -8,6 +8,7 @@
 #include "store/read/describe.hpp"
 #include "store/read/timeline.hpp"
 #include "store/reader.hpp"
+#include "store/schema.hpp"
 
 namespace ducat::store {
 namespace {
@@ -37,6 +38,20 @@ PlayerTotals named_account(Source& source, const Accounts::value_type& entry) {
   totals.player = source.name(model::Kind::player, entry.first.first);
   totals.currency = entry.first.second;
   return totals;
+}
+
+std::vector<PlayerFlows> flows_of_player(Connection& db, model::PlayerId player) {
+  std::vector<PlayerFlows> flows;
+  if (!is_migrated(db)) return flows;
+  // One seek for each day, however many players there are.
+  Query row = db.query(
+      "WITH RECURSIVE days(day) AS (SELECT min(day) FROM player_flow_rows UNION ALL"
+      " SELECT (SELECT min(day) FROM player_flow_rows WHERE day > days.day) FROM days WHERE day IS NOT NULL)"
+      " SELECT currency, total(faucets), total(sinks) FROM days CROSS JOIN player_flow_rows USING (day)"
+      " WHERE player = ? GROUP BY currency ORDER BY currency",
+      player);
+  while (row.next()) flows.push_back({std::string(row.bytes(0)), row.real(1), row.real(2)});
+  return flows;
 }
 
 /// The `count` entries with the highest score, ties in the map's order, each turned into a row.
@@ -79,11 +94,18 @@ Result<PlayerHistory> Reader::player_history(model::PlayerId player, EventNumber
   return guarded(source.path(), [&] {
     PlayerHistory history;
     Accounts accounts;
+    std::vector<EventNumber> numbers = sales_to_players(source, player);
+    const std::size_t sales = numbers.size();
     walk_player(source, player, last_event, 1, [&](EventNumber number, const model::Batch& rows) {
       add_to_accounts(source, rows, 0, accounts);
-      if (history.latest.size() >= latest) return;
-      for (Event& event : describe_events(source, {&number, 1})) history.latest.push_back(std::move(event));
+      if (numbers.size() - sales < latest) numbers.push_back(number);
     });
+    std::ranges::sort(numbers, std::greater<>());
+    numbers.resize(std::min(latest, numbers.size()));
+    const Snapshot snapshot(source);
+    std::erase_if(numbers, [&](EventNumber number) { return number <= snapshot.head().base_event; });
+    history.latest = describe_events(source, numbers);
+    history.flows = flows_of_player(source.db(), player);
     for (const auto& entry : accounts) history.totals.push_back(named_account(source, entry));
     return history;
   });

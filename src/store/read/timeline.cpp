@@ -58,4 +58,18 @@ void walk_player(Source& source, model::PlayerId player, EventNumber latest, Eve
   }
 }
 
+std::vector<EventNumber> sales_to_players(Source& source, model::PlayerId seller) {
+  const Snapshot snapshot(source);
+  std::vector<EventNumber> sales;
+  // `item > 0` leads SQLite to the index of the rows that have an item.
+  Query row = source.db().query(
+      "SELECT event FROM event_rows WHERE item <> 0 AND item > 0 AND type = 'player_trade' AND subject = ?"
+      " AND player <> subject",
+      seller);
+  while (row.next()) {
+    if (row.integer(0) > snapshot.head().base_event) sales.push_back(row.integer(0));
+  }
+  return sales;
+}
+
 }  // namespace ducat::store

@@ -29,4 +29,7 @@ Stretch events_within(Connection& db, const Head& head, const Period& period);
 void walk_player(Source& source, model::PlayerId player, EventNumber latest, EventNumber earliest,
                  const std::function<void(EventNumber, const model::Batch&)>& visit);
 
+/// The trades between players in which this one sold, in no order. They are in the buyer's chain only.
+std::vector<EventNumber> sales_to_players(Source& source, model::PlayerId seller);
+
 }  // namespace ducat::store

@@ -1,5 +1,6 @@
 // The money supply, and where it comes from and goes.
 /* global SOURCES, make, distinct, eachStep, heading, plot, plotsOnOneScale, coloredTraces */
+/* global balanceCharts, indexCharts */
 /* exported CURRENCIES, moneySection */
 "use strict";
 
@@ -27,8 +28,8 @@ function moneyCharts(currency) {
   const supplies = SOURCES.map((source) => source.find("supply", "", currency));
   const supply = make("div", "card", heading("Money supply", `${currency} in players' wallets`), supplies.some(Boolean)
     ? plot(SOURCES.map((source, i) => source.trace(supplies[i])), { fromZero: true })
-    : make("p", "note", "The journal has no wallets, so only the shops' side is known. If the game reports " +
-      "wallets as a stat, name it with --wallet-stat."));
+    : make("p", "note", "The journal has no wallets. If the game reports them as a stat, name it with " +
+      "--wallet-stat."));
   if (SOURCES.some((source, i) => source.data.repriced && source.values(supplies[i]).some((coins) => coins < 0))) {
     supply.append(make("p", "note", "Re-priced players buy what they really bought, even where they could not have " +
       "paid for it. Below zero, they would have had to buy less."));
@@ -39,5 +40,6 @@ function moneyCharts(currency) {
 }
 
 function moneySection() {
-  return CURRENCIES.length > 0 ? CURRENCIES.map(moneyCharts) : [make("p", "note", "No money moved.")];
+  const charts = CURRENCIES.flatMap((currency) => [moneyCharts(currency), ...balanceCharts(currency)]);
+  return [...(charts.length > 0 ? charts : [make("p", "note", "No money moved.")]), ...indexCharts()];
 }

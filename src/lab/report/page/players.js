@@ -1,7 +1,7 @@
 // Who plays, and what they can afford.
 /* global SOURCES, make, figure, distinct, heading, named, table, eachStep */
 /* global plot, plotsOnOneScale, coloredTraces, replaceCharts */
-/* exported populationSection, affordabilitySection */
+/* exported cardsBySource, populationSection, affordabilitySection */
 "use strict";
 
 /**

@@ -24,7 +24,10 @@ interface SourceData {
   step: number;
   items: [name: number, family: number, currency: number][];
   marks: { at: number; type: "mission" | "admin" | "shock"; text: string }[];
-  /** See Topic in ../../simulate/chronicle.hpp. The side is 0 for buy and 1 for sell. */
+  /**
+   * See Topic in ../../simulate/chronicle.hpp. The side is 0 for buy and 1 for sell. A database also has the topic
+   * "balance", whose subjects are gap, mean, p10, median, p90, p99 and gini for each currency, and index for none.
+   */
   series: [topic: number, subject: number, place: number, part: number, side: number, mean: number, low?: number, high?: number][];
   audit: Findings | null;
 }
