@@ -143,3 +143,20 @@ TEST_CASE_FIXTURE(Studio, "a vendor's mixed carts, buy-backs, stock, accounts an
                 "rules.q = { type = 'quota', quota = 1, factor = 1.1, period = '1d', vendors = ['other'] }"));
   CHECK(ask("tune new.toml --db game.db")["quotas/q/suggested"] == 4.0 / 2);
 }
+
+TEST_CASE_FIXTURE(Studio, "a backtest's rules see each reported flow once, and the shops' as re-priced") {
+  const std::string items = "items = { ink = { price = 1000, sell_price = false }, cape.price = 200 }\n";
+  write("old.toml", items);
+  write("events.jsonl",
+        R"({"at":"2026-01-05T00:00:00Z","type":"flow","player":"ann","source":"quests","amount":100}
+{"type":"flow","source":"quests","amount":250}
+{"type":"flow","source":"quests","amount":50,"id":"q"}
+{"type":"sell","player":"ann","item":"cape"}
+{"at":"2026-01-05T02:00:00Z","type":"flow","source":"quests","amount":9000}
+{"type":"buy","player":"ann","item":"ink"}
+)");
+  REQUIRE(run("replay old.toml events.jsonl --db game.db").exit_code == 0);
+  write("new.toml", items + R"(rules.more = { type = "fixed", items = ["cape"], factor = 3 }
+rules.r = { type = "signal", items = ["ink"], measure = "flow", elasticity = 1, pivot = 1000, min = 0.1, max = 9 })");
+  CHECK(ask("backtest new.toml --db game.db")["items/item=ink/spent/repriced"] == 100 + 250 + 50 + 3 * 100);
+}

@@ -28,7 +28,7 @@ TEST_CASE("the designer's guide runs as written, and prints what it shows" * doc
       check_says(output, {line});
     } else if (fence == "```toml" || fence == "```csv") {
       std::string files;
-      for (const char* name : {"items.csv", "economy.toml", "scenario.toml", "goals.toml"})
+      for (const char* name : {"items.csv", "economy.toml", "scenario.toml", "goals.toml", "governed.toml"})
         files += studio.read(name);
       check_says(files, {line});
     }

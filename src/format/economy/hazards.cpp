@@ -203,6 +203,18 @@ void warn_of_items(const model::Config& config, const ItemList& all, const Liste
   if (all.empty() && config.loot.empty() && config.routes.empty()) report.warn(0, "the economy has no items");
 }
 
+void warn_of_idle_gates(const model::Config& config, Report& report) {
+  std::set<std::string_view> used;
+  for (const model::VendorDef& vendor : config.vendors) {
+    used.insert(vendor.gate);
+    for (const model::ListingDef& listing : vendor.listings) used.insert(listing.terms().gate);
+  }
+  for (const model::RuleDef& rule : config.rules) {
+    if (rule.type == model::RuleType::gate && !used.contains(rule.name))
+      report.warn(rule.origin.line, "no vendor or listing has the gate ", in_quotes(rule.name));
+  }
+}
+
 /// The least that any market charges for an item, and the most that any pays, by the rules that never change.
 struct StatedPrices {
   double charged = model::infinity;
@@ -284,6 +296,7 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
     warn_of_pumping(rule, covered, report);
     warn_of_one_sided_sale(rule, covered, report);
   }
+  warn_of_idle_gates(config, report);
   std::vector<Diagnostic> hazards = report.diagnostics();
   if (std::optional<Diagnostic> hauls = find_held_hauls(config)) hazards.push_back(std::move(*hauls));
   return hazards;

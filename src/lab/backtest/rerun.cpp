@@ -12,7 +12,29 @@ Result<Rerun> Rerun::open(store::Reader& reader, Premise premise) {
   if (!engine) return engine.error();
   Rerun rerun(reader, std::move(premise), std::move(*engine));
   if (const Result<void> begun = rerun.begin(); !begun) return begun.error();
+  if (const Result<void> taken = rerun.take_reported_flows(); !taken) return taken.error();
   return rerun;
+}
+
+/// Most of what the host reports is stored only as sums by the hour, which rules read once that hour is over.
+/// The engine's own sources come again with the journal.
+Result<void> Rerun::take_reported_flows() {
+  const std::int64_t first_hour = model::floor_divide(engine_.now(), model::hour);
+  std::vector<model::FlowRow> rows;
+  engine_.each_flow(first_hour, [&rows](const model::SourceFlow& flow) {
+    rows.push_back({flow.hour, flow.source, std::string(flow.currency)});
+  });
+  const auto reported = reader_->source_flows({.since = first_hour * model::hour});
+  if (!reported) return reported.error();
+  for (const store::SourceFlow& flow : *reported) {
+    if (!flow.is_income) continue;
+    const Result<model::Id> source = engine_.intern(model::Kind::source, flow.source);
+    if (!source) return source.error();
+    rows.push_back({flow.starts / model::hour, *source, flow.currency, static_cast<Money>(flow.faucets),
+                    static_cast<Money>(flow.sinks), flow.reports});
+  }
+  for (const model::FlowRow& row : rows) engine_.restore_flow(row);
+  return {};
 }
 
 Result<void> Rerun::begin() {
@@ -112,6 +134,7 @@ Outcome Rerun::apply(const store::Event& event) {
   if (premise_.economy && is_admin(command.type) && (is_config || !premise_.keep_admin))
     return {.left_out = true};
   command.terms.wallet.reset();
+  if (command.type == model::EventType::flow) command.coins = 0;  // it is in the sums
   if (is_order(command.type)) {
     const bool is_mixed = std::ranges::any_of(
         event.lines, [&](const store::EventLine& line) { return line.currency != event.lines[0].currency; });

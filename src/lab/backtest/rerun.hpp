@@ -59,6 +59,7 @@ class Rerun {
       : reader_(&reader), premise_(std::move(premise)), engine_(std::move(engine)) {}
 
   Result<void> begin();
+  Result<void> take_reported_flows();
   void use_premises_names(store::Event& event) const;
   Outcome apply(const store::Event& event);
   std::vector<double> line_weights(const store::Event& event);
