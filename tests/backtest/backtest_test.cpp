@@ -156,7 +156,7 @@ TEST_CASE_FIXTURE(Studio, "a backtest's rules see each reported flow once, and t
 {"type":"buy","player":"ann","item":"ink"}
 )");
   REQUIRE(run("replay old.toml events.jsonl --db game.db").exit_code == 0);
-  write("new.toml", items + R"(rules.more = { type = "fixed", items = ["cape"], factor = 3 }
+  write("new.toml", items + R"(rules.more = { type = "fixed", items = ["cape"], side = "both", factor = 3 }
 rules.r = { type = "signal", items = ["ink"], measure = "flow", elasticity = 1, pivot = 1000, min = 0.1, max = 9 })");
   CHECK(ask("backtest new.toml --db game.db")["items/item=ink/spent/repriced"] == 100 + 250 + 50 + 3 * 100);
 }

@@ -81,8 +81,10 @@ TEST_CASE_FIXTURE(MoneyShop, "a governor says what it saw and did") {
   ducat_stat gold{};
   CHECK_OK(ducat_find_stat(economy, "gold", &gold));
   CHECK_OK(ducat_set_stat(economy, alice, gold, 9000));
-  for (int i = 0; i < 50; ++i) CHECK_OK(ducat_buy(economy, alice, item("bread"), 1, nullptr, &receipt));
-  CHECK_OK(ducat_tick_to(economy, c_start_ms + 86'400'000));
+  for (const std::int64_t day : {1, 2}) {  // it takes two readings to see a drift
+    for (int i = 0; i < 50; ++i) CHECK_OK(ducat_buy(economy, alice, item("bread"), 1, nullptr, &receipt));
+    CHECK_OK(ducat_tick_to(economy, c_start_ms + day * 86'400'000));
+  }
   CHECK_OK(ducat_governors(economy, &governors, &count));
   CHECK(governors[0]->state == std::string("steering"));
   CHECK(governors[0]->measure == 9000);

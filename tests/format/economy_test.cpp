@@ -31,7 +31,8 @@ TEST_CASE("an item's defaults follow from its price") {
 }
 
 TEST_CASE("settings") {
-  CHECK(loaded("").settings == model::Settings{});
+  const std::map<std::string, std::string> wallets{{"gold", "gold"}};
+  CHECK(loaded("").settings == model::Settings{.wallets = wallets});
   const model::Config config = loaded(R"([economy]
     start = 1970-01-02
     period_anchor = 1970-01-01T04:00:00.25+01:00
@@ -42,9 +43,27 @@ TEST_CASE("settings") {
     offer_lifetime = "5s"
     max_leap = "1h"
     retention = "1w"
-    payout_alert = 3)");
-  CHECK(config.settings == model::Settings{86'400'000, 10'800'250, model::infinity, 0.75, 1.24, 0, 1000,
-                                           2'000'000'000, 86'400'000, 5000, 3'600'000, 604'800'000, 3});
+    payout_alert = 3
+    outlier_alert = 7
+    gap_alert = 0.5)");
+  CHECK(config.settings == model::Settings{86'400'000,
+                                           10'800'250,
+                                           model::infinity,
+                                           0.75,
+                                           1.24,
+                                           0,
+                                           1000,
+                                           2'000'000'000,
+                                           86'400'000,
+                                           5000,
+                                           3'600'000,
+                                           604'800'000,
+                                           3,
+                                           7,
+                                           0.5,
+                                           "UTC",
+                                           {},
+                                           wallets});
 }
 
 TEST_CASE("each rule gets its defaults, in the file's order") {

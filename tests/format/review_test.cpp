@@ -100,3 +100,13 @@ TEST_CASE("differences") {
 }
 
 }  // namespace ducat::test
+
+TEST_CASE("a gate that nothing has is a hazard") {
+  const std::string gate =
+      "items.ink.price = 1\n"
+      "rules.rich = { type = 'gate', measure = 'count', opens_at = 9, closes_at = 5 }\n";
+  check_says(all_of(format::find_hazards(loaded(gate))), "no vendor or listing has the gate 'rich'");
+  for (const char* vendor : {"vendors.v = { gate = 'rich', listings = [{ item = 'ink' }] }",
+                             "vendors.v.listings = [{ item = 'ink', gate = 'rich' }]"})
+    CHECK(all_of(format::find_hazards(loaded(gate + vendor))).empty());
+}

@@ -54,6 +54,11 @@ TEST_CASE("the embedding guide") {
     CHECK(alice.gold == 1000 - 201);
     CHECK(buy_from_window(*economy, alice, offer, {{potion, 3}}) == ducat::Code::ok);
     CHECK(alice.gold == 1000 - 201 - 300);
+    on_loot(*economy, alice, 70);
+    on_auction(*economy, potion, 400, alice, alice);
+    const std::string metrics = economy->metrics().value();
+    CHECK(metrics.find("faucets_total{currency=\"gold\",source=\"drops\"} 70\n") != std::string::npos);
+    CHECK(metrics.find("sinks_total{currency=\"gold\",source=\"auction_fees\"} 20\n") != std::string::npos);
     CHECK(safe_to_save(*economy, alice));
     CHECK(economy->durable_event() >= alice.last_trade);
 

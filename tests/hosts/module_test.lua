@@ -78,7 +78,7 @@ test("flows, trades between players, signals and governors", function(shop)
   same(shop:quote("buy", nil, "sword", 1, {market = "port"}), 1005)
 
   same(shop:governors()[1].measure, nil)
-  assert(shop:set_stat("alice", "gold", 41 * 9000.5))
+  assert(shop:set_stat("alice", "gold", 9000.5))  -- the other 40 have none, and do not count
   for _ = 1, 50 do assert(shop:buy("alice", "bread")) end
   assert(shop:tick(start + 86400))
   local governor = shop:governors()[1]

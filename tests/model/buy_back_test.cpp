@@ -80,7 +80,7 @@ TEST_CASE("after any wait, a sale and its buy-back leave prices as if neither ha
         "type='quota', counts='sell', quota=50, factor=0.99, min=0.1, max=2",
         "type='quota', mode='smooth', counts='sell', quota=50, factor=0.99, min=0.1, max=2"}) {
     for (const Span wait : {hour, day, 2 * day + hour, 5 * day}) {
-      Shop quiet(plain("[rules]\nr = {" + keys + "}", "id_lifetime = '7d'"));
+      Shop quiet(plain("r = {" + keys + "}", "id_lifetime = '7d'"));
       Shop shop = quiet.copy();
       shop.given({sell("ann", "rope", 120).id("a")});
       shop.wait(wait);

@@ -53,4 +53,9 @@ TEST_CASE("the examples of money make one economy") {
   CHECK(shop.run(buy("ann", "yacht").at("yacht_broker")) == 500'000);
 }
 
+TEST_CASE("the example of a governor is one economy") {
+  Shop shop(examples_in("governor.md"));
+  CHECK(shop.price("repair_kit") == 100);
+}
+
 }  // namespace ducat::model::test

@@ -162,8 +162,7 @@ TEST_CASE("a ring of five accounts does not move a price or the index") {
 }
 
 TEST_CASE("the index weighs its basket's changes by volume") {
-  Shop shop(
-      plain("[rules]\nr = { type='signal', add=1, measure='index' }", "basket = { families = ['potions'] }"));
+  Shop shop(plain("r = { type='signal', add=1, measure='index' }", "basket = { families = ['potions'] }"));
   trade_honestly(shop, "potion", 100, 30);
   trade_honestly(shop, "elixir", 100, 10);
   trade_honestly(shop, "rope", 100);
@@ -186,7 +185,7 @@ TEST_CASE("a market's own number stands before the world's") {
 
 TEST_CASE("a gate opens and closes a vendor or a listing, with hysteresis") {
   const auto file = [](const std::string& more) {
-    return plain(R"([rules]
+    return plain(R"(
       high = { type = 'gate', measure = 'number', signal = 's', opens_at = 10, closes_at = 5 }
       low = { type = 'gate', measure = 'number', signal = 's', opens_at = 3, closes_at = 7 }
       [vendors]

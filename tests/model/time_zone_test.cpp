@@ -91,9 +91,8 @@ TEST_CASE("a monthly day that a month lacks falls on its last") {
 TEST_CASE("a time that the clocks skip cannot be one that repeats") {
   const auto loads = [](const std::string& keys, const std::string& settings = "") {
     return format::parse_economy(
-               {"e.toml",
-                plain("[rules]\nr = { type='fixed', factor=2, until=2026-03-29T05:00:00, " + keys + "}",
-                      berlin + settings)})
+               {"e.toml", plain("r = { type='fixed', factor=2, until=2026-03-29T05:00:00, " + keys + "}",
+                                berlin + settings)})
                .config != nullptr;
   };
   CHECK(loads("from=2026-03-29T02:30:00"));

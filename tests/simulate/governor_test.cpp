@@ -119,7 +119,9 @@ TEST_CASE("one untuned governor holds random economies") {
   const std::uint64_t seeds = asked != nullptr ? std::stoull(asked) : 20;
   std::map<std::string, std::pair<int, int>> tally;
   std::uint64_t held = 0;
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+  // The manual's figure comes from seeds that the governor was never tuned on.
+  const std::uint64_t first = asked != nullptr ? 7'000'000 : 1;
+  for (std::uint64_t seed = first; seed < first + seeds; ++seed) {
     const Trial trial(seed);
     const Days days = days_of(trial.economy, trial.scenario, seed);
     const bool holds = trial.holds(days);

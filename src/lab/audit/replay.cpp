@@ -15,7 +15,7 @@ std::optional<Purse> replay(model::Engine& engine, const std::vector<Step>& witn
     const Result<Receipt> receipt = engine.run(command);
     // A quote only starts the clock, perhaps while the shop is shut.
     if (!receipt && command.type != model::EventType::quote) return std::nullopt;
-    if (command.type != model::EventType::buy && command.type != model::EventType::sell) continue;
+    if (!is_witness_order(step.command)) continue;
     const std::int64_t gained = command.type == model::EventType::buy ? 1 : -1;
     for (const Amount& total : receipt->bill.totals) profit[total.name] -= gained * total.amount;
     for (const Amount& cost : receipt->bill.costs) goods[cost.name] -= cost.amount;

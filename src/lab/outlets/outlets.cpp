@@ -106,7 +106,8 @@ double Outlet::base(const model::ItemDef& def, Side side) const {
 }
 
 bool Outlet::may_close() const {
-  return terms().from || terms().until || terms().chance < 1 || !terms().for_segment.empty();
+  return terms().from || terms().until || terms().chance < 1 || !terms().for_segment.empty() ||
+         !terms().gate.empty() || (vendor != nullptr && !vendor->gate.empty());
 }
 
 model::Asker Outlet::asker(const model::Engine& engine, model::PlayerId player, double modifier) const {

@@ -14,9 +14,7 @@ std::shared_ptr<const Config> random_money_economy(std::uint64_t seed) {
                       "'index'", "'number', signal = 'war'"});
   };
   std::string rules =
-      "[markets.port]\n[markets.keep]\n[segments.active]\nactive_within = '9h'\n"
-      "[vendors.v]\ngate = 'door'\nlistings = [{ item = 'rope' }]\n[rules]\n";
-  rules += text("door = { type = 'gate', opens_at = 120, closes_at = 90, measure = ", measure(), " }\n");
+      text("door = { type = 'gate', opens_at = 120, closes_at = 90, measure = ", measure(), " }\n");
   rules += text(
       "steady = { type = 'governor', target = 100, period = '6h', min_players = 2, min = 0.5, max = 2, side "
       "= '",
@@ -24,6 +22,9 @@ std::shared_ptr<const Config> random_money_economy(std::uint64_t seed) {
   rules += text(measure(), " }\n");
   rules += text("follow = { type = 'signal', slope = 0.001, min = 0.2, max = 9, measure = ", measure());
   rules += dice.percent(25) ? ", growth = '5h' }\n" : " }\n";
+  rules +=
+      "[markets.port]\n[markets.keep]\n[segments.active]\nactive_within = '9h'\n"
+      "[vendors.v]\ngate = 'door'\nlistings = [{ item = 'rope' }]\n";
   return config_from(plain(rules));
 }
 
