@@ -13,15 +13,43 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+string(TOLOWER ${CMAKE_SYSTEM_NAME} ducat_system)
+if(NOT ducat_system MATCHES "^(linux|windows)$")
+  message(FATAL_ERROR "ducat builds for Linux and Windows, not ${CMAKE_SYSTEM_NAME}")
+endif()
+include(src/system/${ducat_system}/build.cmake)
+
+# Sets the variable to a C++ string literal of the files' bytes, in pieces, since MSVC takes no long one.
+function(ducat_literal variable)
+  set(literal "\"\"")
+  string(REPEAT . 256 piece)
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    string(HEX "${text}" bytes)
+    string(REGEX REPLACE .. "\\\\x\\0" bytes "${bytes}")
+    string(REGEX REPLACE ${piece} "\\0\"\n\"" bytes "${bytes}")
+    string(APPEND literal "\n\"${bytes}\"")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} "${literal}" PARENT_SCOPE)
+endfunction()
+
 # Every target of ours gets its flags here, so that none leak into a host's build.
 function(ducat_target name)
   set_target_properties(${name} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
                         C_STANDARD 99 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden
                         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${name} PRIVATE ${ducat_SOURCE_DIR}/include ${ducat_SOURCE_DIR}/src)
+  ducat_system_flags(${name})
   # Fused or reordered arithmetic would make prices depend on the CPU and on a host's flags.
+  if(MSVC)
+    # 5030 is the warning of GCC's attributes, which are only hints.
+    target_compile_options(${name} PRIVATE /fp:precise /utf-8 /bigobj /wd5030
+                           $<$<COMPILE_LANGUAGE:CXX>:/Zc:preprocessor> $<$<COMPILE_LANGUAGE:CXX>:/constexpr:steps10000000>)
+    return()
+  endif()
   target_compile_options(${name} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                         -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                         -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-overlength-strings
                          $<$<BOOL:${DUCAT_WERROR}>:-Werror>)
   # GCC pairs up a price's numbers through the stack, which is slower than leaving them apart.
   target_compile_options(${name} PRIVATE -fno-tree-slp-vectorize)

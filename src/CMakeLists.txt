@@ -11,21 +11,24 @@ find_library(DUCAT_CSV_LIBRARY csv REQUIRED)
 find_library(DUCAT_CCTZ_LIBRARY cctz REQUIRED)
 
 # A layer is a folder's sources, with the layers and libraries that it may use.
-function(ducat_layer layer)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+function(ducat_layer folder)
+  string(REGEX MATCH "^[^/]+" layer ${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(ducat_${layer} STATIC ${sources})
   ducat_target(ducat_${layer})
+  ducat_exports(ducat_${layer})
   target_link_libraries(ducat_${layer} PUBLIC ${ARGN})
   set(ducat_objects ${ducat_objects} $<TARGET_OBJECTS:ducat_${layer}> PARENT_SCOPE)
   set(ducat_dependencies ${ducat_dependencies} ${ARGN} PARENT_SCOPE)
 endfunction()
 
 ducat_layer(model Boost::headers)
-ducat_layer(format ducat_model tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${DUCAT_CSV_LIBRARY}
+ducat_layer(system/${ducat_system} ducat_model Threads::Threads ${ducat_system_libraries})
+ducat_layer(format ducat_system tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${DUCAT_CSV_LIBRARY}
             ${DUCAT_CCTZ_LIBRARY})
 ducat_layer(store ducat_format SQLite::SQLite3)
 include(store/sources.cmake)
-ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog Threads::Threads)
+ducat_layer(runtime ducat_store Boost::headers spdlog::spdlog)
 set_source_files_properties(runtime/api/economy.cpp PROPERTIES COMPILE_DEFINITIONS DUCAT_RELEASE="${ducat_VERSION}")
 include(cluster/sources.cmake)
 ducat_layer(c_api ducat_runtime)

@@ -1,13 +1,5 @@
 # libducat, static and shared, from the objects that the layers have already compiled.
 
-# Links a shared object that exports only what a version script names.
-function(ducat_export_only target script)
-  # Hidden visibility is not enough: Boost and the standard library mark their symbols as exported.
-  # Without nodelete, a dlclose could unmap code that one of ducat's threads is still running.
-  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:-z,nodelete LINKER:--as-needed)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
-endfunction()
-
 list(FILTER ducat_dependencies EXCLUDE REGEX "^ducat_")
 foreach(kind static shared)
   string(TOUPPER ${kind} type)
@@ -21,6 +13,10 @@ foreach(kind static shared)
     set_target_properties(ducat_${kind} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endforeach()
+if(MSVC)
+  # ducat.lib is the DLL's import library.
+  set_target_properties(ducat_static PROPERTIES OUTPUT_NAME ducat_static)
+endif()
 set_target_properties(ducat_shared PROPERTIES VERSION ${ducat_VERSION} SOVERSION ${ducat_VERSION_MAJOR})
 ducat_export_only(ducat_shared ${CMAKE_CURRENT_SOURCE_DIR}/package/libducat.map)
 

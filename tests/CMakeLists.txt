@@ -8,9 +8,9 @@ target_link_libraries(test_support PUBLIC doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
                            DUCAT_SOURCE_DIR="${ducat_SOURCE_DIR}" DUCAT_BUILD_DIR="${ducat_BINARY_DIR}")
 
-# Makes NAME_tests from the calling folder's sources, with the libraries that it tests.
+# Makes NAME_tests from the calling folder's sources and this system's, with the libraries that it tests.
 function(ducat_suite name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ducat_system}/*.cpp)
   add_executable(${name}_tests ${sources})
   ducat_target(${name}_tests)
   # Tests spend their time in the library, and compile several times faster unoptimised.

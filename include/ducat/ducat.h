@@ -17,7 +17,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(DUCAT_EXPORT)
+#define DUCAT_C_API DUCAT_EXPORT
+#elif defined(__GNUC__)
 #define DUCAT_C_API __attribute__((visibility("default")))
 #else
 #define DUCAT_C_API

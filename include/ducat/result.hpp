@@ -9,7 +9,9 @@
 #include <utility>
 #include <variant>
 
-#if defined(__GNUC__)
+#if defined(DUCAT_EXPORT)
+#define DUCAT_API DUCAT_EXPORT
+#elif defined(__GNUC__)
 #define DUCAT_API __attribute__((visibility("default")))
 #else
 #define DUCAT_API

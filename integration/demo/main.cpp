@@ -77,7 +77,7 @@ ducat::Result<void> run(const std::filesystem::path& program, const std::string&
   std::cout << '\n'
             << trades << " trades among " << shop.economy.durable_event() << " events are in " << database
             << ". Try:\n";
-  demo::print_commands(program.parent_path() / "ducat", database);
+  demo::print_commands((program.parent_path() / "ducat").string(), database);
   return {};
 }
 

@@ -9,7 +9,7 @@
 
 #include <ducat/ducat.hpp>
 
-#include "store/forks.hpp"
+#include "system/forks.hpp"
 
 namespace ducat::c_api {
 
@@ -25,7 +25,7 @@ struct Slot {
   std::atomic<std::uint64_t> latest_handle{0};
   std::atomic<bool> taken{false};
   std::optional<Economy> economy;
-  std::optional<store::OnFork> on_fork;
+  std::optional<system::OnFork> on_fork;
   std::uint64_t inherited_handle = 0;  ///< what was open at a fork. The child never gets that slot back.
 };
 

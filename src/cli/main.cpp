@@ -1,7 +1,6 @@
 // Turns the command line into one command's Arguments, and its Failure into a message and an exit code.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <clocale>
 #include <sstream>
 
 #include "cli/base/built_in.hpp"
@@ -9,6 +8,7 @@
 #include "cli/output/print.hpp"
 #include "cli/output/table.hpp"
 #include "format/diagnostics.hpp"
+#include "system/console.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -153,6 +153,5 @@ Exit run_words(const Words& words) {
 }  // namespace ducat::cli
 
 int main(int count, char** words) {
-  std::setlocale(LC_CTYPE, "C.UTF-8");  // for the display widths of names, which are always UTF-8
-  return static_cast<int>(ducat::cli::run_words({words + 1, words + count}));
+  return static_cast<int>(ducat::cli::run_words(ducat::system::start_command(count, words)));
 }

@@ -2,8 +2,9 @@
 #include "cluster/snapshots.hpp"
 #include "runtime/own_file.hpp"
 #include "store/failure.hpp"
-#include "store/files.hpp"
 #include "store/reader.hpp"
+#include "system/files.hpp"
+#include "system/ownership.hpp"
 
 namespace ducat::cluster {
 namespace {
@@ -70,9 +71,9 @@ Result<void> check_realm(Streams& streams, const std::string& realm, const std::
 Result<void> prepare_database(Streams& streams, const Options& options,
                               const std::shared_ptr<const model::Config>& file, std::uint64_t founded) {
   return store::guarded(options.database_file, [&] {
-    const std::string database = store::resolve_path(options.database_file);
-    const store::Ownership ownership(database);
-    const bool exists = store::size_of_file(database) > 0;
+    const std::string database = system::resolve_path(options.database_file);
+    const system::Ownership ownership(database);
+    const bool exists = system::size_of_file(database) > 0;
     const std::optional<Roster> own = exists ? must(roster_of(database)) : std::nullopt;
     // Before anything is created, so that a mistyped realm leaves no streams behind.
     if (own) check_member(streams, options.cluster.realm, *own);

@@ -3,8 +3,8 @@
 
 #include "cluster/node.hpp"
 #include "runtime/guarded.hpp"
-#include "store/files.hpp"
 #include "store/reader.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cluster {
 namespace {
@@ -42,7 +42,7 @@ Result<void> Node::take_snapshot() {
   if (!is_snapshot_due()) return {};
 
   if (Result<void> flushed = host_->recorder.durability().flush(); !flushed) return flushed;
-  const ScratchDatabase copy(store::resolve_path(database_));
+  const ScratchDatabase copy(system::resolve_path(database_));
   Result<store::Reader> reader = store::Reader::open(database_);
   if (!reader) return reader.error();
   const auto stop_if_closing = [this](std::int64_t, std::int64_t) {

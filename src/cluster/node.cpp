@@ -66,7 +66,7 @@ void Node::leave() {
 }
 
 std::thread Node::keep_doing(const char* name, void (Node::*step)()) {
-  return runtime::start_thread(name, [this, step] {
+  return system::start_thread(name, [this, step] {
     const Result<void> ended = runtime::guarded([&]() -> Result<void> {
       while (!stopping_ && !halted_) (this->*step)();
       return {};

@@ -12,8 +12,9 @@
 
 #include "model/base/bytes.hpp"
 #include "model/base/text.hpp"
-#include "store/files.hpp"
 #include "store/reader.hpp"
+#include "system/files.hpp"
+#include "system/linux/descriptor.hpp"
 
 namespace ducat::cluster {
 namespace {
@@ -46,7 +47,7 @@ ScratchDatabase::~ScratchDatabase() {
 }
 
 Result<void> ScratchDatabase::replace(const std::string& database) {
-  if (const store::Descriptor file(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
+  if (const system::Descriptor file(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
       !file || fsync(file.number()) != 0)
     return file_failure(path_);
   std::error_code missing;
@@ -122,7 +123,7 @@ Result<void> upload_snapshot(Streams& streams, const std::string& database, cons
 
 Result<void> download_snapshot(Streams& streams, const Manifest& manifest, const std::string& path) {
   boost::crc_32_type crc;
-  store::create_private_file(path);
+  system::create_private_file(path);
   std::ofstream file(path, std::ios::binary);
   for (std::int64_t index = 0; index < manifest.chunks && file; ++index) {
     const Result<Streams::Shelved> chunk = streams.fetch(chunk_key(manifest, index));

@@ -5,6 +5,7 @@
 #include "format/economy/sections.hpp"
 #include "format/limits.hpp"
 #include "format/text_file.hpp"
+#include "system/files.hpp"
 
 namespace ducat::format {
 namespace {
@@ -32,7 +33,7 @@ struct SheetSource {
     if (!name) return;
     if (from == Sheets::on_disk_or_supplied && !bytes.empty())
       return key.error("names a file, and the host supplies those rows too; keep one of them");
-    const std::string path = (std::filesystem::path(file_name).parent_path() / *name).string();
+    const std::string path = system::beside(file_name, *name);
     report = Report(path);
     if (from != Sheets::in_source) {
       Result<std::string> read = read_file(path == "-" ? "./-" : path, input_limits::csv_bytes);
@@ -127,7 +128,7 @@ ParsedEconomy read_files(model::ConfigSource source, Sheets from) {
   // What a failed save leaves. Applied to a live economy, it would remove every item.
   if (toml->empty()) return {nullptr, {{Diagnostic::Severity::error, path, 0, "the file is empty"}}};
   std::error_code unknown;
-  source.path = std::filesystem::weakly_canonical(path, unknown).string();
+  source.path = system::to_text(std::filesystem::weakly_canonical(system::to_path(path), unknown));
   source.toml = std::move(*toml);
   return parse_files(std::move(source), from);
 }

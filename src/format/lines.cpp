@@ -1,10 +1,9 @@
 #include "format/lines.hpp"
 
-#include <sys/stat.h>
-
 #include <utility>
 
 #include "format/limits.hpp"
+#include "system/files.hpp"
 
 namespace ducat::format {
 
@@ -14,10 +13,8 @@ Result<LineReader> LineReader::open(const std::string& path) {
   return LineReader(path, std::move(*file));
 }
 
-LineReader::LineReader(std::string path, OpenFile file) : path_(std::move(path)), file_(std::move(file)) {
-  struct stat found {};
-  if (fstat(fileno(file_.get()), &found) == 0 && S_ISREG(found.st_mode)) size_ = found.st_size;
-}
+LineReader::LineReader(std::string path, OpenFile file)
+    : path_(std::move(path)), file_(std::move(file)), size_(system::size_of_stream(file_.get())) {}
 
 bool LineReader::next() {
   while (read_line()) {
@@ -30,7 +27,7 @@ bool LineReader::next() {
 bool LineReader::read_line() {
   constexpr std::size_t longest_kept = input_limits::line_bytes + 4;  // over it even after a byte-order mark
   line_.clear();
-  for (int byte = 0; (byte = getc_unlocked(file_.get())) != EOF;) {
+  for (int byte = 0; (byte = system::next_byte(file_.get())) != EOF;) {
     ++bytes_read_;
     if (std::exchange(after_return_, byte == '\r') && byte == '\n') continue;
     if (byte == '\n' || byte == '\r') {

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 #include <system_error>
 
 #include "format/limits.hpp"
+#include "system/files.hpp"
 
 namespace ducat::format {
 
 Result<OpenFile> open_file(const std::string& path) {
   if (path == "-") return OpenFile(stdin, [](std::FILE*) { return 0; });
-  OpenFile file(std::fopen(path.c_str(), "rbe"), [](std::FILE* open) { return std::fclose(open); });
+  OpenFile file(system::open_to_read(path), [](std::FILE* open) { return std::fclose(open); });
   if (!file) return read_failure(path);
   return file;
 }
@@ -27,8 +27,7 @@ Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   const auto too_large = [&] {
     return model::failure(Code::io_error, model::printable(path), " is ", over_size_limit(max_bytes));
   };
-  std::error_code no_size;
-  if (std::filesystem::file_size(path, no_size) > max_bytes && !no_size) return too_large();
+  if (system::size_of_stream(file->get()) > max_bytes) return too_large();
 
   constexpr std::size_t block = 65'536;
   std::string bytes;

@@ -7,7 +7,6 @@
 #include <lua.h>
 #include <stdbool.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lua/inbox.h"
 #include "lua/outcomes.h"
@@ -21,7 +20,7 @@
 /* The userdata. Its user value caches names as handles. */
 typedef struct Economy {
   ducat_economy handle;
-  pid_t process; /* that opened it */
+  int64_t process; /* that opened it */
   int cached_names;
   int64_t now_ms; /* the clock, if the script keeps it */
   Inbox alerts;
@@ -48,7 +47,7 @@ static inline bool succeeded(Call* call, ducat_code code) { return (call->code =
 #define ASK(call, request) succeeded(call, (call)->code != DUCAT_OK ? (call)->code : (request))
 
 /* In a forked child the inboxes are the parent's, and a thread that is gone may hold their locks. */
-static inline bool is_inherited(const Economy* self) { return self->process != getpid(); }
+static inline bool is_inherited(const Economy* self) { return self->process != this_process(); }
 
 /* There it refuses the call, with the cause that ducat gives for any other. */
 static inline bool may_read_inboxes(Call* call) {

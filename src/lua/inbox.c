@@ -16,23 +16,23 @@ static void drop_oldest(Inbox* inbox) {
 }
 
 void inbox_put(Inbox* inbox, const char* kind, int64_t at_ms, const char* subject, const char* message) {
-  pthread_mutex_lock(&inbox->lock);
+  lock_take(&inbox->lock);
   if (inbox->count == inbox_capacity) drop_oldest(inbox);
   Letter* letter = &inbox->letters[(inbox->first + inbox->count++) % inbox_capacity];
   letter->at_ms = at_ms;
   copy_whole_characters(letter->kind, sizeof letter->kind, kind);
   copy_whole_characters(letter->subject, sizeof letter->subject, subject);
   copy_whole_characters(letter->message, sizeof letter->message, message);
-  pthread_mutex_unlock(&inbox->lock);
+  lock_release(&inbox->lock);
 }
 
 bool inbox_take(Inbox* inbox, Letter* letter) {
-  pthread_mutex_lock(&inbox->lock);
+  lock_take(&inbox->lock);
   const bool any = inbox->count > 0;
   if (any) {
     *letter = inbox->letters[inbox->first];
     drop_oldest(inbox);
   }
-  pthread_mutex_unlock(&inbox->lock);
+  lock_release(&inbox->lock);
   return any;
 }

@@ -1,10 +1,11 @@
 /* Alerts and log lines wait here until the script asks, since ducat's threads may not call Lua. */
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "system/for_c.h"
 
 enum { inbox_capacity = 64 };
 
@@ -17,7 +18,7 @@ typedef struct Letter {
 
 /* When it is full, the oldest letter gives way. */
 typedef struct Inbox {
-  pthread_mutex_t lock;
+  Lock lock;
   unsigned first;
   unsigned count;
   Letter letters[inbox_capacity];

@@ -11,9 +11,7 @@ static void receive_log(void* self, int64_t level, const char* line) {
   inbox_put(&((Economy*)self)->log, level_names[level], 0, "", line);
 }
 
-static int64_t scripts_clock(void* self) {
-  return __atomic_load_n(&((Economy*)self)->now_ms, __ATOMIC_RELAXED);
-}
+static int64_t scripts_clock(void* self) { return shared_get(&((Economy*)self)->now_ms); }
 
 static int32_t read_log_level(Call* call, int table) {
   const char* name = text_field(call, table, "log_level");
@@ -97,7 +95,7 @@ static int tick_method(Call* call) {
     ASK(call, ducat_tick(call->economy));
   } else {
     const int64_t now_ms = read_seconds_as_ms(call, 2, "the time");
-    __atomic_store_n(&call->self->now_ms, now_ms, __ATOMIC_RELAXED);
+    shared_set(&call->self->now_ms, now_ms);
     ASK(call, ducat_tick_to(call->economy, now_ms));
   }
   return 0;

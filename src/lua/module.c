@@ -31,8 +31,10 @@ static int dispatch(lua_State* lua) {
 
 static int open_function(lua_State* lua) {
   Economy* self = memset(lua_newuserdata(lua, sizeof *self), 0, sizeof *self);
-  self->process = getpid();
-  self->alerts.lock = self->log.lock = self->outcomes.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  self->process = this_process();
+  lock_prepare(&self->alerts.lock);
+  lock_prepare(&self->log.lock);
+  lock_prepare(&self->outcomes.lock);
   luaL_getmetatable(lua, economy_type);
   lua_setmetatable(lua, -2);
   lua_insert(lua, 1);

@@ -64,18 +64,18 @@ void outcome_arrive(void* expected, ducat_code code, const ducat_receipt* receip
   if (outcome->receipt.bill != NULL)
     outcome->receipt.bill = outcome->bill_copy = copy_bill(outcome->receipt.bill);
   copy_whole_characters(outcome->message, sizeof outcome->message, message);
-  pthread_mutex_lock(&outcomes->lock);
+  lock_take(&outcomes->lock);
   *(outcomes->first == NULL ? &outcomes->first : &outcomes->last->next) = outcome;
   outcomes->last = outcome;
-  pthread_mutex_unlock(&outcomes->lock);
+  lock_release(&outcomes->lock);
 }
 
 Outcome* outcomes_take(Outcomes* outcomes) {
   if (outcomes->taken != NULL) free(outcomes->taken->bill_copy);
   free(outcomes->taken);
-  pthread_mutex_lock(&outcomes->lock);
+  lock_take(&outcomes->lock);
   Outcome* first = outcomes->first;
   if (first != NULL) outcomes->first = first->next;
-  pthread_mutex_unlock(&outcomes->lock);
+  lock_release(&outcomes->lock);
   return outcomes->taken = first;
 }

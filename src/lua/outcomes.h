@@ -3,8 +3,9 @@
 #pragma once
 
 #include <ducat/ducat.h>
-#include <pthread.h>
 #include <stdbool.h>
+
+#include "system/for_c.h"
 
 typedef struct Outcome {
   struct Outcomes* owner;
@@ -17,7 +18,7 @@ typedef struct Outcome {
 } Outcome;
 
 typedef struct Outcomes {
-  pthread_mutex_t lock;
+  Lock lock;
   Outcome* first;
   Outcome* last;
   Outcome* taken;

@@ -1,9 +1,7 @@
 #include "runtime/admin.hpp"
 
-#include <unistd.h>
-
 #include "format/event_json.hpp"
-#include "runtime/channel/transport.hpp"
+#include "runtime/channel/service.hpp"
 #include "runtime/channel/wire.hpp"
 #include "runtime/core.hpp"
 #include "store/reader.hpp"
@@ -16,7 +14,9 @@ constexpr std::chrono::seconds owner_patience{5};
 constexpr std::chrono::seconds status_timeout{5};
 constexpr std::chrono::minutes change_timeout{10};
 
-Reason signed_by_this_user(const Reason& reason) { return {sign_as(geteuid(), reason.who), reason.why}; }
+Reason signed_by_this_user(const Reason& reason) {
+  return {sign_as(system::own_account(), reason.who), reason.why};
+}
 
 template <class Change>
 Result<AdminReply> change_stopped(const std::string& database, const Change& change) {
@@ -40,7 +40,7 @@ Result<AdminReply> reach_writer(const std::string& database, const Request& requ
         Result<AdminReply> reply = change_stopped(database, change);
         if (reply.code() != Code::database_in_use) return reply;
       } else {
-        const auto line = call_owner(database, request(), change_timeout);
+        const auto line = system::call_owner(database, request(), change_timeout);
         if (!line) return line.error();
         if (*line) {
           Result<AdminReply> reply = parse_admin_reply(**line);
@@ -59,7 +59,8 @@ Result<AdminReply> reach_writer(const std::string& database, const Request& requ
 
 Result<AdminReply> administer(const std::string& database, const model::Command& command, bool dry_run) {
   const auto request = [&] {
-    return model::text(dry_run ? verb::preview : verb::run, '\n', format::write_event(command), request_end);
+    return model::text(dry_run ? verb::preview : verb::run, '\n', format::write_event(command),
+                       system::request_end);
   };
   return reach_writer(database, request, [&](Core& core) {
     model::Command own = command;
@@ -77,7 +78,7 @@ Result<AdminReply> import_players(const std::string& database, const std::vector
       if (&player == players.data()) command.reason = reason;
       text += '\n' + format::write_event(command);
     }
-    return text.append(request_end);
+    return text.append(system::request_end);
   };
   return reach_writer(database, request,
                       [&](Core& core) { return core.import_players(players, signed_by_this_user(reason)); });
@@ -86,7 +87,8 @@ Result<AdminReply> import_players(const std::string& database, const std::vector
 OwnerReport ask_owner(const std::string& database) {
   if (!store::has_owner(database)) return {};
   Result<OwnerReport> report = guarded([&]() -> Result<OwnerReport> {
-    const auto line = call_owner(database, model::text(verb::status, request_end), status_timeout);
+    const auto line =
+        system::call_owner(database, model::text(verb::status, system::request_end), status_timeout);
     return line && *line ? parse_owner_report(**line)
                          : OwnerReport{.running = true, .hangs = line.code() == Code::timed_out};
   });

@@ -2,8 +2,6 @@
 
 #include <tuple>
 
-#include "runtime/channel/transport.hpp"
-
 namespace ducat::runtime {
 
 // Offers are numbered apart from another economy's, and below 2^53 for hosts whose numbers are doubles.
@@ -27,7 +25,7 @@ void Core::destroy(Core* core) noexcept {
   }
   // A callback has dropped the last copy, and its thread cannot wait for itself.
   try {
-    start_thread("ducat-close", [core] { delete core; }).detach();
+    system::start_thread("ducat-close", [core] { delete core; }).detach();
   } catch (...) {
     core->reporter_.log(LogLevel::error, "no thread could be started to close the economy, so it stays open");
   }

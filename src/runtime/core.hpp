@@ -19,11 +19,10 @@
 #include "runtime/offer_book.hpp"
 #include "runtime/read_gate.hpp"
 #include "runtime/recorder.hpp"
-#include "store/forks.hpp"
+#include "system/channel.hpp"
+#include "system/forks.hpp"
 
 namespace ducat::runtime {
-
-class ChannelServer;
 
 /// Any thread may call anything. In a forked child it is closed, and its locks may be held for ever, so look
 /// at `closed_` before taking one.
@@ -192,8 +191,8 @@ class Core {
   Loop loop_;
   Completions completions_{loop_, reporter_};
   std::unique_ptr<Recorder> recorder_;  ///< null without a database
-  std::unique_ptr<ChannelServer> channel_;
-  store::OnFork inherited_{[this] { close_in_child(); }};
+  std::unique_ptr<system::ChannelServer> channel_;
+  system::OnFork inherited_{[this] { close_in_child(); }};
 };
 
 /// An import as the engine takes it.

@@ -32,7 +32,7 @@ void Loop::every(Duration interval, std::function<void()> task) {
 }
 
 void Loop::start() {
-  parts_->thread = start_thread("ducat-tick", [&parts = *parts_] {
+  parts_->thread = system::start_thread("ducat-tick", [&parts = *parts_] {
     while (!parts.context.stopped()) {
       try {
         for (const auto& metronome : parts.metronomes) metronome->wait();

@@ -141,7 +141,7 @@ Result<void> Core::resume(const std::shared_ptr<const model::Config>& file, mode
 
 void Core::start_threads() {
   if (recorder_ && options_.admin_channel) {
-    Result<std::unique_ptr<ChannelServer>> channel = serve_channel(*this, options_.database_file);
+    Result<std::unique_ptr<system::ChannelServer>> channel = serve_channel(*this, options_.database_file);
     if (channel) {
       channel_ = std::move(*channel);
     } else {

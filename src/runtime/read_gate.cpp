@@ -1,9 +1,5 @@
 #include "runtime/read_gate.hpp"
 
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include "runtime/threads.hpp"
 
 namespace ducat::runtime {
@@ -11,16 +7,13 @@ namespace {
 
 constexpr std::size_t slots_tried = 16;
 
-bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
-
 void wait_for_exit(const std::atomic<std::uint64_t>& count, std::uint64_t seen) {
   for (Backoff backoff; seen % 2 == 1 && count.load(std::memory_order_acquire) == seen;) backoff.pause();
 }
 
 }  // namespace
 
-ReadGate::ReadGate(Barrier barrier)
-    : has_barrier_(barrier == Barrier::kernel && membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)) {}
+ReadGate::ReadGate(Barrier barrier) : has_barrier_(barrier == Barrier::kernel && system::prepare_barrier()) {}
 
 ReadGate::Slot& ReadGate::enter_elsewhere(std::uintptr_t thread) noexcept {
   const std::size_t home = home_of(thread);
@@ -43,7 +36,7 @@ void ReadGate::forget_readers() noexcept {
 }
 
 bool ReadGate::wait_for_readers() {
-  if (has_barrier_ && !membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED)) return false;
+  if (has_barrier_ && !system::barrier_on_every_cpu()) return false;
   for (Slot& slot : owned_) wait_for_exit(slot.count, slot.count.load(std::memory_order_acquire));
   // Adding nothing is the fence: whoever borrows the slot next sees all that was written before it.
   for (Slot& slot : borrowed_) wait_for_exit(slot.count, slot.count.fetch_add(0));

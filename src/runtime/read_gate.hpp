@@ -1,12 +1,12 @@
 // Knowing when every reader of some replaced memory has left, at almost no cost to readers.
 #pragma once
 
-#include <pthread.h>
-
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+
+#include "system/cpu/cpu.hpp"
 
 namespace ducat::runtime {
 
@@ -31,7 +31,7 @@ class ReadGate {
   class Visit {
    public:
     explicit Visit(ReadGate& gate) noexcept {
-      const std::uintptr_t thread = this_thread();
+      const std::uintptr_t thread = system::this_thread();
       const std::size_t home = home_of(thread);
       if (gate.owners_[home].load(std::memory_order_relaxed) == thread) [[likely]] {
         slot_ = &enter(gate.owned_[home]);
@@ -57,13 +57,6 @@ class ReadGate {
   static constexpr unsigned owned_bits = 10;
   static constexpr std::size_t owned_count = std::size_t{1} << owned_bits;
 
-  static std::uintptr_t this_thread() noexcept {
-#if defined(__x86_64__) || defined(__aarch64__)
-    return reinterpret_cast<std::uintptr_t>(__builtin_thread_pointer());
-#else
-    return static_cast<std::uintptr_t>(pthread_self());
-#endif
-  }
   static std::size_t home_of(std::uint64_t thread) noexcept {
     return (thread * 0x9E3779B97F4A7C15) >> (64 - owned_bits);
   }

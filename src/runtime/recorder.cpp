@@ -33,7 +33,7 @@ Recorder::~Recorder() { static_cast<void>(close()); }
 Result<void> Recorder::store_now() { return round(false); }
 
 void Recorder::start() {
-  thread_ = start_thread("ducat-store", [this] { run(); });
+  thread_ = system::start_thread("ducat-store", [this] { run(); });
 }
 
 Result<void> Recorder::close() {

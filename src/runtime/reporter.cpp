@@ -4,7 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "runtime/guarded.hpp"
-#include "store/forks.hpp"
+#include "system/forks.hpp"
 
 namespace ducat::runtime {
 namespace {
@@ -56,7 +56,7 @@ Reporter::Reporter(const Options& options)
 void Reporter::log(LogLevel level, std::string_view text) noexcept {
   try {
     if (logger_->should_log(spdlog_level(level))) {
-      std::optional<store::ForkDelay> delay;  // spdlog has one lock on standard error for the process
+      std::optional<system::ForkDelay> delay;  // spdlog has one lock on standard error for the process
       if (!options_.on_log) delay.emplace();
       logger_->log(spdlog_level(level), spdlog::string_view_t(model::printable(text)));
     }

@@ -1,34 +1,17 @@
 // Inside the store any step can fail, so failures are thrown. Its public calls turn them into results.
 #pragma once
 
-#include <exception>
 #include <new>
 #include <string>
 #include <type_traits>
-#include <utility>
 
-#include "model/base/text.hpp"
+#include "system/failure.hpp"
 
 namespace ducat::store {
 
-class Failure : public std::exception {
- public:
-  explicit Failure(Error error) : error_(std::move(error)) {}
-
-  Code code() const noexcept { return error_.code(); }
-  const char* what() const noexcept override { return error_.message(); }
-
- private:
-  Error error_;
-};
-
-template <class... Parts>
-[[noreturn]] void fail(Code code, const Parts&... parts) {
-  throw Failure(model::failure(code, parts...));
-}
-
-/// Fails with what the system says of `number`, an errno.
-[[noreturn]] void fail_system(std::string_view action, int number);
+using system::fail;
+using system::fail_system;
+using system::Failure;
 
 /// Runs `work`, and names the database in its failure.
 template <class Work>

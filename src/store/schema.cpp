@@ -1,7 +1,7 @@
 #include "store/schema.hpp"
 
-#include "store/files.hpp"
 #include "store/restore.hpp"
+#include "system/files.hpp"
 
 namespace ducat::store {
 namespace {
@@ -16,8 +16,8 @@ void refuse_truncated(Connection& db) {
   const std::int64_t needed_bytes =
       db.integer("PRAGMA page_count").value_or(0) * db.integer("PRAGMA page_size").value_or(0);
   // In this order, pages that an owner moves from the WAL meanwhile are still counted.
-  const std::int64_t wal_bytes = size_of_file(path + "-wal").value_or(0);
-  const std::int64_t file_bytes = size_of_file(path).value_or(0);
+  const std::int64_t wal_bytes = system::size_of_file(path + "-wal").value_or(0);
+  const std::int64_t file_bytes = system::size_of_file(path).value_or(0);
   if (file_bytes + wal_bytes < needed_bytes) {
     fail(Code::bad_database, "the database is truncated: it has ", file_bytes, " of ", needed_bytes,
          " bytes");
@@ -39,28 +39,29 @@ bool is_in_wal_mode(Connection& db) {
 }
 
 void refuse_missing(const std::string& resolved_path) {
-  const std::optional<std::int64_t> bytes = size_of_file(resolved_path);
+  const std::optional<std::int64_t> bytes = system::size_of_file(resolved_path);
   if (!bytes) fail(Code::io_error, "no such database");
   if (*bytes == 0) fail(Code::bad_database, "not a ducat database: the file is empty");
 }
 
 void refuse_foreign(const std::string& resolved_path, const std::string& vfs) {
-  const std::optional<std::int64_t> bytes = size_of_file(resolved_path);
+  const std::optional<std::int64_t> bytes = system::size_of_file(resolved_path);
   if (!bytes) return;
   if (*bytes == 0) {
     // SQLite would delete the WAL, which may be all that is left.
-    if (size_of_file(resolved_path + "-wal") > 0)
+    if (system::size_of_file(resolved_path + "-wal") > 0)
       fail(Code::bad_database, "the database is truncated: it is empty");
     return;
   }
   // An owner's first transaction was cut short, and SQLite will undo it.
-  if (size_of_file(resolved_path + "-journal") && size_of_file(resolved_path + "-lock")) return;
+  if (system::size_of_file(resolved_path + "-journal") && system::size_of_file(resolved_path + "-lock"))
+    return;
   Connection db(resolved_path, Access::frozen, vfs);
   // The header may count pages that are still in the WAL. This stops SQLite from calling that damage.
   sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   if (db.integer("PRAGMA application_id") != application_id) fail(Code::bad_database, "not a ducat database");
   // SQLite would replay any WAL into a backup.
-  if (size_of_file(resolved_path + "-wal") > 0 && !is_in_wal_mode(db)) {
+  if (system::size_of_file(resolved_path + "-wal") > 0 && !is_in_wal_mode(db)) {
     fail(Code::bad_database, "this is a backup, and ", resolved_path,
          "-wal belongs to the database that it replaced: move that file aside");
   }

@@ -22,7 +22,7 @@ void SoleWriter::check() {
 }
 
 void SoleWriter::check_main_file() {
-  const std::optional<FileStamp> stamp = files_.stamp();
+  const std::optional<system::FileStamp> stamp = files_.stamp();
   if (!stamp) return;
   if (main_file_ && main_file_ != stamp) is_overtaken_ = true;
   main_file_ = stamp;

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "store/files.hpp"
 #include "store/sqlite.hpp"
+#include "system/ownership.hpp"
 
 namespace ducat::store {
 
@@ -12,7 +12,7 @@ namespace ducat::store {
 /// the economy in memory no longer continues the file.
 class SoleWriter {
  public:
-  SoleWriter(Connection& db, const Ownership& files) : db_(db), files_(files) {}
+  SoleWriter(Connection& db, const system::Ownership& files) : db_(db), files_(files) {}
 
   /// Takes the database as it is now for the owner's own. Call it before reading anything.
   void start();
@@ -53,9 +53,9 @@ class SoleWriter {
   void note_version_after_failure() noexcept;
 
   Connection& db_;
-  const Ownership& files_;
-  std::optional<std::int64_t> version_;  ///< shows commits through the WAL
-  std::optional<FileStamp> main_file_;   ///< shows writes past it, as by `cp` or under another name
+  const system::Ownership& files_;
+  std::optional<std::int64_t> version_;         ///< shows commits through the WAL
+  std::optional<system::FileStamp> main_file_;  ///< shows writes past it, as by `cp` or under another name
   bool is_overtaken_ = false;
 };
 

@@ -1,10 +1,9 @@
 # Compiles schema/*.sql into the library, in the order of their numbers.
 file(GLOB ducat_migrations CONFIGURE_DEPENDS ${ducat_SOURCE_DIR}/schema/*.sql)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ducat_migrations})
 set(ducat_migration_literals "")
 foreach(migration ${ducat_migrations})
-  file(READ ${migration} sql)
-  string(APPEND ducat_migration_literals "R\"sql(${sql})sql\",\n")
+  ducat_literal(sql ${migration})
+  string(APPEND ducat_migration_literals "${sql},\n")
 endforeach()
 file(CONFIGURE OUTPUT ${ducat_BINARY_DIR}/generated/store/migrations.inc
      CONTENT "@ducat_migration_literals@" @ONLY)

@@ -1,7 +1,5 @@
 #include "store/sqlite.hpp"
 
-#include <cerrno>
-#include <system_error>
 #include <thread>
 
 namespace ducat::store {
@@ -13,7 +11,7 @@ constexpr int busy_timeout_ms = 2000;
 int wait_for_lock(void* /*context*/, int tries) {
   constexpr int pause_ms = 5;
   if (tries * pause_ms >= busy_timeout_ms) return 0;
-  ForkDelay::give_way();
+  system::ForkDelay::give_way();
   std::this_thread::sleep_for(std::chrono::milliseconds(pause_ms));
   return 1;
 }
@@ -37,7 +35,7 @@ bool is_a_global_lock_held() {
 /// locks, so a new connection there would take none. Closing the old one would roll back the parent's
 /// transaction in the memory that they share, so only its file is closed, which writes nothing.
 void abandon_in_child(sqlite3* handle) {
-  sqlite_is_stuck = sqlite_is_stuck || ForkDelay::was_overrun() || is_a_global_lock_held();
+  sqlite_is_stuck = sqlite_is_stuck || system::ForkDelay::was_overrun() || is_a_global_lock_held();
   if (sqlite_is_stuck) return;
   sqlite3_file* file = nullptr;
   sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
@@ -69,10 +67,11 @@ void abandon_in_child(sqlite3* handle) {
 }
 
 std::string uri_of(const std::string& path, Access access) {
-  std::string uri = "file://";
+  std::string uri = "file:";
   for (const char letter : path) {
     switch (letter) {
       case '%': uri += "%25"; break;
+      case '/': uri += "%2F"; break;  // two at the start would name a host
       case '?': uri += "%3F"; break;
       case '#': uri += "%23"; break;
       default: uri += letter;
@@ -86,14 +85,8 @@ const char* start_of(std::string_view bytes) { return bytes.empty() ? "" : bytes
 
 }  // namespace
 
-void fail_system(std::string_view action, int number) {
-  const bool denied = number == EACCES || number == EPERM || number == EROFS;
-  fail(denied ? Code::permission_denied : Code::io_error, action, ": ",
-       std::generic_category().message(number));
-}
-
 bool Query::next() {
-  ForkDelay::give_way();
+  system::ForkDelay::give_way();
   const int status = sqlite3_step(statement_);
   if (status != SQLITE_ROW && status != SQLITE_DONE) fail_here();
   return status == SQLITE_ROW;
@@ -126,11 +119,11 @@ int Query::bind_one(Blob blob) {
 void Query::fail_here() const { fail_sqlite(sqlite3_db_handle(statement_)); }
 
 Connection::Connection(const std::string& path, Access access, const std::string& vfs) {
-  if (sqlite_is_stuck || ForkDelay::was_overrun()) {
+  if (sqlite_is_stuck || system::ForkDelay::was_overrun()) {
     fail(Code::unavailable,
          "this process was forked while another thread was busy in SQLite, so it can open no database");
   }
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   if (!vfs.empty() && sqlite3_vfs_find(vfs.c_str()) == nullptr) {
     fail(Code::bad_argument, "no SQLite VFS is registered as \"", vfs, '"');
   }
@@ -142,25 +135,25 @@ Connection::Connection(const std::string& path, Access access, const std::string
                                      vfs.empty() ? nullptr : vfs.c_str());
   handle_.reset(opened);
   if (status != SQLITE_OK) fail_sqlite(opened);
-  handle_.get_deleter().inherited = std::make_unique<OnFork>([opened] { abandon_in_child(opened); });
+  handle_.get_deleter().inherited = std::make_unique<system::OnFork>([opened] { abandon_in_child(opened); });
   sqlite3_busy_handler(opened, wait_for_lock, nullptr);
   // Closing must not write: a file that is refused stays as it was.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
 }
 
 void Connection::Release::operator()(sqlite3* handle) {
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   if (!inherited || !inherited->has_run()) sqlite3_close(handle);
   inherited.reset();
 }
 
 void Connection::Finalize::operator()(sqlite3_stmt* statement) const {
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   sqlite3_finalize(statement);
 }
 
 void Connection::execute(const std::string& script) {
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail_sqlite(handle());
 }
 
@@ -173,7 +166,7 @@ void Connection::run_watched(std::string_view sql, std::string_view value,
   } watcher{watch};
   const auto call = [](void* context) {
     Watcher& called = *static_cast<Watcher*>(context);
-    ForkDelay::give_way();
+    system::ForkDelay::give_way();
     try {
       called.watch();
     } catch (...) {
@@ -193,12 +186,12 @@ void Connection::run_watched(std::string_view sql, std::string_view value,
 
 void Connection::roll_back() noexcept {
   if (!in_transaction()) return;
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 bool Connection::copy_wal() noexcept {
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   int pages = 0;
   int copied = 0;
   const int status = sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_PASSIVE, &pages, &copied);
@@ -206,7 +199,7 @@ bool Connection::copy_wal() noexcept {
 }
 
 bool Connection::empty_wal(bool wait_for_readers) noexcept {
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   if (!wait_for_readers) sqlite3_busy_handler(handle(), nullptr, nullptr);
   const int status =
       sqlite3_wal_checkpoint_v2(handle(), nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
@@ -216,7 +209,7 @@ bool Connection::empty_wal(bool wait_for_readers) noexcept {
 
 sqlite3_stmt* Connection::prepared(std::string_view sql) {
   if (const auto found = statements_.find(sql); found != statements_.end()) return found->second.get();
-  const ForkDelay delay;
+  const system::ForkDelay delay;
   sqlite3_stmt* statement = nullptr;
   const int status = sqlite3_prepare_v3(handle(), sql.data(), static_cast<int>(sql.size()),
                                         SQLITE_PREPARE_PERSISTENT, &statement, nullptr);

@@ -14,7 +14,7 @@
 #include <string_view>
 
 #include "store/failure.hpp"
-#include "store/forks.hpp"
+#include "system/forks.hpp"
 
 namespace ducat::store {
 
@@ -68,7 +68,7 @@ class Query {
   int bind_one(Blob blob);
   [[noreturn]] void fail_here() const;
 
-  ForkDelay delay_;
+  system::ForkDelay delay_;
   sqlite3_stmt* statement_;
   int bound_ = 0;
   bool copies_text_ = true;
@@ -144,7 +144,7 @@ class Connection {
 
  private:
   struct Release {
-    std::unique_ptr<OnFork> inherited;
+    std::unique_ptr<system::OnFork> inherited;
 
     void operator()(sqlite3* handle);
   };

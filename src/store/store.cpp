@@ -5,7 +5,6 @@
 #include "model/base/bytes.hpp"
 #include "store/alert_rows.hpp"
 #include "store/configs.hpp"
-#include "store/files.hpp"
 #include "store/journal_rows.hpp"
 #include "store/money_rows.hpp"
 #include "store/names.hpp"
@@ -14,6 +13,8 @@
 #include "store/rollups.hpp"
 #include "store/schema.hpp"
 #include "store/wal_keeper.hpp"
+#include "system/files.hpp"
+#include "system/ownership.hpp"
 
 namespace ducat::store {
 namespace {
@@ -33,7 +34,7 @@ void prepare_for_writing(Connection& db, WalKeeper& wal) {
 }
 
 Connection connect_as_owner(const std::string& resolved_path, const std::string& vfs) {
-  create_private_file(resolved_path);
+  system::create_private_file(resolved_path);
   return {resolved_path, Access::write, vfs};
 }
 
@@ -153,7 +154,7 @@ struct Store::Parts {
   }
 
   std::string path;
-  Ownership ownership;
+  system::Ownership ownership;
   Connection db;
   SoleWriter writer{db, ownership};
   WalKeeper wal{db, writer};
@@ -180,7 +181,7 @@ Store::~Store() {
 
 Result<std::unique_ptr<Store>> Store::open(const std::string& path, const Options& options) {
   return guarded(path, [&] {
-    const std::string resolved = resolve_path(path);
+    const std::string resolved = system::resolve_path(path);
     if (!options.create) refuse_missing(resolved);
     refuse_foreign(resolved, options.vfs);
     auto parts = std::make_unique<Parts>(path, resolved, options.vfs);

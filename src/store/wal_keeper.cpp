@@ -1,8 +1,7 @@
 #include "store/wal_keeper.hpp"
 
-#include <filesystem>
-
 #include "store/schema.hpp"
+#include "system/files.hpp"
 
 namespace ducat::store {
 namespace {
@@ -23,11 +22,11 @@ std::string wal_path(Connection& db) { return model::text(sqlite3_db_filename(db
 bool has_lost_wal(Connection& db) {
   bool is_marked = false;
   damage_in([&] { is_marked = shows_mark(db); });  // which is for `verify` to describe
-  return is_marked && is_in_wal_mode(db) && size_of_file(wal_path(db)).value_or(0) == 0;
+  return is_marked && is_in_wal_mode(db) && system::size_of_file(wal_path(db)).value_or(0) == 0;
 }
 
 void fail_lost_wal(Connection& db) {
-  const std::string wal = std::filesystem::path(wal_path(db)).filename();
+  const std::string wal = system::to_text(system::to_path(wal_path(db)).filename());
   fail(Code::bad_database, "it was not closed, and ", wal, ", which held any events after event ",
        db.integer("SELECT last_event FROM state").value_or(0),
        ", is missing or empty. Put that file back, or restore a backup. To go on without those events, make "

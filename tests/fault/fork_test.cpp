@@ -9,8 +9,8 @@
 #include "fault/trading.hpp"
 #include "model/base/text.hpp"
 #include "runtime/admin.hpp"
-#include "runtime/channel/transport.hpp"
 #include "store/owner/sql.hpp"
+#include "system/channel.hpp"
 
 namespace ducat::test {
 namespace {
@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Forking, "a daemon opens the database that its parent had open
   REQUIRE(host.hear() == "forked");
   REQUIRE(host.finish() == 0);
   CHECK(!store::has_owner(path));
-  CHECK(!must(runtime::call_owner(path, "status\n\n", Duration(1000))));
+  CHECK(!must(system::call_owner(path, "status\n\n", Duration(1000))));
   host.say("open");
   REQUIRE(host.hear() == "3");
   // Unless the daemon holds SQLite's own locks, this connection takes itself for the last and deletes the

@@ -132,7 +132,7 @@ class FromSource(InScratch):
         super().setUp()
         self.checkout = self.scratch / "ducat"
         shutil.copytree(SOURCE, self.checkout, ignore=lambda folder, names: [
-            name for name in names if name == ".git" or Path(folder, name, "CMakeCache.txt").exists()])
+            name for name in names if name in (".git", "build-cross") or Path(folder, name, "CMakeCache.txt").exists()])
 
     def build_as_guest(self, boost: Path, *options: str) -> None:
         self.build_shop(*options, f"-DBoost_INCLUDE_DIR={boost}", "-DBoost_NO_BOOST_CMAKE=ON", "-DDUCAT_WERROR=ON",
@@ -141,7 +141,7 @@ class FromSource(InScratch):
         headers = run("ninja", "-t", "deps", cwd=self.built)
         self.assertEqual(set(re.findall(r"(/.*)/boost/version\.hpp", headers)), {str(boost)})
         for entry in json.loads((self.built / "compile_commands.json").read_text()):
-            self.assertRegex(entry["command"], r"/(shop|ducat_(model|format|store|runtime|c_api))\.dir/")
+            self.assertRegex(entry["command"], r"/(shop|ducat_(model|system|format|store|runtime|c_api))\.dir/")
             if "/shop.dir/" in entry["command"]:
                 flags = {word for word in entry["command"].split() if re.match("-(?!I)", word)}
                 self.assertLessEqual(flags, {"-o", "-c", "-std=gnu++17"})

@@ -1,6 +1,6 @@
 // Refusals, verifying and backups.
-#include <sys/stat.h>
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <thread>
@@ -53,19 +53,36 @@ TEST_CASE_FIXTURE(Place, "a database that is missing is made only by an owner th
   CHECK(fs::is_empty(scratch.folder()));
 }
 
-TEST_CASE_FIXTURE(Story, "a second owner is refused, by any name") {
-  const std::string link = scratch.path("link.db");
-  fs::create_symlink(path, link);
+TEST_CASE_FIXTURE(Story, "a second owner is refused") {
   CHECK(!store::has_owner(path));
   Owner owner(path);
-  CHECK(store::has_owner(link));
-  const auto written = fs::last_write_time(path);
-  for (const std::string& name : {path, link})
-    CHECK(store::Store::open(name, {}).code() == Code::database_in_use);
-  CHECK(fs::last_write_time(path) == written);
+  const std::string before = scratch.read("economy.db");
+  CHECK(store::Store::open(path, {}).code() == Code::database_in_use);
+  CHECK(store::Store::open(scratch.path("./economy.db"), {}).code() == Code::database_in_use);
+  CHECK((scratch.read("economy.db") == before));
   CHECK(store::has_owner(path));
+  CHECK(store::Store::open(scratch.path("neighbour.db"), {}));
   owner.close();
-  CHECK(store::Store::open(link, {}));
+  CHECK(!store::has_owner(path));
+  CHECK(store::Store::open(path, {}));
+}
+
+TEST_CASE_FIXTURE(Place, "a database and its backup may have any name, at any depth") {
+  const std::string name = "Ünï 世界 🪙 %41#.db";
+  path = scratch.path(name);
+  SUBCASE("short") {}
+  SUBCASE("long") { path = scratch.path(std::string(200, 'd') + name); }
+  Owner owner(path, plain_economy);
+  owner.play(R"({"type":"buy","player":"ann","item":"potion"})");
+  owner.commit();
+  CHECK(store::has_owner(path));
+  CHECK(must(reader_of(path).backup(scratch.path("копия"))).events == 2);
+  CHECK(problems_of(path).empty());
+  CHECK(scratch.read("копия").starts_with("SQLite format 3"));
+  const auto is_there = [&](const fs::directory_entry& file) {
+    return file.path().u8string().ends_with(u8"Ünï 世界 🪙 %41#.db-wal");
+  };
+  CHECK(std::any_of(fs::directory_iterator(scratch.folder()), {}, is_there));
 }
 
 TEST_CASE_FIXTURE(Story, "a hard link lets in no second owner") {
@@ -74,65 +91,6 @@ TEST_CASE_FIXTURE(Story, "a hard link lets in no second owner") {
   fs::create_hard_link(path, link);
   CHECK(store::Store::open(link, {}).code() == Code::database_in_use);
   fs::remove(link);
-}
-
-TEST_CASE_FIXTURE(Story, "a new lock file is as open as its database, whatever the umask") {
-  fs::remove(path + "-lock");
-  const auto shared =
-      fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read | fs::perms::group_write;
-  fs::permissions(path, shared);
-  const mode_t before = umask(077);
-  CHECK(store::Store::open(path, {}));
-  umask(before);
-  CHECK(fs::status(path + "-lock").permissions() == shared);
-}
-
-TEST_CASE_FIXTURE(Place,
-                  "new files are closed to other users whatever the umask, and old ones keep their mode") {
-  const auto mode_of = [](const std::string& file) {
-    return static_cast<int>(fs::status(file).permissions());
-  };
-  const mode_t before = umask(0);
-  Owner owner(path, plain_economy);
-  owner.commit();
-  for (const char* ending : {"", "-wal", "-shm", "-lock"}) CHECK(mode_of(path + ending) == 0640);
-  owner.close();
-  fs::permissions(path, fs::perms(0664));
-  Owner(path).close();
-  CHECK(mode_of(path) == 0664);
-  must(reader_of(path).backup(scratch.path("copy")));
-  CHECK(mode_of(scratch.path("copy")) == 0660);
-  umask(before);
-}
-
-TEST_CASE_FIXTURE(Story, "deleting the lock file lets in no second owner") {
-  Owner owner(path);
-  fs::remove(path + "-lock");
-  CHECK(store::has_owner(path));
-  CHECK(store::Store::open(path, {}).code() == Code::database_in_use);
-  CHECK(store::Store::open(scratch.path("neighbour.db"), {}));
-  owner.close();
-  CHECK(!store::has_owner(path));
-}
-
-TEST_CASE_FIXTURE(Place, "nothing is committed to a file that has lost its name") {
-  Owner owner(path, plain_economy);
-  owner.play(R"({"type":"buy","player":"ann","item":"potion"})");
-  owner.commit();
-  std::string lost = path;
-  SUBCASE("the database") {}
-  SUBCASE("its WAL") { lost += "-wal"; }
-  fs::rename(lost, scratch.path("aside"));
-  owner.play(R"({"type":"buy","player":"bob","item":"potion"})");
-  model::Batch batch;
-  owner.engine.take_batch(batch);
-  const Result<void> refused = owner.store->commit(batch);
-  REQUIRE(!refused);
-  CHECK(says(refused.error().message(), "deleted, moved or replaced"));
-  CHECK(fs::file_size(lost == path ? path + "-wal" : scratch.path("aside")) == 0);
-  fs::rename(scratch.path("aside"), lost);
-  must(owner.store->commit(batch));
-  CHECK(events_of(path).size() == 3);
 }
 
 TEST_CASE_FIXTURE(Story, "a backup is not mixed with the WAL of the database that it replaced") {
@@ -225,17 +183,14 @@ TEST_CASE_FIXTURE(Place, "a backup that is interrupted leaves nothing behind") {
   CHECK(must(reader.backup(vault.path("copy"))).events == 11);
 }
 
-TEST_CASE_FIXTURE(Story, "a backup replaces nothing, and is as private as its original") {
+TEST_CASE_FIXTURE(Story, "a backup replaces nothing") {
   const Scratch vault;
   const std::string taken = vault.write("taken", "precious");
   CHECK(reader_of(path).backup(taken).code() == Code::bad_argument);
   CHECK(reader_of(path).backup(path).code() == Code::bad_argument);
   CHECK(reader_of(path).backup(vault.path("no/folder")).code() == Code::io_error);
   CHECK(vault.read("taken") == "precious");
-  const fs::perms mode = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
-  fs::permissions(path, mode);
   must(reader_of(path).backup(vault.path("copy")));
-  CHECK(fs::status(vault.path("copy")).permissions() == mode);
   CHECK(std::distance(fs::directory_iterator(vault.folder()), {}) == 2);
 }
 

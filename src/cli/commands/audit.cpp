@@ -11,6 +11,7 @@
 #include "cli/views/economy_copy.hpp"
 #include "cli/views/witness_file.hpp"
 #include "lab/tune/tune.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -45,7 +46,7 @@ void check_outputs(const Arguments& arguments, const std::shared_ptr<const model
                  holds_more_than_a_witness(witness) ? Replace::with_force : Replace::freely);
   if (arguments.has("--out")) check_output(arguments, out, {config});
   const auto resolved = [](const std::string& path) {
-    return std::filesystem::absolute(path).lexically_normal();
+    return std::filesystem::absolute(system::to_path(path)).lexically_normal();
   };
   if (arguments.has("--witness") && arguments.has("--out") && resolved(witness) == resolved(out))
     fail_usage("--witness and --out name one file");

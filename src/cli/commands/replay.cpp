@@ -1,4 +1,3 @@
-#include <csignal>
 #include <filesystem>
 
 #include "cli/base/command.hpp"
@@ -11,6 +10,8 @@
 #include "cli/views/replay_results.hpp"
 #include "format/economy_file.hpp"
 #include "format/event_json.hpp"
+#include "system/console.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -35,7 +36,7 @@ class Replay {
     catch_interrupts();
     // A database that is not there yet is made only once the events have passed.
     std::error_code unknown;
-    if (std::filesystem::exists(database_, unknown)) recorder_.emplace(database_, engine_);
+    if (std::filesystem::exists(system::to_path(database_), unknown)) recorder_.emplace(database_, engine_);
     if (!skip_bad_ && !check_all()) return Exit::failed;
     const EventNumber stored_before = engine_.last_event();
     if (engine_.config()) apply_changed_economy();
@@ -132,7 +133,7 @@ class Replay {
 
 Exit run_replay(const Arguments& arguments) {
   // With `| head`, the signal would drop the transaction without a word.
-  if (arguments.has("--db")) std::signal(SIGPIPE, SIG_IGN);
+  if (arguments.has("--db")) system::survive_closed_pipes();
   return Replay(arguments).run();
 }
 

@@ -10,6 +10,7 @@
 #include "cli/output/output_check.hpp"
 #include "cli/output/print.hpp"
 #include "lab/report/history.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -47,8 +48,8 @@ std::vector<ReportPlan> report_plans(const Arguments& arguments) {
 
 /// A report is passed around, so it leaves out the author's folders where it can.
 std::string report_name(const std::string& path, const std::string& other) {
-  const std::filesystem::path name = std::filesystem::path(path).filename();
-  return path != other && name == std::filesystem::path(other).filename() ? path : name.string();
+  const std::filesystem::path name = system::to_path(path).filename();
+  return path != other && name == system::to_path(other).filename() ? path : system::to_text(name);
 }
 
 lab::audit::Findings audit_for_report(const std::shared_ptr<const model::Config>& economy,

@@ -9,6 +9,7 @@
 #include "cli/output/print.hpp"
 #include "cli/views/study_output.hpp"
 #include "format/event_json.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -17,7 +18,8 @@ constexpr int simulated_seeds = 4;
 
 /// Leaves no half-written file behind.
 void write_simulated_events(const lab::simulate::Setup& setup, std::uint64_t seed, const std::string& path) {
-  std::ofstream file(path, std::ios::binary);
+  const std::filesystem::path place = system::to_path(path);
+  std::ofstream file(place, std::ios::binary);
   with_progress("Writing events", "no events were written", [&](const lab::simulate::KeepGoing& keep_going) {
     auto played = lab::simulate::play(
         setup, seed, [&](double done) { return file.good() && keep_going(done); },
@@ -25,8 +27,8 @@ void write_simulated_events(const lab::simulate::Setup& setup, std::uint64_t see
     if (file) file.close();
     if (!file) played = model::failure(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
     std::error_code ignored;
-    if ((!played || interrupted()) && std::filesystem::is_regular_file(path, ignored))
-      std::filesystem::remove(path, ignored);
+    if ((!played || interrupted()) && std::filesystem::is_regular_file(place, ignored))
+      std::filesystem::remove(place, ignored);
     return played;
   });
 }

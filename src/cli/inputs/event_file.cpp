@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "cli/base/failure.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -30,7 +31,7 @@ EventFile::EventFile(const std::string& path) : path_(path) {
 }
 
 void EventFile::copy_aside(format::LineReader& lines) {
-  copy_ = {std::tmpfile(), [](std::FILE* file) { return std::fclose(file); }};
+  copy_ = {system::open_temporary(), [](std::FILE* file) { return std::fclose(file); }};
   need_temporary_file(copy_ != nullptr);
   while (lines.next()) {
     const CopiedLine line{lines.number(), lines.text().size()};

@@ -5,6 +5,7 @@
 #include "cli/inputs/economy_input.hpp"
 #include "cli/inputs/unknown_names.hpp"
 #include "cli/output/print.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 
@@ -46,7 +47,8 @@ Shop::Shop(const Arguments& arguments)
 void Shop::load(const Arguments& arguments) {
   if (!arguments.has("--db")) {
     const std::string path = arguments.text("ECONOMY");
-    if (std::error_code unknown; !path.ends_with(".toml") && !std::filesystem::exists(path, unknown)) {
+    if (std::error_code unknown;
+        !path.ends_with(".toml") && !std::filesystem::exists(system::to_path(path), unknown)) {
       fail_usage("give --db FILE for live prices, or an economy file first for those before any trade");
     }
     engine_ = start_engine(load_economy(path));

@@ -1,8 +1,5 @@
 #include "cli/output/files.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -11,6 +8,8 @@
 
 #include "cli/base/failure.hpp"
 #include "format/text_file.hpp"
+#include "system/console.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -18,10 +17,10 @@ namespace {
 /// Any SQLite file counts, since a new database's own mark may still be only in its log.
 bool is_database_file(const std::string& path) {
   std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing)) return false;
+  if (!std::filesystem::is_regular_file(system::to_path(path), missing)) return false;
   constexpr std::string_view mark = "SQLite format 3";
   std::string head(mark.size(), '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  std::ifstream(system::to_path(path), std::ios::binary).read(head.data(), std::ssize(head));
   return head == mark;
 }
 
@@ -37,13 +36,15 @@ std::string printable_lines(std::string_view text) {
 }  // namespace
 
 void refuse_to_overwrite(const std::string& path) {
-  struct stat found {};
-  if (lstat(path.c_str(), &found) == 0) fail(Code::io_error, path, " already exists; --force replaces it");
+  std::error_code unknown;
+  if (exists(std::filesystem::symlink_status(system::to_path(path), unknown)))
+    fail(Code::io_error, path, " already exists; --force replaces it");
 }
 
 void refuse_to_overwrite_database(const std::string& path) {
   std::error_code unresolved;
-  const std::string resolved = std::filesystem::weakly_canonical(path, unresolved);
+  const std::string resolved =
+      system::to_text(std::filesystem::weakly_canonical(system::to_path(path), unresolved));
   for (const std::string_view suffix : {"", "-wal", "-shm", "-journal", "-lock"}) {
     if (!resolved.ends_with(suffix) || !is_database_file(resolved.substr(0, resolved.size() - suffix.size())))
       continue;
@@ -52,10 +53,10 @@ void refuse_to_overwrite_database(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view contents) {
-  std::FILE* const file = std::fopen(path.c_str(), "wbe");
+  std::FILE* const file = system::open_to_write(path);
   if (file == nullptr) fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
   std::string shown;
-  if (isatty(fileno(file)) != 0) contents = shown = printable_lines(contents);  // such as /dev/stdout
+  if (system::is_terminal(file)) contents = shown = printable_lines(contents);  // such as /dev/stdout
   const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
   if (std::fclose(file) != 0 || !written)
     fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));

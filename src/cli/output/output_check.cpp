@@ -1,7 +1,5 @@
 #include "cli/output/output_check.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -9,6 +7,7 @@
 #include "cli/base/failure.hpp"
 #include "cli/output/files.hpp"
 #include "lab/tune/toml_edit.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -21,8 +20,7 @@ std::vector<std::string> input_files(const Arguments& arguments, const Economies
   for (const auto& economy : economies) {
     for (const char* const key : {"catalog", "listings"}) {
       const auto sheet = lab::tune::written_value(economy->source.toml, {"economy", key});
-      if (sheet && sheet->text)
-        files.push_back(std::filesystem::path(economy->source.file_name).parent_path() / *sheet->text);
+      if (sheet && sheet->text) files.push_back(system::beside(economy->source.file_name, *sheet->text));
     }
   }
   return files;
@@ -34,13 +32,13 @@ void check_output(const Arguments& arguments, const std::string& path, const Eco
                   Replace replace) {
   for (const std::string& input : input_files(arguments, economies)) {
     std::error_code missing;
-    if (std::filesystem::equivalent(input, path, missing))
+    if (std::filesystem::equivalent(system::to_path(input), system::to_path(path), missing))
       fail_usage(path, " is also an input; choose another name");
   }
   refuse_to_overwrite_database(path);
   if (replace == Replace::with_force && !arguments.has("--force")) refuse_to_overwrite(path);
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  if (access(path.c_str(), W_OK) != 0 && access(folder.c_str(), W_OK) != 0) {
+  const std::string folder = system::to_text(std::filesystem::absolute(system::to_path(path)).parent_path());
+  if (!system::may_write(path) && !system::may_write(folder)) {
     fail(Code::io_error, "cannot write ", path, ": ", std::strerror(errno));
   }
 }

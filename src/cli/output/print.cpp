@@ -1,7 +1,5 @@
 #include "cli/output/print.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -10,6 +8,7 @@
 
 #include "cli/base/failure.hpp"
 #include "format/time_text.hpp"
+#include "system/console.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -40,7 +39,7 @@ void flush_out() {
   if (std::fflush(stdout) != 0) fail_to_print();
 }
 
-bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+bool output_is_terminal() { return system::is_terminal(stdout); }
 
 void write_error(std::string_view bytes) {
   std::fflush(stdout);  // keeps the two in order where they share a file

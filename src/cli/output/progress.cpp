@@ -1,26 +1,22 @@
 #include "cli/output/progress.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 
 #include "cli/base/failure.hpp"
 #include "cli/output/print.hpp"
+#include "system/console.hpp"
 
 namespace ducat::cli {
 namespace {
 
 std::atomic<bool> interrupt_seen{false};
 
-void note_interrupt(int /*signal*/) { interrupt_seen.store(true); }
-
 }  // namespace
 
 Progress::Progress(std::string label)
     : label_(std::move(label)),
-      on_terminal_(isatty(STDERR_FILENO) != 0),
+      on_terminal_(system::is_terminal(stderr)),
       next_draw_(std::chrono::steady_clock::now() + std::chrono::milliseconds(300)) {}
 
 void Progress::show(double fraction) {
@@ -41,13 +37,7 @@ void Progress::clear() {
   drawn_ = false;
 }
 
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = note_interrupt;
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
+void catch_interrupts() { system::catch_interrupts(interrupt_seen); }
 
 bool interrupted() { return interrupt_seen.load(); }
 

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <boost/nowide/utf/convert.hpp>
-#include <cwchar>
 
 #include "cli/output/print.hpp"
+#include "system/console.hpp"
 
 namespace ducat::cli {
 
 std::size_t display_width(const std::string& text) {
   if (std::all_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) == 0; })) return text.size();
   std::size_t width = 0;
-  for (const wchar_t letter :
-       boost::nowide::utf::convert_string<wchar_t>(text.data(), text.data() + text.size())) {
-    const int columns = wcwidth(letter);
-    width += columns < 0 ? 1 : static_cast<std::size_t>(columns);
+  for (const char32_t letter :
+       boost::nowide::utf::convert_string<char32_t>(text.data(), text.data() + text.size())) {
+    width += system::columns_of(letter);
   }
   return width;
 }

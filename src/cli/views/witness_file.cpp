@@ -6,6 +6,7 @@
 #include "cli/views/audit_output.hpp"
 #include "format/event_json.hpp"
 #include "format/lines.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 
@@ -16,10 +17,12 @@ void write_witness_file(const std::string& path, const lab::audit::Loop& loop) {
 }
 
 bool holds_more_than_a_witness(const std::string& path) {
+  const std::filesystem::path file = system::to_path(path);
   std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing)) return std::filesystem::is_directory(path, missing);
-  if (std::filesystem::is_empty(path, missing)) return false;
-  Result<format::LineReader> lines = format::LineReader::open(std::filesystem::absolute(path));
+  if (!std::filesystem::is_regular_file(file, missing)) return std::filesystem::is_directory(file, missing);
+  if (std::filesystem::is_empty(file, missing)) return false;
+  Result<format::LineReader> lines =
+      format::LineReader::open(system::to_text(std::filesystem::absolute(file)));
   bool has_order = false;
   while (lines && lines->next()) {
     const Result<model::Command> event = format::parse_event(lines->text());

@@ -22,9 +22,9 @@ void read_timezone(const Field& field, model::ConfigSource& source, model::Setti
   if (source.zone.empty()) source.zone = read_zone(settings.timezone);
   assign(settings.zone, parse_zone(source.zone));
   if (settings.zone.changes.empty())
-    field.error(
-        "is ", in_quotes(settings.timezone),
-        ", which is not among this machine's zones, such as \"Europe/Berlin\"; they come with tzdata");
+    field.error("is ", in_quotes(settings.timezone),
+                ", which is not among this machine's zones, such as \"Europe/Berlin\"; they come with "
+                "tzdata, or from the folder that TZDIR names");
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 /// Boost keeps adding "infinity" to the potentials of vertices that it cannot reach, which would overflow a
 /// signed type. Unsigned costs wrap instead, and every reduced cost still comes out right.
-__extension__ using Toll = unsigned __int128;
+using Toll = model::UnsignedWide;
 
 using ArcId = boost::adjacency_list_traits<boost::vecS, boost::vecS, boost::directedS>::edge_descriptor;
 

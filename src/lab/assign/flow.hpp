@@ -4,12 +4,13 @@
 #include <limits>
 
 #include "lab/assign/assign.hpp"
+#include "model/base/wide.hpp"
 
 namespace ducat::lab::assign {
 
 /// Weights as whole numbers. With real ones, rounding makes a reduced cost slightly negative, and Dijkstra's
 /// search then throws or settles on a worse answer.
-__extension__ using Points = __int128;
+using Points = model::Wide;
 
 /// A table's weights times a power of two: exact for all that are at least 2^-48 of the largest.
 class ScaledWeights {

@@ -1,20 +1,20 @@
 #include "model/base/math.hpp"
 
 #include "model/base/basics.hpp"
+#include "model/base/wide.hpp"
 
 namespace ducat::model::math {
 namespace {
 
 // Whole numbers, so that every compiler builds the same table.
 constexpr std::array<double, exp_table_size> make_exp_table() {
-  __extension__ using Wide = unsigned __int128;
   constexpr int point = 63;
   constexpr std::uint64_t fixed_ln2 = 0x58b90bfbe8e7bcd6;
   std::array<double, exp_table_size> table{};
   for (std::size_t i = 0; i < table.size(); ++i) {
-    const Wide x = Wide{fixed_ln2} * i / exp_table_size;
-    Wide sum = 0;
-    Wide ref = Wide{1} << point;
+    const UnsignedWide x = UnsignedWide{fixed_ln2} * i >> exp_table_bits;
+    UnsignedWide sum = 0;
+    UnsignedWide ref = UnsignedWide{1} << point;
     for (unsigned order = 1; ref != 0; ++order) {
       sum += ref;
       ref = (ref * x >> point) / order;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 namespace ducat::model::math {
@@ -31,7 +32,7 @@ inline double power_of_steps(double shifted) {
 /// Within about one unit in the last place. It is 0 below -708 and stops growing at 709, so it is always
 /// finite.
 inline double exp(double x) {
-  if (!(__builtin_fabs(x) < 708)) [[unlikely]] {
+  if (!(std::fabs(x) < 708)) [[unlikely]] {
     if (!(x > 0)) return 0;
     x = x < 709 ? x : 709;
   }
@@ -47,7 +48,7 @@ inline double exp(double x) {
 /// factor × exp(x), for prices. It is much quicker than `exp`, and errs as a change in the last place of x
 /// would.
 inline double times_exp(double factor, double x) {
-  if (!(__builtin_fabs(x) < 708)) [[unlikely]]
+  if (!(std::fabs(x) < 708)) [[unlikely]]
     return factor * exp(x);
   constexpr double unit = ln2 / exp_table_size;
   const double steps = x * (exp_table_size / ln2);

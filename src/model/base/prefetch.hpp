@@ -3,12 +3,11 @@
 
 #include <cstddef>
 
+#include "system/cpu/cpu.hpp"
+
 namespace ducat::model {
 
-inline void prefetch_line(const void* address) {
-  __builtin_prefetch(address);
-  asm volatile("");  // or GCC finds that a function which only prefetches has no effect, and drops its calls
-}
+using system::prefetch_line;
 
 template <class Object>
 void prefetch_all(const Object* object) {

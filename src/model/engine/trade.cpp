@@ -4,6 +4,7 @@
 #include "model/base/hash.hpp"
 #include "model/base/prefetch.hpp"
 #include "model/base/text.hpp"
+#include "model/base/wide.hpp"
 #include "model/engine/changes.hpp"
 #include "model/engine/orders.hpp"
 
@@ -68,7 +69,6 @@ Receipt receipt_of(const State& state, const LoggedOrder& order, bool duplicate)
 
 /// Shares the host's total among the lines, in proportion to ducat's.
 void share_out(Money paid, std::span<PricedLine> lines) {
-  __extension__ using Wide = __int128;
   Wide all = 0;
   for (const PricedLine& line : lines) all += line.total;
   Wide so_far = 0;

@@ -5,6 +5,7 @@
 
 #include "model/base/basics.hpp"
 #include "model/base/math.hpp"
+#include "system/cpu/cpu.hpp"
 
 namespace ducat::model {
 
@@ -120,10 +121,8 @@ struct Billing {
   Money total(double sum, std::int64_t quantity) const {
     const Money rounded =
         round_against_player(side, sum * quality * (flat ? static_cast<double>(bundle) : 1));
-    const Money each = __builtin_expect(rounded > 0, true) ? rounded : least;
-    if (!flat) return each;
-    Money all = 0;
-    return __builtin_mul_overflow(each, quantity / bundle, &all) || all > too_much ? too_much : all;
+    const Money each = system::usually(rounded > 0) ? rounded : least;
+    return flat ? system::product_at_most(each, quantity / bundle, too_much) : each;
   }
 };
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/base/wide.hpp"
 #include "model/spec/config.hpp"
 #include "model/state/histogram.hpp"
 #include "model/state/names.hpp"
@@ -90,8 +91,6 @@ class Census {
   Timers& timers() { return timers_; }
 
  private:
-  __extension__ using Wide = __int128;
-
   /// Whole numbers throughout, so that taking a value out leaves no trace of it.
   struct Sum {
     std::uint64_t segments = 0;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/base/basics.hpp"
+#include "model/base/wide.hpp"
 
 namespace ducat::model {
 
@@ -24,7 +25,6 @@ class Histogram {
   double gini() const;
 
  private:
-  __extension__ using Wide = __int128;
   struct Bucket {
     std::int64_t count = 0;
     Wide sum = 0;  ///< in 2^-24

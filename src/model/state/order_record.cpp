@@ -1,5 +1,6 @@
 #include "model/state/order_record.hpp"
 
+#include "model/base/wide.hpp"
 #include "model/state/counter_key.hpp"
 
 namespace ducat::model {
@@ -99,7 +100,6 @@ void read_extras(LoggedLine& line, ByteReader& in) {
 Money LoggedLine::cost_of_first(std::int64_t units) const {
   if (units <= 0 || units >= quantity) return units <= 0 ? 0 : total;
   // A total that the host named is shared out as ducat's own would be.
-  __extension__ using Wide = __int128;
   const Money priced = billing.flat ? 0 : priced_first(*this, quantity);
   const Wide part = Wide{total} * (priced > 0 ? priced_first(*this, units) : units);
   const Wide whole = priced > 0 ? priced : quantity;

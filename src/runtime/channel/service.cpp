@@ -7,6 +7,9 @@
 namespace ducat::runtime {
 namespace {
 
+using system::Caller;
+using system::Right;
+
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
@@ -21,7 +24,7 @@ Result<OwnerReport> report_on(Core& core) {
   return OwnerReport{true, true, std::move(*status), std::move(*metrics)};
 }
 
-Result<AdminReply> import_lines(Core& core, uid_t user, std::string_view lines) {
+Result<AdminReply> import_lines(Core& core, const Caller& caller, std::string_view lines) {
   std::vector<ImportedPlayer> players;
   Reason reason;
   for (std::string_view line; !(line = take_line(lines)).empty();) {
@@ -29,7 +32,7 @@ Result<AdminReply> import_lines(Core& core, uid_t user, std::string_view lines) 
     if (!command)
       return model::failure(Code::bad_argument, "player ", players.size() + 1, ": ",
                             command.error().message());
-    if (players.empty()) reason = {sign_as(user, command->reason.who), command->reason.why};
+    if (players.empty()) reason = {sign_as(caller.account(), command->reason.who), command->reason.why};
     ImportedPlayer& player = players.emplace_back(ImportedPlayer{std::move(command->player)});
     for (model::NamedStat& stat : command->stats) player.stats.emplace_back(std::move(stat.name), stat.value);
     if (command->last_seen) player.last_seen = model::to_instant(*command->last_seen);
@@ -37,8 +40,9 @@ Result<AdminReply> import_lines(Core& core, uid_t user, std::string_view lines) 
   return core.import_players(players, reason);
 }
 
-Result<AdminReply> make_change(Core& core, uid_t user, std::string_view asked, std::string_view lines) {
-  if (asked == verb::import) return import_lines(core, user, lines);
+Result<AdminReply> make_change(Core& core, const Caller& caller, std::string_view asked,
+                               std::string_view lines) {
+  if (asked == verb::import) return import_lines(core, caller, lines);
   if (asked != verb::run && asked != verb::preview) {
     return model::refusal(Code::bad_argument, "the server runs ducat ", version(),
                           ", which does not know this request");
@@ -47,7 +51,7 @@ Result<AdminReply> make_change(Core& core, uid_t user, std::string_view asked, s
   if (!command)
     return Error(command.code() == Code::malformed ? Code::bad_argument : command.code(),
                  command.error().message());
-  command->reason.who = sign_as(user, command->reason.who);
+  command->reason.who = sign_as(caller.account(), command->reason.who);
   return core.carry_out(std::move(*command), asked == verb::preview);
 }
 
@@ -56,27 +60,31 @@ std::string write_result(const Result<Reply>& result) {
   return result ? write_reply(*result) : write_reply(result.error());
 }
 
-std::string answer_request(Core& core, uid_t user, Right right, std::string_view request) {
+std::string answer_request(Core& core, const Caller& caller, std::string_view request) {
   const std::string_view asked = take_line(request);
-  if (right < (asked == verb::status ? Right::read : Right::write)) {
-    return write_reply(model::failure(Code::permission_denied, sign_as(user, {}), " may not ",
+  if (caller.right < (asked == verb::status ? Right::read : Right::write)) {
+    return write_reply(model::failure(Code::permission_denied, caller.account(), " may not ",
                                       asked == verb::status ? "read" : "write", " the database"));
   }
   if (asked == verb::status) return write_result(report_on(core));
   Result<AdminReply> reply =
-      guarded([&] { return core.once_durable(make_change(core, user, asked, request)); });
+      guarded([&] { return core.once_durable(make_change(core, caller, asked, request)); });
   if (reply) reply->live = true;
   return write_result(reply);
 }
 
 }  // namespace
 
-Result<std::unique_ptr<ChannelServer>> serve_channel(Core& core, const std::string& database) {
-  return guarded([&]() -> Result<std::unique_ptr<ChannelServer>> {
-    return std::make_unique<ChannelServer>(database,
-                                           [&core](uid_t user, Right right, std::string_view request) {
-                                             return answer_request(core, user, right, request);
-                                           });
+std::string sign_as(const std::string& account, const std::string& who) {
+  return who.empty() ? account : model::text(account, " (", who, ')');
+}
+
+Result<std::unique_ptr<system::ChannelServer>> serve_channel(Core& core, const std::string& database) {
+  return guarded([&]() -> Result<std::unique_ptr<system::ChannelServer>> {
+    return std::make_unique<system::ChannelServer>(database,
+                                                   [&core](const Caller& caller, std::string_view request) {
+                                                     return answer_request(core, caller, request);
+                                                   });
   });
 }
 

@@ -1,10 +1,11 @@
 #include "store/reader.hpp"
 
 #include "store/configs.hpp"
-#include "store/files.hpp"
 #include "store/names.hpp"
 #include "store/read/timeline.hpp"
 #include "store/restore.hpp"
+#include "system/files.hpp"
+#include "system/ownership.hpp"
 
 namespace ducat::store {
 namespace {
@@ -73,8 +74,8 @@ Result<Facts> Reader::facts() {
     facts.config_file =
         db.text("SELECT file_name FROM configs WHERE event = ?", head.config_event).value_or("");
     facts.checkpoint_event = db.integer("SELECT max(event) FROM checkpoints WHERE complete").value_or(0);
-    facts.file_bytes = size_of_file(source_->resolved_path()).value_or(0);
-    facts.wal_bytes = size_of_file(source_->resolved_path() + "-wal").value_or(0);
+    facts.file_bytes = system::size_of_file(source_->resolved_path()).value_or(0);
+    facts.wal_bytes = system::size_of_file(source_->resolved_path() + "-wal").value_or(0);
     return facts;
   });
 }
@@ -148,7 +149,8 @@ Result<void> Reader::quota_periods(const std::string& rule, const Period& period
 }
 
 bool has_owner(const std::string& path) {
-  const Result<bool> taken = guarded(path, [&] { return Ownership::is_taken(resolve_path(path)); });
+  const Result<bool> taken =
+      guarded(path, [&] { return system::Ownership::is_taken(system::resolve_path(path)); });
   return taken && *taken;
 }
 

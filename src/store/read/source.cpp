@@ -1,23 +1,14 @@
 #include "store/read/source.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <filesystem>
-
-#include "store/files.hpp"
 #include "store/names.hpp"
 #include "store/schema.hpp"
 #include "store/wal_keeper.hpp"
+#include "system/files.hpp"
 
 namespace ducat::store {
-namespace {
 
-bool may_write(const std::string& path) { return faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0; }
-
-}  // namespace
-
-Source::Source(std::string given_path) : path_(std::move(given_path)), resolved_path_(resolve_path(path_)) {
+Source::Source(std::string given_path)
+    : path_(std::move(given_path)), resolved_path_(system::resolve_path(path_)) {
   refuse_missing(resolved_path_);
   refuse_foreign(resolved_path_, {});
   connect();
@@ -26,9 +17,10 @@ Source::Source(std::string given_path) : path_(std::move(given_path)), resolved_
 /// SQLite makes a WAL and its index even to read. One who may not write either cannot, or would make files
 /// that the next owner cannot use. Without them no owner is running, so the main file is all there is.
 bool Source::must_freeze() const {
-  const std::optional<std::int64_t> wal_bytes = size_of_file(resolved_path_ + "-wal");
-  if (wal_bytes > 0 || (wal_bytes && size_of_file(resolved_path_ + "-shm"))) return false;
-  return !may_write(resolved_path_) || !may_write(std::filesystem::path(resolved_path_).parent_path());
+  const std::optional<std::int64_t> wal_bytes = system::size_of_file(resolved_path_ + "-wal");
+  if (wal_bytes > 0 || (wal_bytes && system::size_of_file(resolved_path_ + "-shm"))) return false;
+  return !system::may_write(resolved_path_) ||
+         !system::may_write(system::to_text(system::to_path(resolved_path_).parent_path()));
 }
 
 void Source::connect() {

@@ -12,7 +12,7 @@
 #include <span>
 
 #include "model/base/text.hpp"
-#include "store/files.hpp"
+#include "system/linux/descriptor.hpp"
 
 namespace ducat::test {
 namespace {
@@ -21,7 +21,7 @@ constexpr int most_tries = 900;
 constexpr Duration try_interval{100};
 
 std::vector<int> free_ports(std::size_t count) {
-  std::list<store::Descriptor> held;
+  std::list<system::Descriptor> held;
   std::vector<int> ports;
   while (ports.size() < count) {
     const int probe = held.emplace_back(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)).number();
@@ -42,7 +42,7 @@ std::vector<int> free_ports(std::size_t count) {
 Child::Child(std::vector<std::string> words, const std::string& log) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t index = 0; index < words.size(); ++index) pointers[index] = words[index].data();
-  const store::Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  const system::Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   id_ = fork();
   if (id_ < 0) throw std::runtime_error("cannot start " + words[0]);
   if (id_ > 0) return;

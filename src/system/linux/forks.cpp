@@ -1,4 +1,4 @@
-#include "store/forks.hpp"
+#include "system/forks.hpp"
 
 #include <pthread.h>
 
@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-namespace ducat::store {
+namespace ducat::system {
 namespace {
 
 constexpr std::chrono::seconds longest_fork_delay{2};
@@ -114,4 +114,4 @@ void ForkDelay::give_way() noexcept {
 
 bool ForkDelay::was_overrun() noexcept { return fork_state.was_overrun; }
 
-}  // namespace ducat::store
+}  // namespace ducat::system

@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
-namespace ducat::runtime {
+#include "system/channel.hpp"
+
+namespace ducat::system {
 
 struct Peer {
   uid_t user = 0;
@@ -18,12 +20,9 @@ struct Peer {
 /// As the kernel vouches for them. None if it does not.
 std::optional<Peer> peer_of(int socket);
 
-enum class Right : std::uint8_t { none, read, write };
-
 /// What the file's mode and access control list allow now. It does not open the file.
 Right right_to(const std::string& file, const Peer& peer);
 
-/// For the journal: the account's name, then the name that its user gave, if any.
-std::string sign_as(uid_t user, const std::string& who);
+std::string account_of(uid_t user);
 
-}  // namespace ducat::runtime
+}  // namespace ducat::system

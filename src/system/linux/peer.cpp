@@ -1,4 +1,4 @@
-#include "runtime/channel/peer.hpp"
+#include "system/linux/peer.hpp"
 
 #include <endian.h>
 #include <linux/limits.h>
@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace ducat::runtime {
+namespace ducat::system {
 namespace {
 
 struct Grant {
@@ -80,13 +80,12 @@ Right right_to(const std::string& file, const Peer& peer) {
   return (permissions & ACL_WRITE) != 0 ? Right::write : Right::read;
 }
 
-std::string sign_as(uid_t user, const std::string& who) {
+std::string account_of(uid_t user) {
   std::vector<char> strings(16384);
   passwd entry{};
   passwd* found = nullptr;
   getpwuid_r(user, &entry, strings.data(), strings.size(), &found);
-  const std::string account = found != nullptr ? found->pw_name : "uid " + std::to_string(user);
-  return who.empty() ? account : account + " (" + who + ")";
+  return found != nullptr ? found->pw_name : "uid " + std::to_string(user);
 }
 
-}  // namespace ducat::runtime
+}  // namespace ducat::system

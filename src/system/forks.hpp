@@ -1,11 +1,11 @@
 // What a `fork` by the host does to ducat. The child gets a copy of every lock and descriptor, but none of
-// the other threads, so it has to give up all that is the parent's.
+// the other threads, so it has to give up all that is the parent's. Windows has no fork.
 #pragma once
 
 #include <functional>
 #include <list>
 
-namespace ducat::store {
+namespace ducat::system {
 
 /// Runs `give_up` once in any child that is forked while this exists, before `fork` returns there. It must
 /// not wait for anything, or make or destroy an OnFork.
@@ -43,4 +43,4 @@ class ForkDelay {
   static bool was_overrun() noexcept;
 };
 
-}  // namespace ducat::store
+}  // namespace ducat::system

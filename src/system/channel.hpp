@@ -1,6 +1,8 @@
-// A Unix socket beside the database. Each connection carries one request and one reply.
+// The admin channel, which only this machine can reach: a Unix socket, or a named pipe on Windows. Each
+// connection carries one request and one reply.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,20 +11,28 @@
 
 #include <ducat/types.hpp>
 
-#include "runtime/channel/peer.hpp"
-
-namespace ducat::runtime {
+namespace ducat::system {
 
 /// Ends a request, so that one that is cut short is never carried out.
 constexpr std::string_view request_end = "\n\n";
 
+enum class Right : std::uint8_t { none, read, write };
+
+/// Who is at the other end, as the system vouches for them.
+struct Caller {
+  Right right = Right::none;             ///< to the database file
+  std::function<std::string()> account;  ///< its name, which may take a directory server to find
+};
+
+std::string own_account();
+
 /// Answers on a thread of its own, until it is destroyed. Only the database's owner may make one.
 class ChannelServer {
  public:
-  /// The request of a peer who may not write is cut to its first line. The reply is one line. It may throw.
-  using Answer = std::function<std::string(uid_t user, Right right, std::string_view request)>;
+  /// The request of a caller who may not write is cut to its first line. The reply is one line. It may throw.
+  using Answer = std::function<std::string(const Caller& caller, std::string_view request)>;
 
-  /// Throws if the socket cannot be made.
+  /// Throws if it cannot listen.
   ChannelServer(const std::string& database, Answer answer);
   ~ChannelServer();
 
@@ -35,4 +45,4 @@ class ChannelServer {
 Result<std::optional<std::string>> call_owner(const std::string& database, std::string_view request,
                                               Duration timeout);
 
-}  // namespace ducat::runtime
+}  // namespace ducat::system
