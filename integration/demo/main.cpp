@@ -17,6 +17,7 @@ ducat::Result<void> clear_earlier_run(const std::string& database) {
   if (!std::filesystem::exists(database)) return {};
   ducat::Options options({}, database);
   options.clock = [] { return ducat::Instant(); };  // a time long past leaves its clock alone
+  options.log_level = ducat::LogLevel::error;
   auto earlier = ducat::Economy::open(options);
   if (!earlier) return earlier.error();
   if (!earlier->item("riding_horse") || !earlier->item("wolf_pelt")) {

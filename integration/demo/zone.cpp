@@ -43,7 +43,7 @@ void Zone::adventure(Hero& hero, int day) {
   }
   covet(hero, shop_.smith, shop_.training_sword, hero.has_sword, 250);
   repair(hero);
-  buy_potions(hero, day >= raid_starts && day < raid_ends ? roll(2, 5) : roll(0, 1));
+  buy_potions(hero, day >= raid_starts && day < raid_ends ? roll(1, 3) : roll(0, 1));
   if (roll(1, 8) == 1) covet(hero, shop_.stables, shop_.riding_horse, hero.has_horse, roll(4000, 12000));
   if (roll(1, 8) == 1) covet(hero, shop_.smith, shop_.mithril_sword, hero.has_mithril, roll(2500, 4500));
 }

@@ -45,7 +45,7 @@ lab::audit::Purse coins_gained(const std::shared_ptr<const model::Config>& confi
     const Result<Receipt> receipt = engine.run(command);
     if (command.type == model::EventType::quote) continue;
     if (!receipt) return {};
-    if (command.lines.empty()) continue;
+    if (command.lines.empty() || command.player.starts_with("resident")) continue;  // no part of the ring
     const int sign = command.type == model::EventType::buy ? 1 : -1;
     coins[receipt->bill.totals[0].name] -= sign * receipt->total;
     for (const auto& [name, amount] : receipt->bill.costs) {

@@ -99,8 +99,6 @@ TEST_CASE("differences") {
         "and 100 more item changes");
 }
 
-}  // namespace ducat::test
-
 TEST_CASE("a gate that nothing has is a hazard") {
   const std::string gate =
       "items.ink.price = 1\n"
@@ -110,3 +108,5 @@ TEST_CASE("a gate that nothing has is a hazard") {
                              "vendors.v.listings = [{ item = 'ink', gate = 'rich' }]"})
     CHECK(all_of(format::find_hazards(loaded(gate + vendor))).empty());
 }
+
+}  // namespace ducat::test

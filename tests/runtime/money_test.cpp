@@ -1,6 +1,5 @@
 // The money outside the shops through the public API, and through a crash.
 #include <cmath>
-#include <filesystem>
 
 #include "game.hpp"
 
@@ -18,9 +17,8 @@ TEST_CASE("flushed flows outlast a crash, and count once") {
   });
   REQUIRE(game->flush());
   const Scratch crashed;
-  std::filesystem::copy(game.scratch.folder(), crashed.folder());
-  game.options.database_file =
-      (crashed.folder() / std::filesystem::path(game.options.database_file).filename()).string();
+  for (const char* name : {"game.db", "game.db-wal"}) crashed.write(name, game.scratch.read(name));
+  game.options.database_file = crashed.path("game.db");
   game.reopen();
   REQUIRE(game->report_flow({.source = *game->source("drops"), .amount = 50, .player = game.ann, .id = "a"}));
   REQUIRE(game->report_flow({*game->source("drops"), -7}));

@@ -1,4 +1,6 @@
 // The views of the money and of alerts, and what forgetting and pruning do to them.
+#include <filesystem>
+
 #include "store/owner/owner.hpp"
 #include "store/owner/sql.hpp"
 
@@ -67,7 +69,8 @@ TEST_CASE_FIXTURE(Place, "a forgotten seller's rows stay under a number, without
   }
   CHECK(sql(path, "SELECT buyer, seller, seller_id, order_id FROM player_trades") == "ann||2|************");
   CHECK(sql(path, "SELECT player, faucets FROM player_flows WHERE player_id = 2") == "|200.0");
-  CHECK((scratch.read("economy.db") + scratch.read("economy.db-wal")).find("mallory") == std::string::npos);
+  CHECK(scratch.read("economy.db").find("mallory") == std::string::npos);
+  CHECK(!std::filesystem::exists(path + "-wal"));
   Owner owner(path);
   CHECK(owner.engine.knows_order("mallory-sale"));
   owner.play(R"({"type":"forget","player":"ann"})");  // erases the same id again

@@ -51,7 +51,9 @@ void Engine::take_batch(Batch& batch) {
   batch.settled = state.orders.horizon(now());
 }
 
-std::size_t Engine::pending_rows() const { return state_->pending.rows() + state_->flows.pending_rows(); }
+std::size_t Engine::pending_rows() const {
+  return state_->pending.rows() + (state_->journaling() ? state_->flows.pending_rows() : 0);
+}
 
 bool report_quota_periods(State& state, std::size_t budget) {
   const CompiledConfig& compiled = state.compiled();
