@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ducat VERSION 0.1.0 DESCRIPTION "Live NPC shop prices for game servers" LANGUAGES C CXX)
+project(ducat VERSION 0.2.0 DESCRIPTION "Live NPC shop prices for game servers" LANGUAGES C CXX)
 
 option(DUCAT_COMMAND "Build the ducat command and its design tools" ${PROJECT_IS_TOP_LEVEL})
 option(DUCAT_LUA "Build the Lua module for LuaJIT and Lua 5.4, where their headers are found" ${PROJECT_IS_TOP_LEVEL})

@@ -1,6 +1,6 @@
 ducat_suite(fuzz ducat_format)
 
-# The same checks under libFuzzer; docs/formats.md has the commands.
+# The same checks under libFuzzer; docs/architecture.md has the commands.
 if(DUCAT_SANITIZE MATCHES "fuzzer-no-link")
   add_executable(ducat_fuzz broken_promise.cpp)
   ducat_target(ducat_fuzz)

@@ -11,3 +11,5 @@ add_executable(guide_c ${CMAKE_CURRENT_BINARY_DIR}/guide.c)
 ducat_target(guide_c)
 target_link_libraries(guide_c PRIVATE ducat::static)
 add_test(NAME guide_c COMMAND ${in_starter_folder} $<TARGET_FILE:guide_c>)
+
+add_test(NAME guide_links COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/links_test.py)

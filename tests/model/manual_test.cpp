@@ -23,8 +23,8 @@ std::string examples_in(const std::string& page) {
 
 }  // namespace
 
-TEST_CASE("the examples of pricing make one economy") {
-  Shop shop(examples_in("pricing.md"));
+TEST_CASE("the examples of rules make one economy") {
+  Shop shop(examples_in("rules.md"));
   CHECK(shop.run(buy("ann", "health_potion", 3)) == 304);
   CHECK(shop.run(buy("ann", "bank_slot", 4)) == 500 + 1500 + 3000 + 5000);
   shop.given({buy("ann", "iron_ore", 150)});
