@@ -115,16 +115,34 @@ class Installed(InScratch):
             self.assertEqual(exports(self.libraries / f"lua/{version}/ducat.so"), {"luaopen_ducat"})
             check_shop(lua, SHOPS / "lua/shop.lua", LUA_CPATH=self.libraries / f"lua/{version}/?.so")
 
-    def test_debian_package(self) -> None:
+
+class WithApt(InScratch):
+    """Changes the machine, so only `./dev deb-test` runs it."""
+
+    def apt(self, *arguments: str | Path) -> None:
+        run(*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "-y", "--no-install-recommends", *arguments)
+
+    def test_the_package_works_with_no_paths_set_and_leaves_nothing(self) -> None:
+        self.assertIsNone(shutil.which("ducat"), "ducat is installed, and this test would replace and remove it")
         run("cpack", "-B", self.scratch, cwd=BUILD)
-        package, root = next(self.scratch.glob("ducat_*.deb")), self.scratch / "root"
+        package = next(self.scratch.glob("ducat_*.deb"))
         self.assertIn("libsqlite3-0", run("dpkg-deb", "--field", package, "Depends"))
-        run("dpkg", "-x", package, root)
-        run(root / "usr/bin/ducat", "init", cwd=self.scratch)
-        self.build_shop(f"-DCMAKE_PREFIX_PATH={root}/usr")
-        for lua in ("luajit", "lua5.4"):
-            usual_places = run(lua, "-e", "io.write(package.cpath)").split(";")
-            check_shop(lua, SHOPS / "lua/shop.lua", LUA_CPATH=";".join(f"{root}{place}" for place in usual_places))
+        self.apt("install", package)
+        try:
+            self.assertIn(run("dpkg-deb", "--field", package, "Version").strip(), run("ducat", "--version"))
+            run("ducat", "init", cwd=self.scratch)
+            run("ducat", "check", "economy.toml", cwd=self.scratch)
+            self.build_shop()
+            self.assertRegex(run("ldd", self.built / "shop"), r"libducat\.so\.0 => (/usr)?/lib/")
+            flags = run("pkg-config", "--cflags", "--libs", "ducat").split()
+            run("gcc", SHOPS / "c/shop.c", "-o", self.scratch / "c-shop", *flags)
+            check_shop(self.scratch / "c-shop")
+            for lua in ("luajit", "lua5.4"):
+                check_shop(lua, SHOPS / "lua/shop.lua")
+            files = [Path(name) for name in run("dpkg", "--listfiles", "ducat").splitlines() if "ducat" in name]
+        finally:
+            self.apt("purge", "ducat")
+        self.assertEqual([name for name in files if name.exists()], [])
 
 
 class FromSource(InScratch):
