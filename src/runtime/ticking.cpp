@@ -1,8 +1,8 @@
 // Moving the economy's clock.
-#include <ctime>
 
 #include "format/time_text.hpp"
 #include "runtime/core.hpp"
+#include "system/clock.hpp"
 
 namespace ducat::runtime {
 namespace {
@@ -20,11 +20,9 @@ Result<model::Time> valid_time(Instant instant) {
 /// A monotonic clock's reading, if this one is the system's, whoever took it. Any other is the host's own
 /// idea.
 std::optional<model::Span> steady_beside(model::Time reading) {
-  const Instant system = std::chrono::floor<Duration>(Instant::clock::now());
-  if (std::abs(reading - model::to_time(system)) > model::minute) return std::nullopt;
-  timespec since_boot{};
-  clock_gettime(CLOCK_BOOTTIME, &since_boot);  // unlike the steady clock, it counts the time of a suspend
-  return since_boot.tv_sec * model::second + since_boot.tv_nsec / 1'000'000;
+  const Instant wall = std::chrono::floor<Duration>(Instant::clock::now());
+  if (std::abs(reading - model::to_time(wall)) > model::minute) return std::nullopt;
+  return system::milliseconds_since_boot();
 }
 
 }  // namespace

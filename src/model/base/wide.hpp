@@ -64,9 +64,9 @@ class Integer128 {
 
   friend constexpr Integer128 operator*(Integer128 a, Integer128 b) {
     constexpr Word half = 0xffff'ffff;
-    const Word first = (a.low_ >> 32) * (b.low_ & half) + ((a.low_ & half) * (b.low_ & half) >> 32);
-    const Word second = (a.low_ & half) * (b.low_ >> 32) + (first & half);
-    const Word carried = (a.low_ >> 32) * (b.low_ >> 32) + (first >> 32) + (second >> 32);
+    const Word upper = (a.low_ >> 32) * (b.low_ & half) + ((a.low_ & half) * (b.low_ & half) >> 32);
+    const Word lower = (a.low_ & half) * (b.low_ >> 32) + (upper & half);
+    const Word carried = (a.low_ >> 32) * (b.low_ >> 32) + (upper >> 32) + (lower >> 32);
     return of(carried + a.high_ * b.low_ + a.low_ * b.high_, a.low_ * b.low_);
   }
   friend constexpr Integer128 operator/(Integer128 a, Integer128 b) { return a.divided_by(b); }

@@ -35,12 +35,12 @@ std::function<void()> closer_of(Socket& socket) {
   };
 }
 
+}  // namespace
+
 struct SocketLink {
   Local::socket stream;
   OnFork inherited{closer_of(stream)};
 };
-
-}  // namespace
 
 class ChannelServer::Parts {
  public:

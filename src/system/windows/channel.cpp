@@ -24,10 +24,6 @@ constexpr const char* anyone_may_call = "(A;;0x12008b;;;AU)";
 constexpr const char* anyone_may_read = "(A;;FR;;;AU)";
 static_assert(callers_access == 0x12008b);
 
-struct PipeLink {
-  Pipe stream;
-};
-
 std::string start_of_name(DWORD process) { return model::text(pipe_prefix, process, '-'); }
 
 /// Empty if the file holds anything else, such as a path that leads to another machine.
@@ -64,6 +60,10 @@ OwnedHandle open_pipe(const std::string& name, Duration timeout) {
 }
 
 }  // namespace
+
+struct PipeLink {
+  Pipe stream;
+};
 
 class ChannelServer::Parts {
  public:

@@ -91,4 +91,5 @@ target_link_libraries(c_shop PRIVATE ducat::shared)
 target_link_libraries(cpp_shop PRIVATE ducat::ducat)
 set_target_properties(c_shop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ducat/src)
 
-add_custom_target(tested DEPENDS ducat_command ducat_lua54 lua c_shop cpp_shop model_tests store_tests runtime_tests)
+add_custom_target(tested DEPENDS ducat_command ducat_lua54 lua c_shop cpp_shop state_digest
+                  model_tests store_tests runtime_tests)
