@@ -1,9 +1,11 @@
-"""Runs check_layers.py on small source trees, with the project's own table."""
+"""Runs both checks on small source trees, with the project's own table."""
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+
+import check_portable
 
 HERE = Path(__file__).resolve().parent
 
@@ -61,6 +63,27 @@ class Layers(unittest.TestCase):
             print("# a comment\nstore", file=table, flush=True)
             self.assertEqual(check({"store/a.hpp": ""}, Path(table.name)),
                              (1, f"{table.name}:2: store needs a second column: all, none or names of files"))
+
+
+class Portable(unittest.TestCase):
+    def faults(self, name: str, line: str) -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, name).parent.mkdir(parents=True)
+            Path(folder, name).write_text(line)
+            return len(list(check_portable.faults(Path(folder))))
+
+    def test_only_the_system_folder_may_be_particular(self) -> None:
+        for line in ["#ifdef _WIN32", "# if defined(__x86_64__)", "#if LUA_VERSION_NUM > 501 && _WIN32",
+                     "#include <unistd.h>", "#include <sys/stat.h>", "#include <boost/asio/local/a.hpp>",
+                     '#include "system/linux/a.hpp"', "using Wide = __int128;",
+                     "__builtin_prefetch(at);", 'std::fopen(name, "r");', "path.string();"]:
+            with self.subTest(line=line):
+                self.assertEqual((self.faults("store/a.cpp", line), self.faults("system/linux/a.cpp", line)), (1, 0))
+
+    def test_standard_code_and_libraries_pass(self) -> None:
+        for line in ["#include <string.h>", "#include <sqlite3.h>", "#include <vector>", "#if LUA_VERSION_NUM > 501"]:
+            with self.subTest(line=line):
+                self.assertEqual(self.faults("lua/a.c", line), 0)
 
 
 if __name__ == "__main__":
