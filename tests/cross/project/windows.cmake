@@ -3,6 +3,12 @@ set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
+
+# GNU ar and ld take time that grows with the square of an object's sections: minutes, for an unoptimised one.
+find_program(CMAKE_AR llvm-ar REQUIRED)
+find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
+file(REAL_PATH /usr/bin/ld.lld linker)
+cmake_path(GET linker PARENT_PATH linker_folder)
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT -static)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B${linker_folder}")
 endforeach()
