@@ -44,11 +44,14 @@ class ShopReader {
                type == "pointshop") {
       vendor = read_shop(line, type);
       if (!vendor) return;
-    } else if (type.find("shop") != type.npos) {
-      return shops_.leave_out(line.place, in_quotes(line.type), " is no kind of shop that rAthena has");
+    } else if (!type.starts_with("script") && !type.starts_with("warp")) {
+      if (type != "monster" && type != "boss_monster" && type != "mapflag")
+        shops_.leave_out(line.place, in_quotes(line.type), " is no kind of NPC; a tab may be missing");
+      return;
     }
-    npcs_.try_emplace(std::string(line.name), vendor);
+    std::optional<Vendor>& known = npcs_[std::string(line.name)];
     if (!vendor) return;
+    if (!known) known = vendor;
     vendor->name = line.name;
     server_.add_vendor(line.place, std::move(*vendor));
   }
@@ -89,7 +92,11 @@ class ShopReader {
   }
 
   std::optional<Vendor> read_shop(const NpcLine& line, const std::string& type) {
-    std::string_view rest = line.rest;
+    constexpr std::size_t longest = 2047;
+    std::string_view rest = line.rest.substr(0, longest);
+    if (line.rest.size() > longest)
+      shops_.leave_out(line.place, "the game cuts this long line before ",
+                       in_quotes(line.rest.substr(longest)));
     take_field(rest, ',');
     const std::optional<ShopTerms> terms = read_terms(line.place, type, rest);
     if (!terms) return std::nullopt;

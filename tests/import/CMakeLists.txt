@@ -1,0 +1,3 @@
+if(DUCAT_COMMAND)
+  ducat_suite(import test_command)
+endif()
