@@ -178,6 +178,8 @@ TEST_CASE_FIXTURE(RathenaData, "rAthena: data that cannot be read stops the impo
   check_refusal(mine + ":10: error: this is not YAML");
   write(mine, replaced(sound, "ITEM_DB", "MOB_DB"));
   check_refusal(mine + ":2: error: Type is not ITEM_DB");
+  write(mine, "");
+  check_refusal(mine + ": error: Header is missing");
   write(mine, sound + "Footer:\n  Imports:\n  - Path: db/item_db.yml\n");
   check_refusal(mine + ":12: error: db/item_db.yml imports itself");
   write(mine, std::string("\xFF\xFEH\0e\0", 6));

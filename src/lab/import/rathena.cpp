@@ -98,6 +98,7 @@ void Rathena::read_database(const std::string& path, const Place& from, const Da
     try {
       const Yaml root = Yaml::parse(with_foreign_bytes_masked(text));
       const Yaml header = root["Header"];
+      if (!header) header.refuse("is missing");
       if (header["Type"].text() != database.type)
         header["Type"].refuse(model::text("is not ", database.type));
       if (header["Clear"] && header["Clear"].flag()) database.clear();
