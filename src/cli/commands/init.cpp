@@ -47,7 +47,8 @@ importing::Shops read_game_shops(const Arguments& arguments) {
   const std::vector<std::string> sources = arguments.texts("--from");
   const bool renewal = !arguments.has("--pre-renewal");
   std::error_code missing;
-  const bool is_rathena = sources.size() == 1 && std::filesystem::is_directory(sources.front(), missing);
+  const bool is_rathena =
+      sources.size() == 1 && (!renewal || std::filesystem::is_directory(sources.front(), missing));
   if (!is_rathena && !renewal) fail_usage("--pre-renewal needs --from with rAthena's folder");
   importing::Shops shops = must(is_rathena ? importing::read_rathena(sources.front(), renewal)
                                            : importing::read_world_tables(sources));

@@ -18,9 +18,11 @@ void finish_notes(Shops& shops) {
   }
   // Vendors that share a row share its notes.
   const auto key = [](const Note& note) { return std::tie(note.place.file, note.place.line, note.cause); };
-  std::ranges::sort(shops.notes, {}, key);
-  shops.notes.erase(std::ranges::unique(shops.notes, {}, key).begin(), shops.notes.end());
-  std::ranges::stable_partition(shops.notes, &Note::is_left_out);
+  const auto same = [&](const Note& one, const Note& other) { return key(one) == key(other); };
+  std::vector<Note>& notes = shops.notes;
+  std::ranges::sort(notes, {}, key);
+  notes.erase(std::unique(notes.begin(), notes.end(), same), notes.end());
+  std::stable_partition(notes.begin(), notes.end(), [](const Note& note) { return note.is_left_out; });
 }
 
 std::string to_string(const Note& note) {

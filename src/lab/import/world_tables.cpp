@@ -178,7 +178,7 @@ class WorldTables {
     std::set<std::int64_t> included{entry};
     std::vector<const Row*> pending;
     const auto include = [&](const std::vector<Row>& rows) {
-      for (auto row = rows.rbegin(); row != rows.rend(); ++row) pending.push_back(&*row);
+      for (std::size_t left = rows.size(); left > 0; --left) pending.push_back(&rows[left - 1]);
     };
     for (include(rows_.at(entry)); !pending.empty();) {
       const Row& row = *pending.back();
