@@ -6,7 +6,6 @@
 #include "lab/audit/audit.hpp"
 #include "model/base/text.hpp"
 #include "model/rules/description.hpp"
-#include "model/rules/gauge.hpp"
 
 namespace ducat::lab::audit {
 namespace {
@@ -15,6 +14,7 @@ using model::EventType;
 using model::text;
 
 constexpr std::array crowd_sizes{1, 10, 100};
+constexpr std::size_t trades_that_set_a_price = 24;
 
 Commands joined(Commands first, const Commands& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -228,10 +228,10 @@ class DialMaker {
       model::Command trade{
           .type = EventType::player_trade, .coins = std::max<Money>(coins(1000 * price), 1), .value = 1000};
       trade.item = item;
-      return Commands(model::TradeBook::capacity, trade);
+      return Commands(trades_that_set_a_price, trade);
     };
     Setting made;
-    if (model::Gauge::is_of_stat(rule.measure)) {
+    if (!rule.stat.empty()) {
       const double each = rule.measure == Measure::sum && rule.per_stat.empty() ? level / players : level;
       return {text(players == 1 ? "a player" : "each player", " in the segment ", rule.segment, " has ",
                    describe(rule.stat, rule.per_stat, each)),
