@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "audit/economy.hpp"
+#include "model/base/text.hpp"
 
 namespace ducat::test {
 namespace {
@@ -21,8 +22,8 @@ TEST_CASE("a rule that can make the inputs cheap is a loop, whatever it measures
     for (const char* const rule :
          {"type = 'signal'; elasticity = 1; pivot = 100", "type = 'governor'; target = 100"}) {
       const auto with_least = [&](const char* least) {
-        return cutting + "[rules.r]; items = ['ore']; side = 'buy'; max = 2; measure = " + measure + "; " +
-               rule + "; min = " + least + "\n";
+        return model::text(cutting, "[rules.r]; items = ['ore']; side = 'buy'; max = 2; measure = ", measure,
+                           "; ", rule, "; min = ", least, "\n");
       };
       INFO(with_least("0.5"));
       CHECK(verdict_on(audited(with_least("0.5")), "gem").verdict == lab::audit::Verdict::exploitable);

@@ -154,7 +154,7 @@ TEST_CASE("windows are whole while stock is traded and files are applied") {
     if (index == 0) done = true;
     while (!done) {
       const std::vector<Ware> wares = game->wares(game.bob, smith).value();
-      torn += wares.size() != 3 || (wares[0].buy.left != 3 && wares[0].buy.left != 1) ? 1 : 0;
+      torn += wares.size() != 3 || !(wares[0].buy.left == 3 || wares[0].buy.left == 1) ? 1 : 0;
     }
   });
   CHECK(torn == 0);

@@ -151,7 +151,8 @@ TEST_CASE("a governor holds each kind of measure, at any period") {
       {mean_gold + ", period = '6h'", 5000},
       {mean_gold + ", period = '3d', max_step = 0.15", 5000}};
   for (const auto& [keys, target] : measures) {
-    INFO(std::string(keys));
+    const std::string shown = keys;
+    INFO(shown);
     const Days days =
         days_of(economy_with(text(keys, ", target = ", target)), text(balanced, trading, richer));
     CHECK(worst_miss(days.at("measure,steady,,,"), target, 30) > 0.2);

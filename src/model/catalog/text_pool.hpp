@@ -17,11 +17,11 @@ class TextPool {
     return texts_.insert(given).first->c_str();
   }
   /// Their names must be this pool's.
-  std::span<const Cost> costs(std::vector<Cost> given) {
+  std::span<const Cost> costs(const std::vector<Cost>& given) {
     Key key;
     for (const Cost& cost : given) key.emplace_back(cost.name, cost.amount, cost.is_item);
     const std::lock_guard lock(mutex_);
-    return costs_.try_emplace(std::move(key), std::move(given)).first->second;
+    return costs_.try_emplace(std::move(key), given).first->second;
   }
 
  private:

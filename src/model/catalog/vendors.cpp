@@ -38,8 +38,7 @@ class Vendors::Compiler {
       items_[world_.items[place]] = {&def, world_.names[Kind::family].find(def.family),
                                      catalog.traits_of(place)};
       for (const Side side : {Side::buy, Side::sell})
-        made.bounds_[2 * world_.items[place] + index_of(side)] = {
-            bounds_of(def, side, config_.item_defaults)};
+        made.bounds_[place_of(world_.items[place], side)] = {bounds_of(def, side, config_.item_defaults)};
     }
     for (const MarketDef& market : config_.markets) markets_.emplace(market.name, markets_.size());
     for (std::uint32_t rule = 0; rule < config_.rules.size(); ++rule) {
@@ -117,7 +116,7 @@ class Vendors::Compiler {
       const double base = row.bases[index_of(side)] =
           listing.base(side).value_or(listing.prices[index_of(side)]);
       if (base <= 0 || (side == Side::buy && !listing.terms().cost.empty())) continue;
-      if (currency == 0 && made_.bounds_[2 * item + index_of(side)].base > 0) continue;
+      if (currency == 0 && made_.bounds_[place_of(item, side)].base > 0) continue;
       double& best = made_.best_bases_[TaggedItem::of(item, currency)][index_of(side)];
       best = best > 0 ? better_for(side, base, best) : base;
     }
@@ -168,7 +167,7 @@ class Vendors::Compiler {
     for (const auto& [name, amount] : terms.cost)
       costs.push_back(
           {texts_.text(name), amount, items_[world_.names[Kind::item].find(name)].def != nullptr});
-    return costs.empty() ? std::span<const Cost>() : texts_.costs(std::move(costs));
+    return costs.empty() ? std::span<const Cost>() : texts_.costs(costs);
   }
 
   const CounterRule* response_of(const ListingTerms& terms) {
@@ -238,8 +237,7 @@ bool Vendors::is_open(VendorId id, const VendorRow& row, const PlayerRecord& pla
 
 double Vendors::shared_base(const VendorRow& row, Side side) const {
   const Id currency = class_of(row).currency;
-  if (const double own = bounds_[2 * row.listing.item + index_of(side)].base; currency == 0 && own > 0)
-    return own;
+  if (const double own = bounds_[place_of(row.listing.item, side)].base; currency == 0 && own > 0) return own;
   const auto best = best_bases_.find(TaggedItem::of(row.listing.item, currency));
   return best != best_bases_.end() && best->second[index_of(side)] > 0 ? best->second[index_of(side)]
                                                                        : row.bases[index_of(side)];

@@ -128,7 +128,7 @@ class Vendors {
   /// share, so that the guard counts it as the same amount at each.
   Located locate(const VendorView& vendor, const VendorRow& row, Side side, bool has_own_base) const {
     const ListingClass& terms = class_of(row);
-    const ListedPrices& item = bounds_[2 * row.listing.item + index_of(side)];
+    const ListedPrices& item = bounds_[place_of(row.listing.item, side)];
     const bool is_own_currency = terms.currency == 0;
     double base = has_own_base ? shared_base(row, side) : row.bases[index_of(side)];
     if (side == Side::buy) base *= vendor.markup;
@@ -149,7 +149,7 @@ class Vendors {
 
   void prefetch(const VendorView& vendor, Side side, ItemId item) const {
     vendor.prefetch(item);
-    if (2 * std::size_t{item} < bounds_.size()) prefetch_line(&bounds_[2 * item + index_of(side)]);
+    if (place_of(item, side) < bounds_.size()) prefetch_line(&bounds_[place_of(item, side)]);
   }
 
   static constexpr std::uint32_t history_columns = 4;
@@ -166,6 +166,7 @@ class Vendors {
   };
   class Compiler;
 
+  static std::size_t place_of(std::size_t item, Side side) { return 2 * item + index_of(side); }
   /// The item's, or else the best above 0 that is listed in the row's currency.
   [[gnu::noinline]] double shared_base(const VendorRow& row, Side side) const;
 

@@ -79,6 +79,7 @@ class Reversal {
       if (part.units() != 0) count(part);
     }
     const Version::Change change(state_.version);
+    // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile libstdc++'s views
     for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) {
       if (part->units() == 0) continue;
       const LoggedLine& line = part->line;

@@ -142,6 +142,7 @@ void Guard::withdraw(GuardPlace at, Walk prices, double amount, Time ends, Time 
   const double dust = amount * lot_tolerance;
   Lots left(Side::sell);
   // The cheapest first, which is safe for the shop.
+  // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile libstdc++'s views
   for (auto each = before.all().rbegin(); each != before.all().rend(); ++each) {
     Lot lot = *each;
     const bool is_its = lot.ends == ends && lot.price >= prices.lowest * (1 - lot_tolerance) &&
