@@ -16,7 +16,7 @@ RULES = [
     (r"^\s*#\s*include\s*<boost/asio/(local|posix|windows)/", "a system's part of Asio"),
     (r'^\s*#\s*include\s*"system/(linux|windows)/', "one system's file"),
     (r"\b(__builtin_|__atomic_|__int128|__attribute__|__declspec|asm\b)", "a compiler's extension"),
-    (r"\b(fopen|tmpfile)\(|\.string\(\)", "a file's name that may not be UTF-8"),
+    (r"\b(fopen|tmpfile)\(|\.(generic_)?string\(\)", "a file's name that may not be UTF-8"),
 ]
 
 

@@ -9,6 +9,7 @@
 #include "cli/output/table.hpp"
 #include "format/economy_file.hpp"
 #include "lab/import/shops.hpp"
+#include "system/files.hpp"
 
 namespace ducat::cli {
 namespace {
@@ -47,8 +48,8 @@ importing::Shops read_game_shops(const Arguments& arguments) {
   const std::vector<std::string> sources = arguments.texts("--from");
   const bool renewal = !arguments.has("--pre-renewal");
   std::error_code missing;
-  const bool is_rathena =
-      sources.size() == 1 && (!renewal || std::filesystem::is_directory(sources.front(), missing));
+  const bool is_rathena = sources.size() == 1 && (!renewal || std::filesystem::is_directory(
+                                                                  system::to_path(sources.front()), missing));
   if (!is_rathena && !renewal) fail_usage("--pre-renewal needs --from with rAthena's folder");
   importing::Shops shops = must(is_rathena ? importing::read_rathena(sources.front(), renewal)
                                            : importing::read_world_tables(sources));
@@ -61,13 +62,13 @@ void write_new_files(const std::vector<std::pair<std::string, std::string_view>>
   std::error_code ignored;
   for (const auto& [path, contents] : files) {
     refuse_to_overwrite_database(path);
-    if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
+    if (std::filesystem::exists(std::filesystem::symlink_status(system::to_path(path), ignored)))
       fail(Code::io_error, path, " already exists; choose another name or folder");
   }
   try {
     for (const auto& [path, contents] : files) write_file(path, contents);
   } catch (const Failure&) {
-    for (const auto& [path, contents] : files) std::filesystem::remove(path, ignored);
+    for (const auto& [path, contents] : files) std::filesystem::remove(system::to_path(path), ignored);
     throw;
   }
 }
@@ -101,8 +102,8 @@ void print_import(const importing::Shops& shops, const std::string& path, const 
 Exit import_shops(const Arguments& arguments) {
   const importing::Shops shops = read_game_shops(arguments);
   const std::string path = arguments.text("FILE", "economy.toml");
-  const std::string stem = std::filesystem::path(path).replace_extension().string();
-  const std::string name = std::filesystem::path(stem).filename().string();
+  const std::string stem = system::to_text(system::to_path(path).replace_extension());
+  const std::string name = system::to_text(system::to_path(stem).filename());
   const importing::EconomyFiles files =
       importing::write_economy(shops, name + "-items.csv", name + "-listings.csv");
   must(format::parse_economy(

@@ -6,6 +6,7 @@
 #include "format/csv.hpp"
 #include "format/limits.hpp"
 #include "format/text_file.hpp"
+#include "system/files.hpp"
 
 namespace ducat::importing {
 namespace {
@@ -56,24 +57,24 @@ std::optional<std::int64_t> take_number(std::string_view& text) {
 
 Rathena::Rathena(const std::string& folder, bool renewal)
     : shops{.game = renewal ? "rAthena (renewal)" : "rAthena (pre-renewal)", .currency = "zeny"},
-      folder_(folder),
+      folder_(system::to_path(folder)),
       renewal_(renewal) {}
 
 bool Rathena::has(const std::string& path) const {
   std::error_code missing;
-  return std::filesystem::exists(folder_ / path, missing);
+  return std::filesystem::exists(folder_ / system::to_path(path), missing);
 }
 
 void Rathena::read_text(std::string path, const Place& from, const TextReader& read) {
   std::ranges::replace(path, '\\', '/');
-  const std::string file = (folder_ / path).generic_string();
+  const std::string file = system::to_text(folder_ / system::to_path(path));
   if (!has(path) && !from.file.empty()) return shops.leave_out(from, "there is no file ", path);
   if (!has(path))
     give_up({file}, "there is no such file; --from takes the folder that has rAthena's db and npc");
   const Result<std::string> bytes = format::read_file(file, format::input_limits::csv_bytes);
   if (!bytes) give_up(from.file.empty() ? Place{file} : from, std::string(bytes.error().message()));
   if (bytes->find('\0') != std::string::npos) give_up({file}, std::string(format::not_utf8));
-  const std::filesystem::path identity = std::filesystem::weakly_canonical(file);
+  const std::filesystem::path identity = std::filesystem::weakly_canonical(system::to_path(file));
   if (!being_read_.insert(identity).second) give_up(from, path + " imports itself");
   read(file, format::without_byte_order_mark(*bytes));
   being_read_.erase(identity);
