@@ -7,8 +7,7 @@ set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
 # GNU ar and ld take time that grows with the square of an object's sections: minutes, for an unoptimised one.
 find_program(CMAKE_AR llvm-ar REQUIRED)
 find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
-file(REAL_PATH /usr/bin/ld.lld linker)
-cmake_path(GET linker PARENT_PATH linker_folder)
+# Debian's MinGW ignores -fuse-ld, but runs the collect2 that it finds first.
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B${linker_folder}")
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fno-use-linker-plugin -B${CMAKE_CURRENT_LIST_DIR}/lld")
 endforeach()
