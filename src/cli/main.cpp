@@ -70,6 +70,7 @@ void declare(CLI::App& app, const Parameter& parameter) {
 /// None if the user asked for help.
 std::optional<Arguments> parse(const CommandSpec& spec, const Words& words) {
   CLI::App app;
+  app.allow_windows_style_options(false);  // a path may start with a slash
   for (const Parameter& parameter : spec.parameters) declare(app, parameter);
   try {
     app.parse(Words(words.rbegin(), words.rend()));

@@ -90,6 +90,7 @@ TEST_CASE_FIXTURE(Story, "a hard link lets in no second owner") {
   const std::string link = scratch.path("link.db");
   fs::create_hard_link(path, link);
   CHECK(store::Store::open(link, {}).code() == Code::database_in_use);
+  owner.close();
   fs::remove(link);
 }
 

@@ -40,13 +40,17 @@ std::string absolute_with_prefix(const std::string& path) {
 }
 
 std::string without_links(const std::string& path) {
-  if (const OwnedHandle file = open_existing(path, 0)) {
+  const OwnedHandle file = open_existing(path, 0);
+  if (file && GetFinalPathNameByHandleW(file.get(), nullptr, 0, 0) != 0) {
     return path_from(
         [&](wchar_t* buffer, DWORD size) { return GetFinalPathNameByHandleW(file.get(), buffer, size, 0); });
   }
+  // Its folder stands in for a file that is missing, or whose path is too long for Wine, but not for a link.
   const DWORD error = GetLastError();
-  // A link to a file that does not exist yet has attributes, and is refused.
-  if (!means_missing(error) || GetFileAttributesW(to_utf16(path).c_str()) != INVALID_FILE_ATTRIBUTES)
+  const DWORD attributes = GetFileAttributesW(to_utf16(path).c_str());
+  const bool is_link =
+      attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+  if (is_link || !(means_missing(error) || error == ERROR_MORE_DATA))
     fail_with("cannot follow the path", error);
   const std::size_t last = path.rfind('\\', path.size() - 2);
   if (last < long_prefix.size()) fail_with("cannot follow the path", error);

@@ -92,5 +92,12 @@ TEST_CASE_FIXTURE(Story, "a backup is as private as its original") {
   CHECK(fs::status(vault.path("copy")).permissions() == mode);
 }
 
+TEST_CASE_FIXTURE(Place, "a path that looks like a URI's query is only a path") {
+  path = scratch.path("a?mode=ro&b#c%20 é.db");
+  Owner(path, plain_economy).close();
+  CHECK(fs::file_size(path) > 0);
+  CHECK(events_of(path).size() == 1);
+}
+
 }  // namespace
 }  // namespace ducat::test
