@@ -1,6 +1,7 @@
 // Reading a database, with or without a running owner. Nothing here changes it.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -75,6 +76,8 @@ class Reader {
                              const PageSink<QuotaPeriod>& sink);
   /// By day, then family and currency. An empty market means all.
   Result<std::vector<Flow>> flow(const Period& period, const std::string& market = {});
+  /// By currency, what shops paid less what they took, with the costs that `flow` lacks.
+  Result<std::map<std::string, double>> shops_net(const Period& period);
   /// These two take in each hour that the period touches, oldest first. The hour of the stored clock has its
   /// balance so far.
   Result<std::vector<SourceFlow>> source_flows(const Period& period);

@@ -56,6 +56,48 @@ TEST_CASE_FIXTURE(Duplication, "flow shows money by source, the supply, its spre
   CHECK(ask({"flow"})["balance_totals"].at(0)["supply"] == 720);
 }
 
+TEST_CASE("a wallet is first seen once, whatever was reported before it") {
+  const Desk desk;
+  desk.replay(R"({"at":"2026-01-05T10:00:00Z","type":"stats","player":"ann","set":{"gold":40}}
+{"at":"2026-01-05T11:00:00Z","type":"stats","player":"bob","set":{"level":50}}
+{"type":"stats","player":"bob","set":{"gold":9000}}
+{"type":"login","player":"cy"}
+{"type":"stats","player":"cy","set":{"gold":0}}
+{"type":"flow","source":"mail","amount":-40,"player":"ann"}
+{"type":"stats","player":"ann","set":{"gold":0}})");
+  // After a restart, two empty wallets are filled from nowhere.
+  desk.replay(R"({"at":"2026-01-05T12:00:00Z","type":"stats","player":"ann","set":{"gold":500}}
+{"type":"stats","player":"cy","set":{"gold":7}})");
+  const Json flow = desk.ask({"flow"});
+  CHECK(flow["sources"].back()["source"] == "first_seen");
+  CHECK(flow["sources"].back()["net"] == 40 + 9000);
+  CHECK(flow["balance_totals"].at(0)["gap"] == 500 + 7);
+}
+
+TEST_CASE("naming another stat as the wallet makes no gap") {
+  const Desk desk;
+  desk.replay(R"({"at":"2026-01-05T10:00:00Z","type":"stats","player":"ann","set":{"gold":5,"purse":800}}
+{"at":"2026-01-05T12:00:00Z","type":"login","player":"ann"})");
+  desk.write("next.toml", replaced(shop_toml, "[economy]\n", "[economy]\nwallets = { gold = 'purse' }\n"));
+  desk.text(Desk::on_db({"apply", "next.toml"}));
+  const Json total = desk.ask({"flow"})["balance_totals"].at(0);
+  CHECK(total["supply"] == 800);
+  CHECK(total["gap"] == 0);
+}
+
+TEST_CASE("flow counts the currencies that listings cost") {
+  const Desk desk;
+  desk.write(
+      "shop.toml",
+      shop_toml + "[vendors.smith]\nlistings = [{ item = 'pelt', price = 30, cost = { badge = 3 } }]\n");
+  desk.replay(
+      R"({"at":"2026-01-05T10:00:00Z","type":"buy","player":"ann","item":"pelt","quantity":5,"vendor":"smith","id":"a"}
+{"at":"2026-01-05T12:00:00Z","type":"refund","id":"a","quantity":1})");
+  CHECK(desk.ask({"flow"})["sources"] == R"([
+    {"source":"shops","currency":"badge","faucets":0,"sinks":12,"net":-12,"is_income":true},
+    {"source":"shops","currency":"gold","faucets":0,"sinks":120,"net":-120,"is_income":true}])"_json);
+}
+
 TEST_CASE("a game that reports no wallets has no gap") {
   const Desk desk;
   desk.replay(R"({"at":"2026-01-05T10:00:00Z","type":"buy","player":"ann","item":"sword"}

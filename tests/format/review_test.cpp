@@ -99,6 +99,16 @@ TEST_CASE("differences") {
         "and 100 more item changes");
 }
 
+TEST_CASE("the flow of a currency that nothing has is a hazard") {
+  const std::string rule =
+      "items.ink.price = 1\n"
+      "rules.r = { type = 'signal', measure = 'flow', currency = 'gems', slope = 1, min = 0.5, max = 2 }\n";
+  check_says(all_of(format::find_hazards(loaded(rule))), "measures the flow of 'gems'");
+  for (const char* use : {"economy.wallets.gems = 'gems'", "items.hat = { price = 1, currency = 'gems' }",
+                          "vendors.v.listings = [{ item = 'ink', cost = { gems = 1 } }]"})
+    CHECK(all_of(format::find_hazards(loaded(rule + use))).empty());
+}
+
 TEST_CASE("a gate that nothing has is a hazard") {
   const std::string gate =
       "items.ink.price = 1\n"

@@ -52,6 +52,16 @@ struct Town {
 
 bool says(const std::string& words, const std::string& part) { return words.find(part) != std::string::npos; }
 
+TEST_CASE("buying back the last period's sales does not blind a governor") {
+  Town town("target = 50000, side = 'both'");
+  town.shop.wait(day - minute);
+  for (int sale = 0; sale < 30; ++sale) town.shop.given({sell("p0", "rope").id(text("t", sale))});
+  town.shop.wait(2 * minute);
+  for (int sale = 0; sale < 30; ++sale) town.shop.given({buy_back(text("t", sale))});
+  town.play(1);
+  CHECK(town.status().state == GovernorState::steering);
+}
+
 TEST_CASE("a governor finds the price at which spending meets income, in small steps and without ringing") {
   for (const double elasticity : {0.0, 0.3}) {
     for (const double most : {0.02, 0.05, 0.2}) {

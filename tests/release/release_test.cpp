@@ -126,6 +126,18 @@ TEST_CASE_FIXTURE(OldDatabase, "a player of the release's database is forgotten 
   CHECK(run_ducat({"verify", "--db", path}).exit_code == 0);
 }
 
+TEST_CASE_FIXTURE(OldDatabase, "the balance has the release's trades beside later ones") {
+  const auto ask = [&] { return nlohmann::json::parse(run_ducat({"flow", "--json", "--db", path}).out); };
+  const auto check_shops = [](const nlohmann::json& flow) {
+    REQUIRE(!flow["totals"].empty());
+    for (std::size_t row = 0; row < flow["totals"].size(); ++row)
+      CHECK(flow["sources"].at(row)["sinks"] == flow["totals"][row]["sunk"]);
+  };
+  check_shops(ask());
+  check_answers(path);
+  check_shops(ask());
+}
+
 TEST_CASE_FIXTURE(OldDatabase, "a backup of the release's database gives the same answers") {
   const std::string copy = scratch.path("copy.db");
   REQUIRE(run_ducat({"backup", "--db", path, copy}).exit_code == 0);

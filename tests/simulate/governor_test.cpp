@@ -167,6 +167,15 @@ TEST_CASE("a governor holds each kind of measure, at any period") {
   }
 }
 
+TEST_CASE("a governor of the median does not ring when the rich draw away") {
+  const std::string savers = "[players.rich]\ncount = 60\nsession = '2h'\nwallet = 200000\nincome = 2000\n";
+  const Days days =
+      days_of(economy_with("measure = 'median', stat = 'gold', segment = 'active', target = 5000"),
+              text(balanced, savers, richer));
+  CHECK(worst_miss(days.at("measure,steady,,,"), 5000, 75) < 0.1);
+  CHECK(worst_miss(days.at(multiplier), std::pow(1.6, 1 / 0.85), 100) < 0.05);
+}
+
 TEST_CASE("a few players who park gold, or empty characters, cannot steer a governor far") {
   struct Case {
     const char* measure;

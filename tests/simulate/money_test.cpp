@@ -24,6 +24,22 @@ TEST_CASE("players report what they earn and pay outside the shops") {
               R"("source":"grants","amount":9)"});
 }
 
+TEST_CASE("the events of a simulation leave no gap, with costs in a currency and empty wallets") {
+  const Studio studio;
+  write_game(studio,
+             "economy.wallets = { gold = 'gold', gems = 'gems' }\n"
+             "vendors.v.listings = [{ item = 'ore', cost = { gems = 3 } }]",
+             "players.p = { count = 5, income = { gold = 100, gems = 5 }, days_per_week = 4, "
+             "wants.w = { per_hour = 1 } }");
+  const Answer run = studio.ask("simulate e.toml s.toml --seeds 1 --events events.jsonl");
+  REQUIRE(studio.run("replay e.toml events.jsonl --db game.db").exit_code == 0);
+  const Answer flow = studio.ask("flow --db game.db");
+  CHECK(run["money/gems/sinks/mean"] > 0);
+  CHECK(flow["sources/source=shops&currency=gems/sinks"] == run["money/gems/sinks/mean"]);
+  CHECK(flow["balance_totals/currency=gems/gap"] == 0);
+  CHECK(flow["balance_totals/currency=gold/gap"] == 0);
+}
+
 TEST_CASE("trades between players keep the money whole, at prices that follow it") {
   const Studio studio;
   write_game(studio, "", R"(shocks.gift = { after = '5d', grant = 20000 }

@@ -1,5 +1,6 @@
 #include "cli/views/balance_view.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -12,9 +13,13 @@ namespace ducat::cli {
 namespace {
 
 std::vector<store::SourceFlow> summed_sources(const std::vector<store::Flow>& shops,
+                                              const std::map<std::string, double>& shops_net,
                                               std::vector<store::SourceFlow> flows) {
-  for (const store::Flow& each : shops)
-    flows.push_back({0, std::string(model::shops_source), each.currency, each.paid_out, each.sunk});
+  for (const auto& [currency, net] : shops_net) {
+    const auto traded = std::ranges::find(shops, currency, &store::Flow::currency);
+    const double paid_out = traded != shops.end() ? traded->paid_out : 0;
+    flows.push_back({0, std::string(model::shops_source), currency, paid_out, paid_out - net});
+  }
   std::map<std::tuple<std::string, bool, bool, std::string>, store::SourceFlow> sums;
   for (const store::SourceFlow& flow : flows) {
     const auto [entry, is_new] = sums.try_emplace(
@@ -93,7 +98,7 @@ void print_sources(const std::vector<store::SourceFlow>& sources) {
 
 BalanceView::BalanceView(store::Reader& reader, const store::Period& period,
                          const std::vector<store::Flow>& shops, bool by_day)
-    : sources(summed_sources(shops, must(reader.source_flows(period)))) {
+    : sources(summed_sources(shops, must(reader.shops_net(period)), must(reader.source_flows(period)))) {
   std::vector<store::Balance> hours = must(reader.balances(period));
   std::set<std::string> reported;
   for (const store::Balance& hour : hours) {

@@ -215,6 +215,24 @@ void warn_of_idle_gates(const model::Config& config, Report& report) {
   }
 }
 
+void warn_of_unknown_currencies(const model::Config& config, Report& report) {
+  const auto is_known = [&config](const std::string& currency) {
+    const auto is_listed = [&](const model::ListingDef& listing) {
+      return listing.terms().currency == currency || listing.terms().cost.contains(currency);
+    };
+    return config.settings.wallets.contains(currency) ||
+           std::ranges::count(config.items, currency, &model::ItemDef::currency) > 0 ||
+           std::ranges::any_of(config.vendors, [&](const model::VendorDef& vendor) {
+             return std::ranges::any_of(vendor.listings, is_listed);
+           });
+  };
+  for (const model::RuleDef& rule : config.rules) {
+    if (rule.measure != model::Measure::flow || rule.currency.empty() || is_known(rule.currency)) continue;
+    report.warn(rule.origin.line, "the rule ", in_quotes(rule.name), " measures the flow of ",
+                in_quotes(rule.currency), ", in which there is no price or wallet");
+  }
+}
+
 /// The least that any market charges for an item, and the most that any pays, by the rules that never change.
 struct StatedPrices {
   double charged = model::infinity;
@@ -297,6 +315,7 @@ std::vector<Diagnostic> find_hazards(const model::Config& config) {
     warn_of_one_sided_sale(rule, covered, report);
   }
   warn_of_idle_gates(config, report);
+  warn_of_unknown_currencies(config, report);
   std::vector<Diagnostic> hazards = report.diagnostics();
   if (std::optional<Diagnostic> hauls = find_held_hauls(config)) hazards.push_back(std::move(*hauls));
   return hazards;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "lab/audit/audit.hpp"
+#include "model/base/math.hpp"
 #include "model/base/text.hpp"
 #include "model/rules/description.hpp"
 

@@ -300,7 +300,7 @@ class Session {
     bundles = units / counter.outlet.bundle(Side::buy);
     for (const Stack& asked : counter.goods_asked) stack_of(asked.good).count -= asked.count * bundles;
     for (const auto& [currency, coins] : counter.coins_asked) {
-      flow("costs", currency, -coins * static_cast<double>(bundles));
+      move_coins(currency, -coins * static_cast<double>(bundles));  // the engine has counted them
       stage_.observer.paid_cost(good(counter.outlet.item).item, stage_.cast.currencies[currency].name,
                                 coins * static_cast<double>(bundles));
     }

@@ -20,7 +20,8 @@ enum class Record : std::uint8_t {
   history,
   account,
   links,
-  trade_book
+  trade_book,
+  empty_wallets
 };
 
 using SharedCounters = MarketTables<SharedCell>;

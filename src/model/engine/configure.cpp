@@ -3,6 +3,7 @@
 
 #include "model/engine/changes.hpp"
 #include "model/engine/draft.hpp"
+#include "model/engine/money.hpp"
 #include "model/engine/wares.hpp"
 
 namespace ducat::model {
@@ -143,6 +144,7 @@ void replace_config(State& state, const Draft& draft, bool keeps_dormant) {
     if (draft.old) carry_guard(draft, keeps_dormant);
     install(state, draft.next);
   }
+  if (draft.old) count_moved_wallets(state, *draft.old);
   begin_histories(state, draft.newly_sampled);
 }
 

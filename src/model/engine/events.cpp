@@ -101,7 +101,7 @@ class EventHandler {
       receipt = append_event(state_, rows_);
       const Version::Change change(state_.version);
       compiled_.census.withdraw(before_);
-      count_wallets(state_, before_, FlowLedger::forgotten, -1);
+      count_forgotten_wallets(state_, before_);
       state_.players.clear(state_.players.record(row_.player));
       state_.players.unlink(row_.player);
       republish(state_);
@@ -135,14 +135,14 @@ class EventHandler {
       if (Result<void> added = changes.add(row.subject, row.action, row.value); !added) return added.error();
     }
     if (Result<void> finished = changes.finish(); !finished) return finished.error();
-    if (before_.known && !changes.any() && seen == before_.last_active.get()) return Receipt{};
+    if (before_.known && !changes.any() && seen == before_.last_active.get() &&
+        (empty_wallets(state_, before_, rows_) & ~unsigned{before_.empty_wallets}) == 0)
+      return Receipt{};
     return on_player([&](PlayerRecord& player) {
       if (row_.type == EventType::import) count_imported(changes.values(), player);
-      const bool is_first =
-          row_.type == EventType::import || (player.stat_count() == 0 && row_.action == Action::set);
-      if (is_first) count_wallets(state_, player, FlowLedger::first_seen, -1);
+      count_first_wallets(state_, player, rows_, changes.values());
       changes.apply(player);
-      if (is_first) count_wallets(state_, player, FlowLedger::first_seen, 1);
+      player.empty_wallets = empty_wallets(state_, player, rows_) & 0x7FU;
       player.last_active.set(seen);
     });
   }

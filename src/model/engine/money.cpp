@@ -14,6 +14,26 @@ bool is_built_in(std::string_view source) {
   return source == shops_source || source == FlowLedger::first_seen || source == FlowLedger::forgotten;
 }
 
+/// Under a built-in source.
+void count_as(State& state, std::string_view source, std::string_view currency, double amount) {
+  constexpr auto most = static_cast<double>(limits::hourly_flow);
+  const auto coins = static_cast<Money>(std::round(std::clamp(amount, -most, most)));
+  if (coins == 0 || state.restoring) return;
+  const Id id = state.names[Kind::source].intern(source);
+  journal_name(state, Kind::source, id);
+  state.flows.add(state.now.get(), state.flows.number_of(currency), id, coins);
+}
+
+/// Wallets from the seventh on share one.
+unsigned wallet_bit(std::size_t place) { return 1U << std::min<std::size_t>(place, 6); }
+
+std::optional<Action> first_action_on(StatId stat, std::span<const EventRow> rows) {
+  for (const EventRow& row : rows) {
+    if ((row.action == Action::set || row.action == Action::add) && row.subject == stat) return row.action;
+  }
+  return std::nullopt;
+}
+
 std::vector<BalanceRow> balances_of(const State& state) {
   const CompiledConfig& compiled = state.compiled();
   const Time now = state.now.get();
@@ -69,13 +89,45 @@ Result<void> add_flow(State& state, Id source, Money amount, std::string_view cu
   return {};
 }
 
-void count_wallets(State& state, const PlayerRecord& player, std::string_view source, int sign) {
-  for (const CompiledConfig::Wallet& wallet : state.compiled().wallets) {
-    const auto coins = static_cast<Money>(std::round(player.stat(wallet.stat)));
-    if (coins == 0 || state.restoring) continue;
-    const Id id = state.names[Kind::source].intern(source);
-    journal_name(state, Kind::source, id);
-    state.flows.add(state.now.get(), state.flows.number_of(wallet.currency), id, sign * coins);
+void count_first_wallets(State& state, const PlayerRecord& player, std::span<const EventRow> rows,
+                         std::span<const StatValue> changes) {
+  const std::vector<CompiledConfig::Wallet>& wallets = state.compiled().wallets;
+  for (std::size_t place = 0; place < wallets.size(); ++place) {
+    const StatId stat = wallets[place].stat;
+    const auto change = std::ranges::find(changes, stat, &StatValue::stat);
+    if (change == changes.end()) continue;
+    const bool is_first = player.stat(stat) == 0 && (player.empty_wallets & wallet_bit(place)) == 0 &&
+                          first_action_on(stat, rows) == Action::set;
+    if (is_first || rows.front().type == EventType::import)
+      count_as(state, FlowLedger::first_seen, wallets[place].currency, change->value - player.stat(stat));
+  }
+}
+
+unsigned empty_wallets(const State& state, const PlayerRecord& player, std::span<const EventRow> rows) {
+  const std::vector<CompiledConfig::Wallet>& wallets = state.compiled().wallets;
+  unsigned empty = 0;
+  // Checkpoints of format 1 have none, and a replay of its events must agree with them.
+  if (state.last_event < state.last_of_format_1) return empty;
+  for (std::size_t place = 0; place < wallets.size(); ++place) {
+    if (player.stat(wallets[place].stat) != 0) continue;
+    empty |= wallet_bit(place) & (first_action_on(wallets[place].stat, rows) ? ~0U : player.empty_wallets);
+  }
+  return empty;
+}
+
+void count_forgotten_wallets(State& state, const PlayerRecord& player) {
+  for (const CompiledConfig::Wallet& wallet : state.compiled().wallets)
+    count_as(state, FlowLedger::forgotten, wallet.currency, -player.stat(wallet.stat));
+}
+
+void count_moved_wallets(State& state, const CompiledConfig& old) {
+  const CompiledConfig& compiled = state.compiled();
+  const Time now = state.now.get();
+  for (const CompiledConfig::Wallet& wallet : compiled.wallets) {
+    const auto was = std::ranges::find(old.wallets, wallet.currency, &CompiledConfig::Wallet::currency);
+    if (was == old.wallets.end() || was->stat == wallet.stat) continue;
+    count_as(state, FlowLedger::first_seen, wallet.currency,
+             compiled.census.sum(wallet.everyone, now) - old.census.sum(was->everyone, now));
   }
 }
 

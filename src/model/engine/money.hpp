@@ -9,8 +9,15 @@ namespace ducat::model {
 Result<void> check_room(const State& state, Kind kind, std::string_view name);
 /// The ids have been checked.
 Result<void> add_flow(State& state, Id source, Money amount, std::string_view currency, PlayerId player);
-/// Counts a player's wallets as having come, or with a `sign` of -1 gone, under a built-in source.
-void count_wallets(State& state, const PlayerRecord& player, std::string_view source, int sign);
+/// Counts as `first_seen` the wallets that these rows import, or set for the first time. Call it before the
+/// `changes` are made.
+void count_first_wallets(State& state, const PlayerRecord& player, std::span<const EventRow> rows,
+                         std::span<const StatValue> changes);
+/// What the player's `empty_wallets` is once these rows have been carried out.
+unsigned empty_wallets(const State& state, const PlayerRecord& player, std::span<const EventRow> rows);
+void count_forgotten_wallets(State& state, const PlayerRecord& player);
+/// Where the config in force has a wallet in another stat than `old` had, the difference is `first_seen`.
+void count_moved_wallets(State& state, const CompiledConfig& old);
 /// Keeps the supply and journals the balance, if the clock is about to leave its hour.
 void end_hour(State& state, Time until);
 

@@ -268,7 +268,7 @@ class Reversal {
   void count(const Part& part) {
     const Side side = part.line.billing.side;
     if (const Plan* const plan = plan_of(part.line)) {
-      for (Rule* const governor : plan->governors) governor->traded(side, -part.total());
+      for (Rule* const governor : plan->governors) governor->traded(side, -part.total(), order_.at);
     }
     if (state_.restoring) return;
     state_.flows.add(now_, state_.flows.number_of(currency_of(part.line)), 0,

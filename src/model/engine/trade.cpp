@@ -182,7 +182,7 @@ class Trade {
       if (ref.rule->spills() && !ref.global) [[unlikely]]
         spill(*this, ref, subject, step, index);
     }
-    for (Rule* const governor : plan.governors) governor->traded(side_, priced.total);
+    for (Rule* const governor : plan.governors) governor->traded(side_, priced.total, now_);
     if (priced.stock_key != 0) move_stock(state_, order_.vendor, priced.stock_key, side_, line.quantity);
     if (order_.terms.bound || priced.pinned || !plan.guard.is_on()) return;
     double amount = priced.billing.quality;

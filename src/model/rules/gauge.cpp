@@ -7,7 +7,6 @@
 namespace ducat::model {
 namespace {
 
-bool is_ranked(Measure measure) { return measure == Measure::median || measure == Measure::percentile; }
 bool is_summed(Measure measure) { return measure == Measure::sum || measure == Measure::mean; }
 
 std::optional<double> quotient(double top, double bottom) {
@@ -16,6 +15,9 @@ std::optional<double> quotient(double top, double bottom) {
 
 }  // namespace
 
+bool Gauge::is_ranked(Measure measure) {
+  return measure == Measure::median || measure == Measure::percentile;
+}
 bool Gauge::is_of_stat(Measure measure) { return is_summed(measure) || is_ranked(measure); }
 
 void Gauge::keys(RuleKeys& keys, RuleDef& rule) {

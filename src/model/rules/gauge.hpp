@@ -9,6 +9,7 @@ namespace ducat::model {
 class Gauge {
  public:
   static void keys(RuleKeys& keys, RuleDef& rule);
+  static bool is_ranked(Measure measure);
   static bool is_of_stat(Measure measure);
   static bool measures_alike(const RuleDef& one, const RuleDef& other);
 

@@ -52,8 +52,10 @@ GovernorRule::GovernorRule(const RuleDef& def, const World& world, const RuleIde
   mirror_sell_side();
 }
 
-void GovernorRule::traded(Side side, Money total) {
+void GovernorRule::traded(Side side, Money total, Time ordered_at) {
   if (!scheduled()) return;
+  // Or a player could cancel this period's trade by buying back what they sold in the last.
+  if (total < 0 && periods_of(def().period.value_or(day)).index(ordered_at) < period_) return;
   (side == Side::buy ? takings_.bought : takings_.sold) += static_cast<double>(total);
   takings_.lines += total > 0 ? 1 : total < 0 ? -1 : 0;
 }
@@ -72,7 +74,7 @@ double GovernorRule::days() const { return static_cast<double>(def().period.valu
 void GovernorRule::end_period(Time end, Takings takings) {
   const bool is_flow = def().measure == Measure::flow;
   const std::optional<double> measure = gauge_.value(end);
-  // Refunds of an earlier period's orders can outweigh this one's.
+  // Refunds of orders from before the rule can outweigh the rest.
   takings.bought = math::at_least(takings.bought, 0);
   takings.sold = math::at_least(takings.sold, 0);
   if (!measure || (!is_flow && *measure <= 0) ||
@@ -120,7 +122,11 @@ void GovernorRule::end_period(Time end, Takings takings) {
 /// How far the measure should fall for each coin that is taken from players.
 double GovernorRule::coin_worth(Time end, double measure, const Takings& takings) const {
   if (def().measure == Measure::flow) return 1 / (days() * static_cast<double>(gauge_.players()));
-  if (const double money = gauge_.stat_sum(end).value_or(0); money > 0) return measure / money;
+  if (const double money = gauge_.stat_sum(end).value_or(0); money > 0) {
+    // A player in the middle spends like the rest, however much the rich have put by.
+    const double least = Gauge::is_ranked(def().measure) ? 1 / static_cast<double>(gauge_.players()) : 0;
+    return math::at_least(measure / money, least);
+  }
   // As if it followed the money, and players held five days' trade at base prices.
   const double log = def().watch ? 0 : log_;
   const double trade = takings.bought * math::exp(-usual_response * log) + takings.sold * math::exp(log);

@@ -19,7 +19,7 @@ class GovernorRule final : public Rule {
   Reading read(const Subject& subject) const override;
   bool watches_players() const override { return true; }
   void pass(Time until) override;
-  void traded(Side side, Money total) override;
+  void traded(Side side, Money total, Time ordered_at) override;
   void save(ByteWriter& out) const override;
   void load(ByteReader& in) override;
   void inherit(const Rule& old, Time now) override;

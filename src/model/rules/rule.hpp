@@ -93,7 +93,7 @@ class Rule {
   virtual void observe(Time /*now*/) {}
   virtual void mission_completed(Id /*mission*/, double /*count*/, Time /*now*/) {}
   /// For a governor: a line of what it covers. Undoing one is a negative total.
-  virtual void traded(Side /*side*/, Money /*total*/) {}
+  virtual void traded(Side /*side*/, Money /*total*/, Time /*ordered_at*/) {}
   virtual void influence_changed(MarketId /*market*/) {}
   /// Brings what readers see up to `now`. They wait meanwhile, so slow work belongs in `pass`.
   void publish(Time now);

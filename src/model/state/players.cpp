@@ -168,6 +168,7 @@ void Players::clear(PlayerRecord& player) {
   player.group.set(0);
   player.online.set(false);
   player.known = false;
+  player.empty_wallets = 0;
   player.due = never;
   player.last_event = 0;
 }

@@ -117,7 +117,9 @@ struct PlayerRecord {
 
   // Only the writer uses the rest.
   bool known = false;
-  bool swept = false;      ///< in the list of those who may have counters
+  bool swept : 1 = false;  ///< in the list of those who may have counters
+  /// By their place in the config, those that were reported as 0. Others at 0 have yet to be reported.
+  std::uint8_t empty_wallets : 7 = 0;
   std::uint8_t dirty = 0;  ///< see CheckpointCycle
   Time due = never;        ///< the player's timer, if there is one
   EventNumber last_event = 0;

@@ -35,6 +35,32 @@ std::optional<double> gap_of(Connection& db, const Balance& balance) {
 
 }  // namespace
 
+Result<std::map<std::string, double>> Reader::shops_net(const Period& period) {
+  Source& source = *source_;
+  Period unsummed = period;  // the hours up to that of the migration have only candles
+  Result<std::map<std::string, double>> nets = guarded(source.path(), [&] {
+    std::map<std::string, double> sums;
+    const Snapshot snapshot(source);
+    Connection& db = source.db();
+    if (!is_migrated(db) || period.since >= period.until) return sums;
+    const std::optional<std::int64_t> oldest = db.integer("SELECT hour FROM flow_rows ORDER BY 1 LIMIT 1");
+    if (!oldest) return sums;
+    const std::int64_t first = *oldest + (snapshot.head().last_of_format_1 > 0 ? 1 : 0);
+    unsummed.until = std::min(period.until, first * model::hour);
+    Query row = db.query(
+        "SELECT currency, total(faucets - sinks) FROM flow_rows WHERE hour BETWEEN ? AND ? AND source = 0"
+        " GROUP BY 1",
+        std::max(first, hour_of(period.since)), hour_of(period.until - 1));
+    while (row.next()) sums[std::string(row.bytes(0))] = row.real(1);
+    return sums;
+  });
+  if (!nets) return nets;
+  const Result<std::vector<Flow>> earlier = flow(unsummed);
+  if (!earlier) return earlier.error();
+  for (const Flow& each : *earlier) (*nets)[each.currency] += each.paid_out - each.sunk;
+  return nets;
+}
+
 Result<std::vector<SourceFlow>> Reader::source_flows(const Period& period) {
   Source& source = *source_;
   return guarded(source.path(), [&] {
