@@ -29,7 +29,7 @@ TEST_CASE("the events of a simulation leave no gap, with costs in a currency and
   write_game(studio,
              "economy.wallets = { gold = 'gold', gems = 'gems' }\n"
              "vendors.v.listings = [{ item = 'ore', cost = { gems = 3 } }]",
-             "players.p = { count = 5, income = { gold = 100, gems = 5 }, days_per_week = 4, "
+             "players.p = { count = 5, income = { gold = 150, gems = 5 }, days_per_week = 4, "
              "wants.w = { per_hour = 1 } }");
   const Answer run = studio.ask("simulate e.toml s.toml --seeds 1 --events events.jsonl");
   REQUIRE(studio.run("replay e.toml events.jsonl --db game.db").exit_code == 0);
