@@ -360,8 +360,8 @@ DUCAT_C_API ducat_code ducat_quote_bill(ducat_economy economy, ducat_side side, 
                                         const ducat_line* cart, size_t count, const ducat_terms* terms,
                                         ducat_bill* bill);
 /* A vendor's window, without a lock or an allocation: its listings that are open to this player, and then
- * what it resells. `count` is how many there are, and as many as fit are filled in. Of the rows past those,
- * only the first row's `size` is kept. With no capacity, `list` may be NULL. */
+ * what else it sells. `count` is how many there are, and as many as fit are filled in. Of the rows past
+ * those, only the first row's `size` is kept. With no capacity, `list` may be NULL. */
 DUCAT_C_API ducat_code ducat_wares(ducat_economy economy, ducat_player player, ducat_vendor vendor,
                                    ducat_ware* list, size_t capacity, const ducat_terms* terms,
                                    size_t* count);

@@ -144,8 +144,8 @@ class DUCAT_API Economy {
   Result<Quote> quote(Side side, Player player, const std::vector<Line>& cart, const Terms& terms = {}) const;
   /// The same, with each line's total, the totals by currency and the costs.
   Result<Bill> bill(Side side, Player player, const std::vector<Line>& cart, const Terms& terms = {}) const;
-  /// A vendor's window: its listings that are open to this player, in the file's order, and then what it
-  /// resells. Takes no lock.
+  /// A vendor's window: its listings that are open to this player, in the file's order, and then what else
+  /// it sells. Takes no lock.
   Result<std::vector<Ware>> wares(Player player, Vendor vendor, const Terms& terms = {}) const;
   /// The same without allocating. Returns how many there are, and fills in as many as fit.
   Result<std::size_t> wares(Player player, Vendor vendor, Ware* list, std::size_t capacity,

@@ -176,6 +176,10 @@ TEST_CASE("without the guard, markups, vendors' rules, stock and resellers count
   const std::string rope = forgetful + "[items.rope]; price = 100\n";
   check_all_proven(rope + "[vendors.a]; markup = 0.5; listings = [{ item = 'rope' }]\n");
   exploited(rope + "[vendors.a]; markup = 0.4; listings = [{ item = 'rope' }]\n", "round_trip");
+  check_all_proven(rope + "[vendors.a]; markup = 0.5; sells = 'all'\n");
+  check_all_proven(rope +
+                   "[vendors.a]; markup = 0.4; sells = 'all'; listings = [{ item = 'rope', price = 200 }]\n");
+  exploited(rope + "[vendors.a]; markup = 0.4; sells = 'all'\n", "round_trip");
   exploited(rope + "[vendors.a]; markup = 0.4; buys = 'all'; resells = '1d'\n", "round_trip");
   exploited(rope +
                 "[vendors.a]; listings = [{ item = 'rope', stock = 9, pivot = 1, factor = 0.8, sell_price = "

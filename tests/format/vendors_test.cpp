@@ -63,6 +63,8 @@ TEST_CASE("faults in vendors' tables, limits and zones are named") {
        Cases{{"vendors.a.market = 'port'", "unknown market 'port'"},
              {"vendors.a.buys = 'tools'", R"(must be "all", or a list)"},
              {"vendors.a.buys = ['tool', 'small']", "did you mean 'tools'?"},
+             {"vendors.a.sells = ['tool']", "did you mean 'tools'?"},
+             {"vendors.a = { sells = 'all', resells = '1h' }", "sells does not go with 'resells'"},
              {"vendors.a.markup = 0", "markup must be a number"},
              {"vendors.a.listings = [{ item = 'ink', restock_every = '1h' }]", "needs 'stock'"},
              {"vendors.a.listings = [{ item = 'ink', every = '1d' }]", "needs both 'from' and 'until'"},

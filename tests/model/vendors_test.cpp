@@ -191,6 +191,24 @@ TEST_CASE("a vendor resells what players bring, for a time") {
   CHECK(shop.wares("v").at("helm").buy.left == 1);
 }
 
+TEST_CASE("a vendor sells goods that it does not list, without a stock") {
+  Shop shop(
+      one_vendor("{ item = 'helm', price = false }, { item = 'ink', listing = 'old', price = 7, stock = 1 }",
+                 "sells = 'all'\nmarkup = 2\n[vendors.w]\nsells = ['raw']"));
+  CHECK(shop.run(buy_at("bar", 1000)) == 1000 * 40 * 2);
+  CHECK(shop.run(sell_at("bar")) == Code::not_traded);
+  CHECK(shop.run(buy_at("pelt")) == Code::not_traded);
+  CHECK(shop.run(buy_at("helm")) == Code::not_traded);
+  CHECK(shop.run(buy_at("ink")) == 7 * 2);
+  CHECK(shop.run(buy_at("ink")) == Code::limit_reached);
+  CHECK(shop.wares("v").size() == 4);
+  CHECK(shop.wares("v").at("bar").buy.price.total == 40 * 2);
+  CHECK(!shop.wares("v").at("bar").buy.left);
+  CHECK(shop.run(buy("ann", "bar").at("w")) == 40);
+  CHECK(shop.run(buy("ann", "ink").at("w")) == Code::not_traded);
+  CHECK(shop.wares("w").size() == 1);
+}
+
 TEST_CASE("a listing is open to its segment, on its dates and by chance") {
   Shop shop(
       one_vendor("{ item = 'helm', for_segment = 'rich' }, { item = 'bar', chance = 0.3 },"

@@ -203,12 +203,14 @@ StatedKeys stated_keys(const model::MarketDef& market) {
 }
 
 StatedKeys stated_keys(const model::VendorDef& vendor) {
-  return with_selector(vendor.buys.value_or(model::Selector{false}),
-                       {{"market", said(vendor.market)},
-                        {"markup", said(vendor.markup)},
-                        {"gate", said(vendor.gate)},
-                        {"resells", said_span(vendor.resells)}},
-                       {"buys items", "buys families", "buys tags", "buys except"});
+  StatedKeys keys = with_selector(vendor.buys.value_or(model::Selector{false}),
+                                  {{"market", said(vendor.market)},
+                                   {"markup", said(vendor.markup)},
+                                   {"gate", said(vendor.gate)},
+                                   {"resells", said_span(vendor.resells)}},
+                                  {"buys items", "buys families", "buys tags", "buys except"});
+  return with_selector(vendor.sells.value_or(model::Selector{false}), std::move(keys),
+                       {"sells items", "sells families", "sells tags", "sells except"});
 }
 
 StatedKeys stated_keys(const model::ListingDef& listing) {

@@ -34,21 +34,21 @@ constexpr auto listing_keys = std::to_array<SheetKey>({{"item", id_cell},
                                                        {"gate", text_cell}});
 
 /// "all", a list of families and tags, or a table of a selector's keys.
-std::optional<model::Selector> read_buys(const Field& buys, const Goods& goods) {
-  if (!buys) return std::nullopt;
+std::optional<model::Selector> read_goods(const Field& field, const Goods& goods) {
+  if (!field) return std::nullopt;
   model::Selector selector;
-  if (buys.is(Value::Type::table)) {
-    buys.table([&](Table& table) { selector = goods.read_selector(table); });
-  } else if (buys.is(Value::Type::list)) {
+  if (field.is(Value::Type::table)) {
+    field.table([&](Table& table) { selector = goods.read_selector(table); });
+  } else if (field.is(Value::Type::list)) {
     selector.everything = false;
-    for (const Field& each : buys.list()) {
+    for (const Field& each : field.list()) {
       const std::string word = each.name().value_or("");
       if (goods.tags.find(word)) selector.tags.push_back(word);
       if (goods.families.find(word) || (!goods.tags.find(word) && goods.families.read(each)))
         selector.families.push_back(word);
     }
-  } else if (!buys.is(Value::Type::text) || buys.text() != "all") {
-    buys.mismatch(R"("all", or a list of families and tags)");
+  } else if (!field.is(Value::Type::text) || field.text() != "all") {
+    field.mismatch(R"("all", or a list of families and tags)");
   }
   return selector;
 }
@@ -63,9 +63,11 @@ class VendorReader {
     read_definitions(vendors, model::limits::vendors, config_.vendors,
                      [&](Table& table, model::VendorDef& vendor) {
                        vendor.market = markets.read(table["market"]).value_or(config_.markets.front().name);
-                       vendor.buys = read_buys(table["buys"], goods_);
+                       vendor.buys = read_goods(table["buys"], goods_);
                        assign(vendor.markup, table["markup"].number({1e-6, 1e6}));
                        vendor.resells = table["resells"].duration();
+                       vendor.sells = read_goods(table["sells"], goods_);
+                       if (vendor.sells && vendor.resells) table["sells"].error("does not go with 'resells'");
                        assign(vendor.gate, gates_.read(table["gate"]));
                        for (const Field& entry : table["listings"].list()) {
                          if (!add(vendor, entry, false)) return;

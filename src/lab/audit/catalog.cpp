@@ -72,12 +72,14 @@ void Catalog::choose_outlets() {
   at_vendors_.resize(config_.items.size());
   for (std::size_t index = 0; index < config_.items.size(); ++index) {
     for (const Side side : both_sides) {
-      std::set<std::tuple<std::size_t, Indexes, double, bool, const model::ListingTerms*, std::string_view>>
+      std::set<
+          std::tuple<std::size_t, Indexes, double, bool, bool, const model::ListingTerms*, std::string_view>>
           seen;
       for (const Outlet& outlet : all_outlets_.at_vendors(index, side)) {
         if ((side == Side::buy && !can_be_paid(outlet)) ||
             !seen.emplace(outlet.market, rules_on(outlet), outlet.base(item(index), side),
-                          outlet.listing != nullptr, &outlet.terms(), outlet.vendor->gate)
+                          outlet.listing != nullptr, outlet.is_second_hand(side), &outlet.terms(),
+                          outlet.vendor->gate)
                  .second)
           continue;
         at_vendors_[index][model::index_of(side)].push_back(outlet);

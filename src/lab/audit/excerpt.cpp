@@ -123,8 +123,8 @@ void Excerpts::add_vendors(const Deal& deal, model::Config& config) const {
   for (const Parcel& parcel : deal.all()) {
     const model::VendorDef* const vendor = parcel.vendor;
     if (vendor == nullptr || model::find_named(config.vendors, vendor->name) != nullptr) continue;
-    config.vendors.push_back(
-        {vendor->name, vendor->market, vendor->buys, vendor->markup, vendor->resells, vendor->gate});
+    config.vendors.push_back({vendor->name, vendor->market, vendor->buys, vendor->markup, vendor->resells,
+                              vendor->gate, vendor->sells});
     for (const model::ListingDef& listing : vendor->listings) {
       if (model::find_named(config.items, listing.item) != nullptr)
         config.vendors.back().listings.push_back(listing);

@@ -50,7 +50,7 @@ class Indexer {
     listed_.clear();
     for (const model::ListingDef& listing : vendor.listings) {
       const std::size_t item = items_.at(listing.item);
-      if (vendor.buys || vendor.resells) listed_[item].push_back(&listing);
+      if (vendor.buys || vendor.sells || vendor.resells) listed_[item].push_back(&listing);
       for (const Side side : {Side::buy, Side::sell}) {
         if (listing.base(side))
           by_item_[item][model::index_of(side)].push_back(
@@ -58,6 +58,7 @@ class Indexer {
       }
     }
     if (vendor.buys) add_selected(*vendor.buys, Side::sell);
+    if (vendor.sells) add_selected(*vendor.sells, Side::buy);
     if (!vendor.resells) return;
     if (vendor.buys) add_selected(*vendor.buys, Side::buy);
     for (const auto& [item, listings] : listed_) {
@@ -71,8 +72,10 @@ class Indexer {
 
   /// Each of many vendors may buy everything, so one that is like an earlier one only fills its gaps.
   void add_selected(const model::Selector& selector, Side side) {
-    const auto [entry, is_new] = waiting_.try_emplace(
-        {side, market_, Outlet{.vendor = vendor_}.markup(side), selector, rules_naming_[vendor_->name]});
+    const Outlet outlet{.vendor = vendor_};
+    const auto [entry, is_new] =
+        waiting_.try_emplace({side, market_, outlet.markup(side), outlet.is_second_hand(side), vendor_->gate,
+                              selector, rules_naming_[vendor_->name]});
     if (is_new) entry->second = config_.items_in(selector);
     std::erase_if(entry->second, [&](std::size_t item) { return add_unlisted(item, side); });
   }
@@ -80,8 +83,10 @@ class Indexer {
   /// Returns whether the vendor has all that one without listings would.
   bool add_unlisted(std::size_t item, Side side) {
     const model::ItemDef& def = config_.items[item];
-    if (!(side == Side::buy ? def.price : def.sell_price)) return true;
+    const bool is_second_hand = Outlet{.vendor = vendor_}.is_second_hand(side);
+    if (!(is_second_hand ? def.price : def.base(side))) return true;
     const auto listed = listed_.find(item);
+    if (side == Side::buy && !is_second_hand && listed != listed_.end()) return false;
     const auto name = listed == listed_.end() ? "" : way_past(listed->second, side);
     if (name) by_item_[item][model::index_of(side)].push_back({item, market_, vendor_, nullptr, *name});
     return listed == listed_.end();
@@ -92,7 +97,9 @@ class Indexer {
   std::unordered_map<std::string_view, std::size_t> items_;
   std::unordered_map<std::string_view, std::size_t> markets_;
   std::unordered_map<std::string_view, Rules> rules_naming_;
-  std::map<std::tuple<Side, std::size_t, double, model::Selector, Rules>, std::vector<std::size_t>> waiting_;
+  std::map<std::tuple<Side, std::size_t, double, bool, std::string_view, model::Selector, Rules>,
+           std::vector<std::size_t>>
+      waiting_;
   const model::VendorDef* vendor_ = nullptr;
   std::size_t market_ = 0;
   std::map<std::size_t, Listings> listed_;  ///< by item

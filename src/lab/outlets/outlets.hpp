@@ -30,7 +30,7 @@ struct Outlet {
   bool is_barter(Side side) const { return side == Side::buy && !terms().cost.empty(); }
   /// It has only what players have brought.
   bool is_second_hand(Side side) const {
-    return side == Side::buy && vendor != nullptr && listing == nullptr;
+    return side == Side::buy && vendor != nullptr && vendor->resells && listing == nullptr;
   }
   bool may_close() const;
   bool may_refuse(Side side) const {

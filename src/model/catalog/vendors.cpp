@@ -61,11 +61,12 @@ class Vendors::Compiler {
     view = {rows.data(), static_cast<std::uint32_t>(rows.size()), world_.names[Kind::market].find(def.market),
             def.markup};
     made_.details_[id] = {&def, 0, !site.vendor_rules.empty()};
-    if (def.buys || def.resells) {
+    if (def.buys || def.sells || def.resells) {
       VendorView::Unlisted& unlisted = made_.unlisted_.emplace_back();
       unlisted.gate = vendor_gate_;
       unlisted.resells = def.resells.value_or(0);
       if (def.resells) unlisted.wares[index_of(Side::buy)] = catalog_.assort({}, Side::buy, site, true);
+      if (def.sells) unlisted.wares[index_of(Side::buy)] = catalog_.assort(*def.sells, Side::buy, site);
       if (def.buys) unlisted.wares[index_of(Side::sell)] = catalog_.assort(*def.buys, Side::sell, site);
       view.unlisted = &unlisted;
     }
@@ -246,6 +247,8 @@ double Vendors::shared_base(const VendorRow& row, Side side) const {
 }
 
 Located Vendors::locate_unlisted(const VendorView& vendor, Side side, ItemId item, bool has_row) {
+  const bool is_first_hand = side == Side::buy && vendor.resells() == 0;
+  if (is_first_hand && find_if(vendor, item, [](const VendorRow&) { return true; }) != nullptr) return {};
   // A line that names no listing must not slip past the named ones.
   const auto objects = [side](const VendorRow& row) {
     return row.number != 0 &&
@@ -256,7 +259,7 @@ Located Vendors::locate_unlisted(const VendorView& vendor, Side side, ItemId ite
   if (side == Side::sell) return found;
   for (double* const price : {&found.prices.base, &found.prices.low, &found.prices.high})
     *price = math::at_most(*price * vendor.markup, 1e300);
-  found.stock_key = item;
+  if (!is_first_hand) found.stock_key = item;
   return found;
 }
 

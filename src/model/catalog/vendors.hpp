@@ -141,7 +141,7 @@ class Vendors {
             &terms,
             terms.has_stock ? row.stock_key() : 0};
   }
-  /// The same for what `buys` or `resells` takes in.
+  /// The same for what `buys`, `sells` or `resells` takes in.
   [[gnu::noinline]] static Located locate_unlisted(const VendorView& vendor, Side side, ItemId item,
                                                    bool has_row);
   /// The key of the stock that a sale of the item adds to, or 0. `row` is its listing, if it has one.

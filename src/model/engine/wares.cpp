@@ -49,13 +49,23 @@ class Window {
         add(row.listing.item, &row);
     });
     const VendorView& vendor = vendors_.view(asker_.vendor);
-    if (vendor.resells() == 0) return count;
+    const auto add_unlisted = [&](ItemId item) {
+      if (Vendors::find_if(vendor, item, [](const VendorRow&) { return true; }) == nullptr)
+        add(item, nullptr);
+    };
+    if (vendor.unlisted == nullptr) return count;
+    if (vendor.resells() == 0) {
+      const ListingRows& sold = vendor.unlisted->wares[index_of(Side::buy)].listings;
+      for (const Listing& listing : std::span(sold.listings, sold.size)) {
+        if (listing.item != 0) add_unlisted(listing.item);
+      }
+      return count;
+    }
     for (const auto& slot : compiled_.stocks->table_of(asker_.vendor, 0).slots()) {
       const Id key = slot.key.get();
       if (key == 0 || TaggedItem::tag(key - 1) != 0) continue;
       if (slot.value.get().at(ListingTerms::defaults(), state_.now.get()).resold == 0) continue;
-      if (Vendors::find_if(vendor, key - 1, [](const VendorRow&) { return true; }) == nullptr)
-        add(key - 1, nullptr);
+      add_unlisted(key - 1);
     }
     return count;
   }

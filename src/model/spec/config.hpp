@@ -368,7 +368,8 @@ struct VendorDef {
   std::optional<Selector> buys;  ///< besides what it lists
   double markup = 1;
   std::optional<Span> resells;
-  std::string gate;  ///< the rule that opens it, if any
+  std::string gate;               ///< the rule that opens it, if any
+  std::optional<Selector> sells;  ///< of what it does not list; never with `resells`
   std::vector<ListingDef> listings;
   std::string renamed_from;
   Origin origin;

@@ -51,7 +51,7 @@ at_least.gold = 100
     toml += text("[vendors.", vendor, "]\nmarket = '", dice.pick({"port", "port", "keep"}), "'\n",
                  dice.pick({"", "buys = 'all'\n", "buys = ['raw']\n"}),
                  dice.pick({"", "", "markup = 1.25\n", "markup = 0.5\n"}),
-                 dice.pick({"", "", "resells = '8h'\n"}), "listings = [\n");
+                 dice.pick({"", "sells = 'all'\n", "resells = '8h'\n"}), "listings = [\n");
     for (const std::string& item : vendor_items) {
       if (dice.percent(20)) toml += random_listing(dice, item, dice.pick({"a", "b"})) + ",\n";
       if (dice.percent(70)) toml += random_listing(dice, item, "") + ",\n";
