@@ -28,12 +28,15 @@ if [[ ! -e Makefile ]]; then
     LIBS="$(pkg-config --libs ducat)"
 fi
 # The server then looks for plug-ins in the folder that it runs in.
-for part in include common random_maps socket types server plugins/cfpython; do
+for part in include common random_maps socket types server; do
   quietly make -C $part -j "$(nproc)" pkglibdir=/proc/self/cwd
 done
+headers=(-isystem include -isystem plugins/common/include -I "$project/include")
+quietly gcc -shared -fPIC -fcommon "${headers[@]}" "$project/tests/crossfire/clerk.c" plugins/common/plugin_common.c \
+  -o "$work/clerk.so"
 
 # Only here are Crossfire's headers at hand.
-quietly clang-tidy --quiet --config-file="$project/.clang-tidy" "$project"/integration/crossfire/*.c -- \
-  -isystem include -I "$project/include" -Wall -Wextra -Wshadow -Werror
+quietly clang-tidy --quiet --config-file="$project/.clang-tidy" "$project"/{integration,tests}/crossfire/*.c -- \
+  "${headers[@]}" -Wall -Wextra -Wshadow -Werror
 rm -rf "$work/economy"
 "$project/integration/crossfire/write_economy.py" lib/archetypes "$work/maps" "$work/economy"

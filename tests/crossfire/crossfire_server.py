@@ -42,7 +42,7 @@ class Server:
         for program in (source / "server/crossfire-server", built / "ducat/bin/ducat",
                         *built.glob("ducat/**/libducat.so.*")):
             shutil.copy(program, home)
-        shutil.copy(source / "plugins/cfpython/.libs/cfpython.so", home / "plugins")
+        shutil.copy(built / "clerk.so", home / "plugins")
         (home / "conf/metaserver2").write_text("metaserver2_notification off\n")
         (home / "conf/dm_file").write_text("*:secret:127.0.0.1\n")
         self.options: dict[str, Any] = {"cwd": home, "env": {"LD_LIBRARY_PATH": str(home)}}

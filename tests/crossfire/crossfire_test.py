@@ -274,21 +274,21 @@ class GameTest(unittest.TestCase):
         alice = self.alice
         alice.do("create 100 platinacoin")
         start = alice.purse()
-        (self.server.home / "data/maps/clerk.py").write_text(
-            "import Crossfire\n"
-            "player, goods = Crossfire.WhoIsActivator(), Crossfire.WhoAmI()\n"
-            "player.Write(f'The clerk says {player.PayAmount(25)} {player.Pay(goods)}')\n"
-            "Crossfire.SetReturnValue(1)\n")
-        (self.server.home / "data/maps/clerk.py").chmod(0o644)
-        alice.do("create 1 sword identified 1")
+        self.take(alice)
         sword = alice.find("sword", alice.tag).tag
-        alice.do("create event_apply title Python slaying /clerk.py")
-        alice.do(f"insert_into #{sword}")
-        self.assertIn("The clerk says 1 1", alice.act(f"apply {sword}".encode()))
+        for event in ("event_drop", "event_bought"):
+            alice.do(f"create {event} title Clerk slaying none")
+            alice.do(f"insert_into #{sword}")
         self.server.ducat("freeze", "sword")
-        self.assertIn("The clerk says 1 0", alice.act(f"apply {sword}".encode()))
-        self.assertEqual(alice.purse(), start - 2 * 25 - cost())
-        self.assertEqual(self.trades(), [("alice", "buy", "sword", 1, cost())])
+        self.assertIn("The clerk frowns", alice.drop("sword"))
+        self.assertEqual((alice.purse(), self.trades()), (start - 25, []))
+        self.server.ducat("thaw", "sword")
+        # The clerk charges once more for what was just bought, and cannot take it back.
+        told = self.check_out(alice)
+        self.assertIn("The clerk nods", told)
+        self.assertIn(LET_OUT, told)
+        self.assertEqual((alice.purse(), alice.carries("sword")), (start - 2 * 25 - cost() - cost(after=1), 1))
+        self.assertEqual([trade[-1] for trade in self.trades()], [cost(), cost(after=1)])
         self.assertEqual(self.flows()["services"], (0, 2 * 25))
         self.check_purse(alice)
 
