@@ -10,6 +10,7 @@ import unittest
 from math import ceil, floor
 from pathlib import Path
 from signal import SIGINT, SIGKILL
+from typing import Any
 
 from crossfire_player import PATIENCE_SECONDS, Player, sum_in
 from crossfire_server import Server, wait_until
@@ -87,7 +88,7 @@ class GameTest(unittest.TestCase):
         self.take(player, count)
         self.assertIn(LET_OUT, self.check_out(player))
 
-    def trades(self) -> list[tuple[str, str, str, int, int]]:
+    def trades(self) -> list[tuple[Any, ...]]:
         """An operator's change returns once all before it is on disk."""
         self.server.ducat("reset", "other")
         return self.server.query("SELECT player, side, item, quantity, total FROM trades ORDER BY id")
