@@ -60,7 +60,8 @@ static void add_unpaid(object* holder, object* buyer) {
   while (each != NULL && each->below != NULL) each = each->below;
   for (; each != NULL; each = each->above) {
     add_unpaid(each, buyer);
-    if (QUERY_FLAG(each, FLAG_UNPAID)) add_to_basket(each, buyer);
+    // Paying remakes coins, so those are left to Crossfire's own round at the mat.
+    if (QUERY_FLAG(each, FLAG_UNPAID) && each->type != MONEY) add_to_basket(each, buyer);
   }
 }
 

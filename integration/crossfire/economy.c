@@ -9,13 +9,6 @@ enum { SECONDS_PER_TICK = 5 };
 
 ducat_economy game_economy;
 
-static void log_from_ducat(void* user, int64_t level, const char* line) {
-  (void)user;
-  (void)level;
-  // LOG is for the game's thread alone, and stdio locks.
-  fprintf(stderr, "ducat: %s\n", line);
-}
-
 void economy_open(void) {
   char economy_file[HUGE_BUF];
   char database_file[HUGE_BUF];
@@ -24,8 +17,7 @@ void economy_open(void) {
   const ducat_options options = {.size = sizeof options,
                                  .economy_file = economy_file,
                                  .database_file = database_file,
-                                 .flags = DUCAT_MANUAL_TICKS,
-                                 .on_log = log_from_ducat};
+                                 .flags = DUCAT_MANUAL_TICKS};
   if (ducat_open(&options, &game_economy) == DUCAT_OK) return;
   LOG(llevError, "ducat: %s\n", ducat_last_error());
   exit(EXIT_FAILURE);

@@ -1,5 +1,6 @@
 // A plug-in that does what maps' scripts do: it charges a fee, and has the player pay for its object.
 #include <stdarg.h>
+#include <string.h>
 
 #include "plugin_common.h"
 #include "svnversion.h"
@@ -17,9 +18,11 @@ int closePlugin(void) { return 0; }
 void* getPluginProperty(int* type, ...) {
   va_list arguments;
   va_start(arguments, type);
-  (void)va_arg(arguments, const char*);
-  char* const text = va_arg(arguments, char*);
-  snprintf(text, va_arg(arguments, int), "Clerk");
+  const char* const property = va_arg(arguments, const char*);
+  if (strcmp(property, "Identification") == 0 || strcmp(property, "FullName") == 0) {
+    char* const text = va_arg(arguments, char*);
+    snprintf(text, va_arg(arguments, int), "Clerk");
+  }
   va_end(arguments);
   return NULL;
 }

@@ -95,13 +95,13 @@ class Player:
         # Each is sent after the answer to the one before, and so in a later tick.
         for _ in range(2):
             self.commands += 1
-            self.send(b"ncom " + struct.pack(">HI", self.commands, 0) + b"listen")
+            self.send(b"ncom " + struct.pack(">HI", self.commands, 0) + b"listen\0")
             while (answer := self.receive())[0] != b"comc" or int.from_bytes(answer[1][:2]) != self.commands:
                 pass
         return self.heard
 
     def do(self, command: str) -> str:
-        return self.act(b"ncom " + struct.pack(">HI", 0, 0) + command.encode())
+        return self.act(b"ncom " + struct.pack(">HI", 0, 0) + command.encode() + b"\0")
 
     def find(self, name: str, holder: int) -> Thing:
         """The newest."""

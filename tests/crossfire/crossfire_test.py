@@ -328,7 +328,7 @@ class SetUpTest(unittest.TestCase):
         self.assertIn("has no maps with shops", self.run_script("write_economy.py", *arguments).stderr)
         maps.mkdir()
         (maps / "old").write_text("arch map\nend\narch shop_empty\nend\n")
-        (maps / "street").write_text("arch map\nend\narch shop_building\nend\n")
+        (maps / "street").write_text("arch map\nend\narch cobblestones\nend\n")
         self.run_script("write_economy.py", *arguments).check_returncode()
         economy.write_text(economy.read_text() + "markup = 2")
         (maps / 'the "new"').write_bytes(b"arch map\r\nend\r\narch marble\r\ntype 68\r\nend\r\n")
