@@ -21,6 +21,7 @@ SHOP = "/scorn/shops/generalshop"
 # From the shop's door to a place beside the mat inside, and the step onto it.
 WAYS = {"alice": (["north"] * 3, "east"), "bob": (["east"] * 2 + ["north"] * 3, "west")}
 LET_OUT = "friendly wave"
+BLADE = "long sword"  # the archetype sword, as players see it
 
 # Crossfire's own prices. The general store charges double for what it does not specialise in, and pays half.
 CHARISMA = 20
@@ -72,14 +73,16 @@ class GameTest(unittest.TestCase):
         for command in (f"goto {SHOP}", *WAYS[player.name][0]):
             player.do(command)
 
-    def take(self, player: Player, count: int = 1, archetype: str = "sword", name: str = "sword") -> str:
+    def take(self, player: Player, count: int = 1, archetype: str = "sword", name: str = BLADE) -> str:
         """Stocks the shop, whose own goods are random, and takes from it."""
         player.do(f"create {count} {archetype} identified 1 unpaid 1")
         player.drop(name)
         return player.take(name)
 
     def check_out(self, player: Player) -> str:
+        player.do("nodm")
         told = player.do(WAYS[player.name][1])
+        player.do("dm secret")
         self.go_to_mat(player)
         return told
 
@@ -109,12 +112,12 @@ class GameTest(unittest.TestCase):
         return {source: (faucets, sinks) for source, faucets, sinks in rows}
 
     def check_refused(self, player: Player, reason: str, unpaid: int) -> str:
-        before = player.purse(), player.carries("sword"), player.carries("diamond")
+        before = player.purse(), player.carries(BLADE), player.carries("diamond")
         told = self.check_out(player)
         self.assertIn(reason, told)
         self.assertNotIn(LET_OUT, told)
-        self.assertEqual((player.purse(), player.carries("sword"), player.carries("diamond")), before)
-        self.assertEqual(player.carries("sword", unpaid=True), unpaid)
+        self.assertEqual((player.purse(), player.carries(BLADE), player.carries("diamond")), before)
+        self.assertEqual(player.carries(BLADE, unpaid=True), unpaid)
         return told
 
     def online(self) -> int:
@@ -125,7 +128,7 @@ class GameTest(unittest.TestCase):
         start = alice.purse()
         alice.do("create 100 platinacoin")
         self.assertEqual(sum_in(self.take(alice, 3), "will cost you {}"), cost(3))
-        self.assertEqual(sum_in(alice.examine("sword"), "would cost you {}"), cost(3))
+        self.assertEqual(sum_in(alice.examine(BLADE), "would cost you {}"), cost(3))
         self.assertEqual(sum_in(self.take(alice, 2, "gem", "diamond"), "will cost you {}"), 2 * DIAMOND)
         # These swords do not stack with the others, and cost what they do after those.
         told = self.take(alice, 1, "sword weight 1")
@@ -135,11 +138,11 @@ class GameTest(unittest.TestCase):
 
         told = self.check_out(alice)
         self.assertIn(LET_OUT, told)
-        self.assertEqual(sum_in(told, "You paid {} for three swords"), cost(3))
-        self.assertEqual((alice.purse(), alice.carries("sword"), alice.carries("diamond")), (start + 5000 - bill, 4, 2))
+        self.assertEqual(sum_in(told, "You paid {} for long swords"), cost(3))
+        self.assertEqual((alice.purse(), alice.carries(BLADE), alice.carries("diamond")), (start + 5000 - bill, 4, 2))
         offer = floor(SWORD / 4 * 1.02**4)
-        self.assertEqual(sum_in(alice.examine("sword"), "You are offered {}"), offer)
-        self.assertEqual(sum_in(alice.drop("sword"), "You receive {}"), offer)
+        self.assertEqual(sum_in(alice.examine(BLADE), "You are offered {}"), offer)
+        self.assertEqual(sum_in(alice.drop(BLADE), "You receive {}"), offer)
         self.assertEqual(alice.purse(), start + 5000 - bill + offer)
 
         self.assertEqual(self.trades(), [
@@ -156,7 +159,7 @@ class GameTest(unittest.TestCase):
         alice = self.alice
         self.take(alice)
         self.assertEqual(sum_in(alice.do("abil alice cha 1"), "Your bill comes to {}"), own_price(haggling=2))
-        alice.do("create skill_bargaining level 23")
+        alice.do("create skill_bargaining level 23 can_use_skill 1")
         alice.do(f"abil alice cha {CHARISMA}")
         alice.do("create 100 platinacoin")
         haggling = HAGGLING * (1 - 0.5 * 23 / 115)
@@ -182,12 +185,12 @@ class GameTest(unittest.TestCase):
         alice.do("create 2 sword identified 1")
         bob.do("create 5 sword identified 1")
         start = alice.purse()
-        self.assertEqual(sum_in(alice.examine("sword"), "You are offered {}"), fetches(2))
-        self.assertEqual(sum_in(bob.drop("sword"), "You receive {}"), fetches(5))
-        self.assertEqual(sum_in(alice.drop("sword"), "The offer has fallen to {}"), fetches(2, after=5))
-        self.assertEqual((alice.carries("sword"), alice.purse()), (2, start))
-        alice.drop("sword")
-        self.assertEqual((alice.carries("sword"), alice.purse()), (0, start + fetches(2, after=5)))
+        self.assertEqual(sum_in(alice.examine(BLADE), "You are offered {}"), fetches(2))
+        self.assertEqual(sum_in(bob.drop(BLADE), "You receive {}"), fetches(5))
+        self.assertEqual(sum_in(alice.drop(BLADE), "The offer has fallen to {}"), fetches(2, after=5))
+        self.assertEqual((alice.carries(BLADE), alice.purse()), (2, start))
+        alice.drop(BLADE)
+        self.assertEqual((alice.carries(BLADE), alice.purse()), (0, start + fetches(2, after=5)))
         self.check_purse(alice)
 
     def test_a_failed_payment_trades_nothing(self) -> None:
@@ -195,10 +198,10 @@ class GameTest(unittest.TestCase):
         # Enough for the swords, but not with the diamonds.
         alice.do(f"create {cost(2)} silvercoin")
         self.take(alice, 2)
-        self.take(alice, 9, "gem", "diamond")
+        self.take(alice, 20, "gem", "diamond")
         told = self.check_refused(alice, "short of your bill", unpaid=2)
-        self.assertEqual(sum_in(told, "You are {} short"), cost(2) + 9 * DIAMOND - alice.purse())
-        alice.do("create 100 platinacoin")
+        self.assertEqual(sum_in(told, "You are {} short"), cost(2) + 20 * DIAMOND - alice.purse())
+        alice.do("create 200 platinacoin")
         self.server.ducat("freeze", "gem")
         self.check_refused(alice, "trading in gem is frozen", unpaid=2)
         self.server.ducat("thaw", "gem")
@@ -207,13 +210,13 @@ class GameTest(unittest.TestCase):
         # Without its file, ducat still quotes, and refuses only the trade itself.
         hidden = self.server.database.rename(self.server.home / "var/hidden")
         alice.do("create 1 silvercoin")
-        wait_until(lambda: "ducat: " in self.server.log.read_text())
+        wait_until(lambda: "trades are refused" in self.server.log.read_text())
         alice.do("create 7 goldcoin")
         self.check_refused(alice, "cannot be traded just now", unpaid=2)
         hidden.rename(self.server.database)
         wait_until(lambda: bool(json.loads(self.server.ducat("metrics", "--json"))["metrics"]["ducat_available"]))
         self.assertEqual(self.trades(), [])
-        self.assertEqual(sum_in(self.check_out(alice), "You paid {} for two swords"), cost(2))
+        self.assertEqual(sum_in(self.check_out(alice), "You paid {} for long swords"), cost(2))
         self.check_purse(alice)
 
     def test_freeze_and_apply_act_on_the_running_game(self) -> None:
@@ -221,8 +224,8 @@ class GameTest(unittest.TestCase):
         alice.do("create 100 platinacoin")
         alice.do("create 1 sword identified 1")
         self.server.ducat("freeze", "sword")
-        self.assertIn("trading in sword is frozen", alice.drop("sword"))
-        self.assertEqual(alice.carries("sword"), 1)
+        self.assertIn("trading in sword is frozen", alice.drop(BLADE))
+        self.assertEqual(alice.carries(BLADE), 1)
         self.assertIn("trading in sword is frozen", self.take(alice))
         self.check_refused(alice, "trading in sword is frozen", unpaid=1)
         self.assertEqual(self.trades(), [])
@@ -236,11 +239,12 @@ class GameTest(unittest.TestCase):
 
     def test_prices_survive_a_kill(self) -> None:
         self.buy(self.alice, 6)
+        self.alice.do(f"goto {SHOP}")
         self.assertIn("You have been saved", self.alice.do("save"))
         self.assertEqual(self.server.stop(SIGKILL), -SIGKILL)
         self.server.start()
         alice = self.join("alice")
-        self.assertEqual((alice.carries("sword"), alice.purse()), (6, self.alice.purse()))
+        self.assertEqual((alice.carries(BLADE), alice.purse()), (6, self.alice.purse()))
         self.assertEqual(sum_in(self.take(alice), "will cost you {}"), cost(after=6))
         self.check_purse(alice)
 
@@ -259,14 +263,16 @@ class GameTest(unittest.TestCase):
         self.check_purse(self.join("alice"))
         self.assertEqual(self.online(), 1)
 
-        # Crossfire saves neither one who has no experience nor one who quits.
+        # Crossfire saves neither one who has no experience nor one who is deleted.
         bob = Player(self.server.port, "bob")
         lost = bob.purse()
         bob.leave()
         carol = Player(self.server.port, "carol")
         self.addCleanup(carol.leave)
         lost += carol.purse()
-        carol.do("quit")
+        carol.send(b"ncom \0\0\0\0\0\0delete\0")
+        while carol.receive()[0] != b"query":
+            pass
         carol.send(b"reply y")
         wait_until(lambda: self.flows().get("forgotten") == (0, lost))
         self.assertEqual(self.online(), 1)
@@ -276,19 +282,19 @@ class GameTest(unittest.TestCase):
         alice.do("create 100 platinacoin")
         start = alice.purse()
         self.take(alice)
-        sword = alice.find("sword", alice.tag).tag
+        sword = alice.find(BLADE, alice.tag).tag
         for event in ("event_drop", "event_bought"):
             alice.do(f"create {event} title Clerk slaying none")
-            alice.do(f"insert_into #{sword}")
+            alice.do(f"insert_into {sword}")
         self.server.ducat("freeze", "sword")
-        self.assertIn("The clerk frowns", alice.drop("sword"))
+        self.assertIn("The clerk frowns", alice.drop(BLADE))
         self.assertEqual((alice.purse(), self.trades()), (start - 25, []))
         self.server.ducat("thaw", "sword")
         # The clerk charges once more for what was just bought, and cannot take it back.
         told = self.check_out(alice)
         self.assertIn("The clerk nods", told)
         self.assertIn(LET_OUT, told)
-        self.assertEqual((alice.purse(), alice.carries("sword")), (start - 2 * 25 - cost() - cost(after=1), 1))
+        self.assertEqual((alice.purse(), alice.carries(BLADE)), (start - 2 * 25 - cost() - cost(after=1), 1))
         self.assertEqual([trade[-1] for trade in self.trades()], [cost(), cost(after=1)])
         self.assertEqual(self.flows()["services"], (0, 2 * 25))
         self.check_purse(alice)
@@ -297,7 +303,7 @@ class GameTest(unittest.TestCase):
         self.edit_economy(f'"{SHOP}"]', "elsewhere]")
         self.server.ducat("apply", str(self.server.economy))
         self.alice.do("create 100 platinacoin")
-        self.take(self.alice, 1, "key2 value 45 name sword", "sword")
+        self.take(self.alice, 1, "flowers value 45 name posy", "posy")
         self.assertEqual(sum_in(self.check_out(self.alice), "You paid {}"), own_price())
         self.trades()
         self.assertEqual(self.server.query("SELECT item, vendor FROM trades"), [("other", None)])
