@@ -39,7 +39,7 @@ class Integer128 {
     const auto excess = static_cast<int>(std::bit_width(size.high_));
     const Integer128<false> top = size >> excess;
     // One low bit stands for all that were shifted out, so that there is only one rounding.
-    const auto rounded = static_cast<double>(top.low_ | (top << excess == size ? 0 : 1));
+    const auto rounded = static_cast<double>(top.low_ | ((top << excess) == size ? 0 : 1));
     const auto scale = std::bit_cast<double>(static_cast<Word>(1023 + excess) << 52);
     return is_negative() ? -rounded * scale : rounded * scale;
   }
@@ -103,7 +103,7 @@ class Integer128 {
     const Integer128<false> divisor = other.magnitude();
     Integer128 quotient;
     for (int bit = rest.width() - divisor.width(); bit >= 0; --bit) {
-      if (rest < divisor << bit) continue;  // NOLINT(modernize-use-nullptr)
+      if (rest < (divisor << bit)) continue;  // NOLINT(modernize-use-nullptr)
       rest = rest - (divisor << bit);
       quotient += Integer128(1) << bit;
     }
