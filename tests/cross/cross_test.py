@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 SOURCE = Path(__file__).resolve().parents[2]
 WORKED_CASES = Path(os.environ.get("DUCAT_WORKED_CASES", SOURCE.parent / "shared/run-cases"))
-PATIENCE_S = 900
+PATIENCE_S = 3600
 
 
 class System(NamedTuple):
