@@ -18,10 +18,10 @@ typedef struct Letter {
 
 /* When it is full, the oldest letter gives way. */
 typedef struct Inbox {
-  Lock lock;
   unsigned first;
   unsigned count;
   Letter letters[inbox_capacity];
+  Lock lock; /* last, or GCC 16 takes the letters to lie inside it */
 } Inbox;
 
 /* Cuts UTF-8 to fit. */
