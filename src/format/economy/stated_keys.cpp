@@ -203,13 +203,13 @@ StatedKeys stated_keys(const model::MarketDef& market) {
 }
 
 StatedKeys stated_keys(const model::VendorDef& vendor) {
-  StatedKeys keys = with_selector(vendor.buys.value_or(model::Selector{false}),
+  StatedKeys keys = with_selector(*vendor.buys,
                                   {{"market", said(vendor.market)},
                                    {"markup", said(vendor.markup)},
                                    {"gate", said(vendor.gate)},
                                    {"resells", said_span(vendor.resells)}},
                                   {"buys items", "buys families", "buys tags", "buys except"});
-  return with_selector(vendor.sells.value_or(model::Selector{false}), std::move(keys),
+  return with_selector(*vendor.sells, std::move(keys),
                        {"sells items", "sells families", "sells tags", "sells except"});
 }
 

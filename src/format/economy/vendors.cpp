@@ -63,10 +63,10 @@ class VendorReader {
     read_definitions(vendors, model::limits::vendors, config_.vendors,
                      [&](Table& table, model::VendorDef& vendor) {
                        vendor.market = markets.read(table["market"]).value_or(config_.markets.front().name);
-                       vendor.buys = read_goods(table["buys"], goods_);
+                       vendor.buys = model::RareSelector(read_goods(table["buys"], goods_));
                        assign(vendor.markup, table["markup"].number({1e-6, 1e6}));
                        vendor.resells = table["resells"].duration();
-                       vendor.sells = read_goods(table["sells"], goods_);
+                       vendor.sells = model::RareSelector(read_goods(table["sells"], goods_));
                        if (vendor.sells && vendor.resells) table["sells"].error("does not go with 'resells'");
                        assign(vendor.gate, gates_.read(table["gate"]));
                        for (const Field& entry : table["listings"].list()) {

@@ -37,6 +37,19 @@ template <Side side>
   return price;
 }
 
+[[gnu::flatten, gnu::noinline]] void price_both_in_market(const State& state, ItemId item, const Asker& given,
+                                                          Price& buy, Price& sell, ItemId coming) {
+  const Asker asker{given.player, given.market, given.modifier, given.quality, given.bound};
+  prefetch(state, Side::buy, coming, asker);
+  const MarketView& view = state.compiled().view(asker.market);
+  view.wares[index_of(Side::sell)].listings.prefetch(coming);
+  view.guard.prefetch(Side::sell, coming);
+  read_consistently(state, [&](SeqlockRead& read) {
+    buy = read_price(read, Side::buy, item, asker);
+    sell = read_price(read, Side::sell, item, asker);
+  });
+}
+
 [[gnu::noinline]] Price price_of_bundle(const State& state, ItemId item, const Asker& asker) {
   PriceInputs inputs;
   Lots lots(Side::sell);
@@ -106,17 +119,13 @@ Price Engine::vendor_price(Side side, ItemId item, PlayerId player, VendorId ven
   return inputs.price(sum_of(inputs, lots, path, quantity), quantity);
 }
 
-[[gnu::flatten]] void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell,
-                                         ItemId coming) const noexcept {
+void Engine::price_both(ItemId item, const Asker& asker, Price& buy, Price& sell,
+                        ItemId coming) const noexcept {
+  if (asker.vendor == 0 && asker.listing == 0 && !asker.base_price)
+    return price_both_in_market(*state_, item, asker, buy, sell, coming);
   prefetch(*state_, Side::buy, coming, asker);
-  const MarketView& view = state_->compiled().view(asker.market);
-  view.wares[index_of(Side::sell)].listings.prefetch(coming);
-  view.guard.prefetch(Side::sell, coming);
-  read_consistently(*state_, [&](SeqlockRead& read) {
-    if (asker.vendor == 0) buy = read_price(read, Side::buy, item, asker);
-    sell = read_price(read, Side::sell, item, asker);
-  });
-  if (asker.vendor != 0) buy = price_of_bundle(*state_, item, asker);
+  buy = asker.vendor != 0 ? price_of_bundle(*state_, item, asker) : price(Side::buy, item, asker, 1);
+  sell = price(Side::sell, item, asker, 1);
 }
 
 std::optional<double> Engine::exact_price(Side side, ItemId item, const Asker& asker) const {

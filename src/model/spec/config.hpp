@@ -362,14 +362,33 @@ struct ListingDef {
   }
 };
 
+/// An optional Selector that takes little room when there is none, since there may be a million vendors.
+class RareSelector {
+ public:
+  RareSelector() = default;
+  explicit RareSelector(std::optional<Selector> given)
+      : selector_(given ? std::make_shared<const Selector>(std::move(*given)) : nullptr) {}
+
+  explicit operator bool() const { return selector_ != nullptr; }
+  /// Selects nothing if there is none.
+  const Selector& operator*() const {
+    static const Selector nothing{false};
+    return selector_ ? *selector_ : nothing;
+  }
+  bool operator==(const RareSelector& other) const { return !*this == !other && **this == *other; }
+
+ private:
+  std::shared_ptr<const Selector> selector_;
+};
+
 struct VendorDef {
   std::string name;
   std::string market;
-  std::optional<Selector> buys;  ///< besides what it lists
+  RareSelector buys;  ///< besides what it lists
   double markup = 1;
   std::optional<Span> resells;
-  std::string gate;               ///< the rule that opens it, if any
-  std::optional<Selector> sells;  ///< of what it does not list; never with `resells`
+  std::string gate;    ///< the rule that opens it, if any
+  RareSelector sells;  ///< of what it does not list; never with `resells`
   std::vector<ListingDef> listings;
   std::string renamed_from;
   Origin origin;
