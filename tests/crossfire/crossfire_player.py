@@ -38,6 +38,7 @@ class Player:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.stream = self.socket.makefile("rb")
         self.send(b"version 1023 1029 test")
+        self.send(b"setup tick 1")
         self.send(b"addme")
         answers = {b"your name": name, b"password": "secret", b"Roll again": "n", b"`d'": "d"}
         while "Welcome Back" not in self.heard and "Welcome to Crossfire!\n Press" not in self.heard:
@@ -92,11 +93,13 @@ class Player:
         """Returns what the player is told, up to the end of the tick in which the server handles the packet."""
         self.heard = ""
         self.send(packet)
-        # Each is sent after the answer to the one before, and so in a later tick.
+        self.commands += 1
+        self.send(b"ncom " + struct.pack(">HI", self.commands, 0) + b"listen\0")
+        while (answer := self.receive())[0] != b"comc" or int.from_bytes(answer[1][:2]) != self.commands:
+            pass
+        # The floor is sent before the tick's packet, and the bill after it.
         for _ in range(2):
-            self.commands += 1
-            self.send(b"ncom " + struct.pack(">HI", self.commands, 0) + b"listen\0")
-            while (answer := self.receive())[0] != b"comc" or int.from_bytes(answer[1][:2]) != self.commands:
+            while self.receive()[0] != b"tick":
                 pass
         return self.heard
 

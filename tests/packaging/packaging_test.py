@@ -110,7 +110,7 @@ class Installed(InScratch):
         c_functions = set(re.findall(r"^DUCAT_C_API [^(]*?(\w+)\(", header, re.MULTILINE))
         self.assertEqual({name for name in symbols if not name.startswith("ducat::")}, c_functions)
         for name in symbols - c_functions:
-            self.assertRegex(name, r"^ducat::(Economy::|Error::|to_string$|version$)")
+            self.assertRegex(name, r"^ducat::(Economy::|Error::|Sheet::|to_string$|version$)")
         for version, lua in (("5.1", "luajit"), ("5.4", "lua5.4")):
             self.assertEqual(exports(self.libraries / f"lua/{version}/ducat.so"), {"luaopen_ducat"})
             check_shop(lua, SHOPS / "lua/shop.lua", LUA_CPATH=self.libraries / f"lua/{version}/?.so")
