@@ -1,4 +1,4 @@
-// Counts each thread's allocations. The array and nothrow forms of `new` call these.
+// Counts each thread's allocations. The array forms of `new` call these.
 #include <cstdlib>
 #include <new>
 
@@ -20,6 +20,11 @@ std::size_t bench::allocations() { return allocation_count; }
 
 // Where these are inlined, GCC takes `free` for a mismatch with `new`.
 [[gnu::noinline]] void* operator new(std::size_t size) { return counted(std::malloc(size)); }
+// ASan has its own of this form, whose blocks `free` may not take.
+[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocation_count;
+  return std::malloc(size);
+}
 [[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
   const auto step = static_cast<std::size_t>(alignment);
   return counted(std::aligned_alloc(step, (size + step - 1) / step * step));

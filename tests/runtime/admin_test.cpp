@@ -89,6 +89,7 @@ TEST_CASE("a file in the socket's place is kept, with a warning") {
 TEST_CASE("a request far larger than the channel's buffers arrives whole") {
   Game game(shop_file(), Storage::database);
   std::vector<ImportedPlayer> players;
+  players.reserve(3000);
   for (int number = 0; number < 3000; ++number)
     players.push_back({std::string(100, 'p') + std::to_string(number)});
   const runtime::AdminReply reply = runtime::import_players(game.options.database_file, players, {}).value();

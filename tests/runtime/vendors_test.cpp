@@ -154,7 +154,8 @@ TEST_CASE("windows are whole while stock is traded and files are applied") {
     if (index == 0) done = true;
     while (!done) {
       const std::vector<Ware> wares = game->wares(game.bob, smith).value();
-      torn += wares.size() != 3 || !(wares[0].buy.left == 3 || wares[0].buy.left == 1) ? 1 : 0;
+      const std::int64_t left = wares.size() == 3 ? wares[0].buy.left.value_or(0) : 0;
+      torn += left == 3 || left == 1 ? 0 : 1;
     }
   });
   CHECK(torn == 0);
