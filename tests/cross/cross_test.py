@@ -67,8 +67,7 @@ class Cross(unittest.TestCase):
 
     def test_suites(self) -> None:
         def run_suite(target: System, suite: str) -> str:
-            # That test starts the demo through this machine's shell.
-            printed = target.run(f"tests/{suite}/{suite}_tests", "--source-file-exclude=*demo_test.cpp")
+            printed = target.run(f"tests/{suite}/{suite}_tests")
             self.assertRegex(printed, r"test cases: +[1-9]")
             return f"{target.name} {suite}: {printed.splitlines()[-3]}"
 

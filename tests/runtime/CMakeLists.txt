@@ -7,3 +7,4 @@ add_test(NAME faketime COMMAND runtime_tests --no-skip --test-suite=faketime)
 set(faked LD_PRELOAD=${DUCAT_FAKETIME} FAKETIME_NO_CACHE=1 DONT_FAKE_MONOTONIC=1
           FAKETIME_TIMESTAMP_FILE=${CMAKE_CURRENT_BINARY_DIR}/faketime.txt)
 set_tests_properties(faketime PROPERTIES LABELS hosts ENVIRONMENT "${faked}" FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+ducat_searches(runtime)

@@ -114,7 +114,7 @@ struct Trial {
 
 }  // namespace
 
-TEST_CASE("one untuned governor holds random economies") {
+TEST_CASE("one untuned governor holds random economies" * doctest::test_suite("searches") * doctest::skip()) {
   const char* const asked = std::getenv("DUCAT_GOVERNOR_SEEDS");
   const std::uint64_t seeds = asked != nullptr ? std::stoull(asked) : 20;
   std::map<std::string, std::pair<int, int>> tally;
@@ -139,7 +139,8 @@ TEST_CASE("one untuned governor holds random economies") {
   CHECK(held * 100 >= seeds * 95);
 }
 
-TEST_CASE("a governor holds each kind of measure, at any period") {
+TEST_CASE("a governor holds each kind of measure, at any period" * doctest::test_suite("searches") *
+          doctest::skip()) {
   const std::string gold = "stat = 'gold', segment = 'active', ";
   const std::string trading = "trades.ore = { items = ['ore'], per_hour = 0.2, wallet_share = 0.02 }\n";
   const std::vector<std::pair<std::string, double>> measures{
@@ -176,7 +177,8 @@ TEST_CASE("a governor of the median does not ring when the rich draw away") {
   CHECK(worst_miss(days.at(multiplier), std::pow(1.6, 1 / 0.85), 100) < 0.05);
 }
 
-TEST_CASE("a few players who park gold, or empty characters, cannot steer a governor far") {
+TEST_CASE("a few players who park gold, or empty characters, cannot steer a governor far" *
+          doctest::test_suite("searches") * doctest::skip()) {
   struct Case {
     const char* measure;
     int count;  ///< beside 200
@@ -227,7 +229,8 @@ TEST_CASE("where price cannot do it, a luxury merchant arrives and takes the gol
   check_says(studio.run("simulate e.toml s.toml --seeds 1").out, {"The governor steady", "needs_sinks"});
 }
 
-TEST_CASE("the README's figure is what its commands print") {
+TEST_CASE("the README's figure is what its commands print" * doctest::test_suite("searches") *
+          doctest::skip()) {
   const Studio studio;
   studio.copy_examples();
   std::ifstream file(DUCAT_SOURCE_DIR "/README.md");

@@ -23,7 +23,8 @@ std::map<int, double> wallets_in(const std::string& output) {
   return wallets;
 }
 
-TEST_CASE("the demo recovers from a rich zone, leaves a sound database, and replaces only its own") {
+TEST_CASE("the demo recovers from a rich zone, leaves a sound database, and replaces only its own" *
+          doctest::test_suite("searches") * doctest::skip()) {
   Game game(shop_file(), Storage::database);
   REQUIRE(game->close());
   const auto run_demo = [&](const std::string& name) {
