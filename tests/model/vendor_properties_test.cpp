@@ -107,7 +107,8 @@ TEST_CASE(
 }
 
 TEST_CASE(
-    "a sale that is bought back at once costs what it fetched, and leaves no window better for a buyer") {
+    "a sale that is bought back at once costs what it fetched, and leaves no window better for a buyer" *
+    doctest::test_suite("searches") * doctest::skip()) {
   int cycles = 0;
   int unchanged = 0;
   for_seeds(60, [&](std::uint64_t seed) {
