@@ -68,7 +68,7 @@ enum {
 DUCAT_C_API const char* ducat_last_error(void);
 /* Such as "price_changed". The text is static. */
 DUCAT_C_API const char* ducat_code_name(ducat_code code);
-/* Such as "0.1.0". The text is static. */
+/* Such as "0.2.0". The text is static. */
 DUCAT_C_API const char* ducat_version(void);
 
 /* ---- Handles: passed by value, checked on every call, and empty when zero. Store names, not bits. ---- */

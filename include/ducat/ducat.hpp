@@ -20,7 +20,7 @@ namespace runtime {
 class Core;
 }
 
-/// The release, such as "0.1.0".
+/// The release, such as "0.2.0".
 DUCAT_API const char* version() noexcept;
 
 struct OfferLine {

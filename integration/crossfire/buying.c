@@ -60,14 +60,14 @@ static void add_unpaid(object* holder, object* buyer) {
   while (each != NULL && each->below != NULL) each = each->below;
   for (; each != NULL; each = each->above) {
     add_unpaid(each, buyer);
-    // Paying remakes coins, so those are left to Crossfire's own round at the mat.
     if (QUERY_FLAG(each, FLAG_UNPAID) && each->type != MONEY) add_to_basket(each, buyer);
   }
 }
 
-static bool has_unpaid(const object* holder) {
+static bool has_unpaid(const object* holder, bool only_coins) {
   for (const object* each = holder->inv; each != NULL; each = each->below) {
-    if (QUERY_FLAG(each, FLAG_UNPAID) || has_unpaid(each)) return true;
+    if (QUERY_FLAG(each, FLAG_UNPAID) && (!only_coins || each->type == MONEY)) return true;
+    if (has_unpaid(each, only_coins)) return true;
   }
   return false;
 }
@@ -196,7 +196,7 @@ uint64_t buying_show(const object* goods, object* buyer) {
 void buying_update_bill(object* buyer) {
   visitor* const guest = purses_visitor(buyer);
   if (guest == NULL || buyer->map == NULL) return;
-  const uint64_t contents = has_unpaid(buyer) ? fill_baskets(buyer) : 0;
+  const uint64_t contents = has_unpaid(buyer, false) ? fill_baskets(buyer) : 0;
   if (contents == guest->bill.contents) return;
   guest->bill = (told_bill){.contents = contents};
   if (contents != 0 && price_baskets(buyer, &guest->bill))
@@ -204,6 +204,12 @@ void buying_update_bill(object* buyer) {
 }
 
 int buying_check_out(object* buyer) {
+  // Crossfire would take them as payment.
+  if (has_unpaid(buyer, true)) {
+    draw_ext_info(NDI_UNIQUE, 0, buyer, MSG_TYPE_SHOP, MSG_TYPE_SHOP_PAYMENT,
+                  "Put back the shop's coins first.");
+    return false;
+  }
   told_bill bill = {.contents = fill_baskets(buyer)};
   if (bill.contents == 0) return true;
   visitor* const guest = purses_visitor(buyer);

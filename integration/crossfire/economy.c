@@ -1,4 +1,5 @@
 // The economy's lifetime, and Crossfire's things in ducat's terms.
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -49,14 +50,25 @@ ducat_terms economy_terms(const object* who) {
   return terms;
 }
 
+// Goods of one archetype share an item only if they are alike in value, or junk would move artifacts' prices.
+static ducat_item item_of(const object* goods) {
+  const object* const plain = &goods->arch->clone;
+  const double ratio =
+      (double)price_base(goods) / NROF(goods) / (plain->value * (plain->type == GEM ? 1.0 : 4.0));
+  const double grade = pow(10, round(log10(ratio)));
+  char name[MAX_BUF];
+  snprintf(name, sizeof name, grade == 1 ? "%s" : "%s_x%g", goods->arch->name, grade);
+  ducat_item item = {0};
+  if (ducat_find_item(game_economy, name, &item) != DUCAT_OK) ducat_find_item(game_economy, "other", &item);
+  return item;
+}
+
 ducat_line economy_line(const object* goods, double worth) {
-  ducat_line line = {.size = sizeof line,
-                     .quantity = NROF(goods),
-                     .flags = DUCAT_HAS_BASE_PRICE,
-                     .base_price = worth / NROF(goods)};
-  if (ducat_find_item(game_economy, goods->arch->name, &line.item) != DUCAT_OK)
-    ducat_find_item(game_economy, "other", &line.item);
-  return line;
+  return (ducat_line){.size = sizeof(ducat_line),
+                      .item = item_of(goods),
+                      .quantity = NROF(goods),
+                      .flags = DUCAT_HAS_BASE_PRICE,
+                      .base_price = worth / NROF(goods)};
 }
 
 void economy_tell_refusal(const object* who, ducat_code code) {

@@ -23,7 +23,7 @@ FIRST_LINES = [
     ("server/server.c", "do_specials", "economy_tick();"),
     ("server/server.c", "cleanup", "economy_close();"),
     ("server/c_object.c", "pick_up_object", 'purses_expect(pl, "picked_up");'),
-    ("server/c_object.c", "drop_object", 'purses_expect(op, "dropped");'),
+    ("server/c_object.c", "drop_object", "selling_expect(op, tmp);"),
     ("server/shop.c", "pay_for_amount", 'purses_expect(pl, "services");'),
     ("server/login.c", "save_player", "purses_save(op, flag & 1);"),
     ("server/login.c", "delete_character", "purses_forget(name);"),

@@ -22,6 +22,8 @@ int buying_check_out(object* buyer);
 uint64_t buying_charge(object* goods, object* buyer);
 
 uint64_t selling_show(const object* goods, object* seller);
+// The player is about to drop this stack, or a part of it.
+void selling_expect(object* seller, const object* stack);
 // Sells goods that were just dropped, or hands them back.
 void selling_drop(object* goods, object* seller);
 // The price that Crossfire is to pay now. If it is 0, nothing was sold.

@@ -1,16 +1,24 @@
 // Players examine goods to hear an offer, and drop them to sell. Crossfire has no haggling on this side.
 #include "shared.h"
 
+// A part that is split off has a tag of its own.
+static tag_t dropped_stack;
 static bool is_sale_refused;
 
-static told_offer* find_offer(visitor* guest, const object* goods) {
+static told_offer* find_offer(visitor* guest, tag_t stack) {
   for (told_offer* offer = guest->offers; offer < guest->offers + OFFERS_KEPT; ++offer) {
-    if (offer->goods == goods->count && offer->quantity == NROF(goods)) return offer;
+    if (offer->stack == stack) return offer;
   }
   return NULL;
 }
 
-uint64_t selling_show(const object* goods, object* seller) {
+// A part of what was examined must fetch its share.
+static int64_t promised(const told_offer* offer, const object* goods) {
+  if (offer == NULL) return 0;
+  return NROF(goods) < offer->quantity ? offer->total / offer->quantity * NROF(goods) : offer->total;
+}
+
+static uint64_t make_offer(const object* goods, tag_t stack, object* seller) {
   const uint64_t worth = shop_price_sell(goods, seller);
   visitor* const guest = purses_visitor(seller);
   if (worth == 0 || guest == NULL) return 0;
@@ -23,21 +31,29 @@ uint64_t selling_show(const object* goods, object* seller) {
     economy_tell_refusal(seller, code);
     return 0;
   }
-  told_offer* offer = find_offer(guest, goods);
+  told_offer* offer = find_offer(guest, stack);
   if (offer == NULL) offer = &guest->offers[guest->next_offer++ % OFFERS_KEPT];
-  *offer = (told_offer){goods->count, NROF(goods), total};
+  *offer = (told_offer){stack, NROF(goods), total};
   return (uint64_t)total;
+}
+
+uint64_t selling_show(const object* goods, object* seller) { return make_offer(goods, goods->count, seller); }
+
+void selling_expect(object* seller, const object* stack) {
+  purses_expect(seller, "dropped");
+  dropped_stack = stack->count;
 }
 
 uint64_t selling_pay(object* goods, object* seller) {
   const uint64_t worth = shop_price_sell(goods, seller);
   visitor* const guest = purses_visitor(seller);
   if (worth == 0 || guest == NULL) return 0;
-  told_offer* const offer = find_offer(guest, goods);
+  told_offer* const offer = find_offer(guest, dropped_stack);
+  const int64_t least = promised(offer, goods);
   ducat_terms terms = economy_terms(seller);
   terms.flags = DUCAT_HAS_LIMIT;
   // Crossfire takes 0 for no sale.
-  terms.limit = offer != NULL && offer->total > 0 ? offer->total : 1;
+  terms.limit = least > 0 ? least : 1;
   const ducat_line line = economy_line(goods, (double)worth);
   ducat_receipt receipt = {.size = sizeof receipt};
   const ducat_code code =
@@ -50,8 +66,9 @@ uint64_t selling_pay(object* goods, object* seller) {
   if (code != DUCAT_PRICE_CHANGED) {
     economy_tell_refusal(seller, code);
     is_sale_refused = true;
-  } else if (terms.limit > 1) {
-    economy_tell_sum(seller, "The offer has fallen to %s.", (int64_t)selling_show(goods, seller));
+  } else if (least > 0) {
+    economy_tell_sum(seller, "The offer has fallen to %s.",
+                     (int64_t)make_offer(goods, dropped_stack, seller));
     is_sale_refused = true;
   }
   return 0;

@@ -20,7 +20,7 @@ typedef struct told_bill {
 } told_bill;
 
 typedef struct told_offer {
-  tag_t goods;
+  tag_t stack;
   uint32_t quantity;
   int64_t total;
 } told_offer;

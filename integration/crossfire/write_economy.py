@@ -11,6 +11,8 @@ from pathlib import Path
 # Crossfire's numbers for types of objects.
 MONEY, GEM, SHOP_FLOOR = "36", "60", "68"
 BULK = {"6", "13", "54", "72", "73"}  # food, arrows, drink, flesh and minerals
+# Goods are an item apart where they are worth about this many plain specimens.
+GRADES = {"": 1, "_x0.1": 0.1, "_x10": 10, "_x100": 100, "_x1000": 1000}
 
 Archetypes = dict[str, dict[str, str]]
 
@@ -32,11 +34,11 @@ def item_rows(archetypes: Archetypes) -> list[tuple[str, str, str, float, float]
         value, kind = int(keys.get("value", 0)), keys.get("type")
         if value <= 0 or kind == MONEY or "1" in map(keys.get, ("no_pick", "alive", "invisible")):
             continue
-        family = keys.get("editor_folder", "").split("/")[0]
-        if kind == GEM:
-            rows.append((name, family, "gem", value * 103 / 100, value * 97 / 100))
-        else:
-            rows.append((name, family, "bulk" if kind in BULK else "piece", 4 * value, 2 * value))
+        tag = "gem" if kind == GEM else "bulk" if kind in BULK else "piece"
+        tags = " ".join(filter(None, (tag, keys.get("editor_folder", "").split("/")[0])))
+        buy, sell = (103, 97) if kind == GEM else (400, 200)
+        rows += [(name + ending, name, tags, value * buy * grade / 100, value * sell * grade / 100)
+                 for ending, grade in GRADES.items()]
     return rows
 
 

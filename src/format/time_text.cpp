@@ -124,7 +124,7 @@ std::optional<model::Span> parse_duration(std::string_view text) {
 
 std::string write_duration(model::Span span) {
   if (span == 0) return "0s";
-  const auto* unit = time_units.begin();
+  auto unit = time_units.begin();
   while (span % unit->span != 0) ++unit;
   return model::text(span / unit->span, unit->name);
 }

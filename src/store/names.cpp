@@ -70,7 +70,7 @@ void each_rename(Connection& db, const std::function<void(EventNumber, model::Re
   if (!is_migrated(db)) return;
   for (Query row = db.query("SELECT event, kind, id, old_name, new_name FROM renames ORDER BY event, step");
        row.next();) {
-    const auto* const kind = std::find(kind_names.begin(), kind_names.end(), row.bytes(1));
+    const auto kind = std::find(kind_names.begin(), kind_names.end(), row.bytes(1));
     if (kind == kind_names.end()) fail(Code::bad_database, "the table `renames` is damaged");
     visit(row.integer(0), {static_cast<Kind>(kind - kind_names.begin()), row.integer<model::Id>(2),
                            std::string(row.bytes(3)), std::string(row.bytes(4))});

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "cli/desk.hpp"
 
 namespace ducat::test {
@@ -72,6 +74,24 @@ TEST_CASE("a wallet is first seen once, whatever was reported before it") {
   CHECK(flow["sources"].back()["source"] == "first_seen");
   CHECK(flow["sources"].back()["net"] == 40 + 9000);
   CHECK(flow["balance_totals"].at(0)["gap"] == 500 + 7);
+}
+
+TEST_CASE("an empty wallet is told from an unreported one, however many there are or are added") {
+  const Desk desk;
+  const auto with_wallets = [](const std::string& first) {
+    return replaced(shop_toml, "[economy]\n",
+                    "[economy]\nwallets = { " + first +
+                        "b = 'b', c = 'c', d = 'd', e = 'e', f = 'f', gold = 'gold', x = 'x', y = 'y' }\n");
+  };
+  desk.write("shop.toml", with_wallets(""));
+  desk.replay(R"({"at":"2026-01-05T10:00:00Z","type":"stats","player":"ann","set":{"b":0,"x":0}})");
+  desk.write("shop.toml", with_wallets("a = 'a', "));
+  desk.replay(
+      R"({"at":"2026-01-05T12:00:00Z","type":"stats","player":"ann","set":{"a":1,"b":20,"x":300,"y":4000}})");
+  std::map<std::string, int> first_seen;
+  const Json flow = desk.ask({"flow"});
+  for (const Json& source : flow["sources"]) first_seen[source["currency"]] = source["net"];
+  CHECK(first_seen == std::map<std::string, int>{{"a", 1}, {"y", 4000}});
 }
 
 TEST_CASE("naming another stat as the wallet makes no gap") {

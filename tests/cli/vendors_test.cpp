@@ -55,6 +55,8 @@ TEST_CASE("replay, quote, explain and prices show currencies, costs and stock") 
   CHECK(desk.ask({"player", "anne"}).at("account") == "away");
   CHECK(desk.error(Desk::on_db({"rename", "anna", "x"})) == "bad_argument");
   CHECK(desk.ask_lines({"events", "--vendor", "fence"}).size() == 2);
+  CHECK(desk.error(Desk::on_db({"events", "--vendor", "fense"})) == "unknown_vendor");
+  CHECK(desk.error(Desk::on_db({"export", "trades", "--vendor", "fense"})) == "unknown_vendor");
   desk.ask({"verify"});
 }
 

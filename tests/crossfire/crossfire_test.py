@@ -96,7 +96,7 @@ class GameTest(unittest.TestCase):
         self.server.ducat("reset", "other")
         return self.server.query("SELECT player, side, item, quantity, total FROM trades ORDER BY id")
 
-    def check_purse(self, player: Player) -> None:
+    def check_purse(self, player: Player, from_outside: int = 5000) -> None:
         """The coins that the client sees are the reported wallet, and the first one with all that came and went."""
         trades = sum(total if side == "sell" else -total for name, side, _, _, total in self.trades()
                      if name == player.name)
@@ -104,6 +104,8 @@ class GameTest(unittest.TestCase):
             "SELECT value FROM population_events WHERE stat = 'purse' AND player = ? ORDER BY event", player.name)
         (flows,), = self.server.query("SELECT total(faucets - sinks) FROM player_flows WHERE player = ?", player.name)
         self.assertEqual(wallets[-1][0], player.purse())
+        # A wrong charge would be booked as a flow.
+        self.assertEqual(flows, from_outside)
         self.assertEqual(wallets[0][0] + flows + trades, player.purse())
 
     def flows(self) -> dict[str, tuple[int, int]]:
@@ -191,7 +193,40 @@ class GameTest(unittest.TestCase):
         self.assertEqual((alice.carries(BLADE), alice.purse()), (2, start))
         alice.drop(BLADE)
         self.assertEqual((alice.carries(BLADE), alice.purse()), (0, start + fetches(2, after=5)))
-        self.check_purse(alice)
+        self.check_purse(alice, 0)
+
+    def test_an_offer_holds_for_part_of_a_stack_and_for_a_single_coin(self) -> None:
+        alice, bob = self.alice, self.join("bob")
+        alice.do("create 3 sword identified 1")
+        alice.do("create 1 dagger identified 1 value 1")
+        self.assertEqual(sum_in(alice.examine(BLADE), "You are offered {}"), fetches(3))
+        self.assertEqual(sum_in(alice.examine("dagger"), "You are offered {}"), 1)
+        for goods, name in (("5 sword", BLADE), ("9 dagger value 1", "dagger")):
+            bob.do(f"create {goods} identified 1")
+            self.assertIn("You receive", bob.drop(name))
+        self.assertEqual(sum_in(alice.drop(BLADE, 1), "The offer has fallen to {}"), fetches(after=5))
+        self.assertIn("The offer has fallen", alice.drop("dagger"))
+        self.assertEqual((alice.carries(BLADE), alice.carries("dagger")), (3, 1))
+        self.assertEqual(sum_in(alice.drop(BLADE, 1), "You receive {}"), fetches(after=5))
+        self.check_purse(alice, 0)
+
+    def test_plain_goods_do_not_move_the_price_of_artifacts(self) -> None:
+        alice = self.alice
+        alice.do("create 20 sword identified 1 weight 1")
+        self.assertEqual(sum_in(alice.drop(BLADE), "You receive {}"), fetches(20))
+        alice.do("create 2 sword identified 1 value 4000 name relic")
+        self.assertEqual(sum_in(alice.drop("relic"), "You receive {}"), 4000 + 4000 * 98 // 100)
+        self.assertEqual([trade[2] for trade in self.trades()], ["sword", "sword_x100"])
+        self.server.ducat("freeze", "--family", "sword")
+        self.assertIn("is frozen", alice.take("relic"))
+
+    def test_the_shops_own_coins_pay_for_nothing(self) -> None:
+        alice = self.alice
+        self.take(alice, 100, "platinacoin", "platinum coin")
+        self.check_refused(alice, "Put back the shop's coins", unpaid=0)
+        self.take(alice, 5)
+        self.check_refused(alice, "Put back the shop's coins", unpaid=5)
+        self.assertEqual(self.trades(), [])
 
     def test_a_failed_payment_trades_nothing(self) -> None:
         alice = self.alice
@@ -217,7 +252,7 @@ class GameTest(unittest.TestCase):
         wait_until(lambda: bool(json.loads(self.server.ducat("metrics", "--json"))["metrics"]["ducat_available"]))
         self.assertEqual(self.trades(), [])
         self.assertEqual(sum_in(self.check_out(alice), "You paid {} for long swords"), cost(2))
-        self.check_purse(alice)
+        self.check_purse(alice, cost(2) + 200 * 50 + 1 + 7 * 10)
 
     def test_freeze_and_apply_act_on_the_running_game(self) -> None:
         alice = self.alice
@@ -259,8 +294,8 @@ class GameTest(unittest.TestCase):
         self.assertEqual(self.online(), 1)
         alice.leave()
         wait_until(lambda: self.online() == 0)
-        self.check_purse(alice)
-        self.check_purse(self.join("alice"))
+        self.check_purse(alice, 1000)
+        self.check_purse(self.join("alice"), 1000)
         self.assertEqual(self.online(), 1)
 
         # Crossfire saves neither one who has no experience nor one who is deleted.
@@ -297,7 +332,7 @@ class GameTest(unittest.TestCase):
         self.assertEqual((alice.purse(), alice.carries(BLADE)), (start - 2 * 25 - cost() - cost(after=1), 1))
         self.assertEqual([trade[-1] for trade in self.trades()], [cost(), cost(after=1)])
         self.assertEqual(self.flows()["services"], (0, 2 * 25))
-        self.check_purse(alice)
+        self.check_purse(alice, 5000 - 2 * 25)
 
     def test_a_shop_and_goods_that_the_economy_lacks(self) -> None:
         self.edit_economy(f'"{SHOP}"]', "elsewhere]")

@@ -63,7 +63,7 @@ TEST_CASE_FIXTURE(Starved, "after an allocation fails in creating a database, th
               must(store::Store::open(path, options));
               for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(path + ending);
             },
-            11);
+            53);
 }
 
 TEST_CASE_FIXTURE(Starved,

@@ -76,6 +76,20 @@ TEST_CASE("per_value: a unit counts as its worth") {
   CHECK(shop.price("elixir") == 125);
 }
 
+TEST_CASE("per_value: a line with its own base price counts in proportion") {
+  for (const std::string scope : {"", ", per_player=true"}) {
+    Shop shop = with_rule("type='demand', per_buy=2, per_sell=0.5, per_value=1000" + scope);
+    // A quarter of a potion's price, so each unit doubles the price a quarter of a time.
+    CHECK(shop.run(buy("ann", "potion", 2).base_price(250)) == up(250 + 250 * std::pow(2, 0.25)));
+    CHECK(shop.price("potion", "ann") == up(1000 * std::pow(2, 0.5)));
+    // Three times what a potion fetches.
+    shop.given({sell("ann", "potion").base_price(1500).id("a")});
+    CHECK(shop.price("potion", "ann") == up(1000 * std::pow(2, 0.5 - 3)));
+    shop.given({refund("a")});
+    CHECK(shop.price("potion", "ann") == up(1000 * std::pow(2, 0.5)));
+  }
+}
+
 TEST_CASE("a player's counters are dropped once they have faded, and when the player is forgotten") {
   Shop shop = with_rule("type='demand', per_player=true, per_buy=1.1, half_life='1h'", R"(
     daily = { type='limit', per_player=true, units=5, period='1d', items=['rope'] }

@@ -153,7 +153,7 @@ store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& ar
   filter.player = arguments.text("--player");
   filter.item = stored_item(reader, arguments.text("--item"));
   filter.market = stored_market(reader, arguments);
-  filter.vendor = arguments.text("--vendor");
+  filter.vendor = stored_vendor(reader, arguments);
   return filter;
 }
 

@@ -64,7 +64,7 @@ void compare(const model::ItemDef& before, const model::ItemDef& after, Differen
   difference.changes = changed_keys(before, after);
   for (KeyChange& change : difference.changes) {
     const auto& keys = model::derivable_keys;
-    const auto* const found = std::find(keys.begin(), keys.end(), change.key);
+    const auto found = std::find(keys.begin(), keys.end(), change.key);
     change.derived = found != keys.end() && (after.origin.stated >> (found - keys.begin()) & 1) == 0;
   }
   if (moves_tenfold(before, after)) difference.consequence = tenfold;

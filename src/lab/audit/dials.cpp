@@ -15,7 +15,6 @@ using model::EventType;
 using model::text;
 
 constexpr std::array crowd_sizes{1, 10, 100};
-constexpr std::size_t trades_that_set_a_price = 24;
 
 Commands joined(Commands first, const Commands& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -229,7 +228,7 @@ class DialMaker {
       model::Command trade{
           .type = EventType::player_trade, .coins = std::max<Money>(coins(1000 * price), 1), .value = 1000};
       trade.item = item;
-      return Commands(trades_that_set_a_price, trade);
+      return Commands(model::limits::player_trades, trade);
     };
     Setting made;
     if (!rule.stat.empty()) {

@@ -85,6 +85,7 @@ constexpr std::size_t markets = 1024;
 constexpr std::size_t sources = 1024;
 constexpr std::size_t signals = 1024;
 constexpr Money hourly_flow = 9'000'000'000'000'000'000;  // of one source and currency, each way
+constexpr std::size_t player_trades = 24;                 // of an item, that set its price between players
 constexpr std::size_t vendors = 1'000'000;
 constexpr std::size_t listings = 10'000'000;
 constexpr std::size_t listings_per_vendor = 1'000'000;

@@ -20,8 +20,7 @@ enum class Record : std::uint8_t {
   history,
   account,
   links,
-  trade_book,
-  empty_wallets
+  trade_book
 };
 
 using SharedCounters = MarketTables<SharedCell>;
@@ -98,8 +97,9 @@ class CompiledConfig {
     return quality > 0 && quality >= min_quality && quality <= max_quality;
   }
   /// What one unit adds to the rule's level.
-  double step(const CounterRule& of, Side side, ItemId id) const {
-    return of.weighs() ? of.weighed_step(side, item_defs_[id]->worth()) : of.step(side);
+  double step(const CounterRule& of, const Subject& line) const {
+    return of.weighs() ? of.weighed_step(line.side, item_defs_[line.item]->worth() * line.scale)
+                       : of.step(line.side);
   }
   /// By the places of a rule in `rules`, for an item and a market of the file, listed there or not.
   bool acts_in(std::uint32_t place, MarketId id) const;

@@ -246,7 +246,7 @@ double Vendors::shared_base(const VendorRow& row, Side side) const {
 
 Located Vendors::locate_unlisted(const VendorView& vendor, Side side, ItemId item, bool has_row) {
   const bool is_first_hand = side == Side::buy && vendor.resells() == 0;
-  if (is_first_hand && find_if(vendor, item, [](const VendorRow&) { return true; }) != nullptr) return {};
+  if (is_first_hand && lists(vendor, item)) return {};
   // A line that names no listing must not slip past the named ones.
   const auto objects = [side](const VendorRow& row) {
     return row.number != 0 &&

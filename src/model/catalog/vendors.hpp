@@ -109,6 +109,9 @@ class Vendors {
       if (row.listing.item == item && is_wanted(row)) return &row;
     }
   }
+  static bool lists(const VendorView& vendor, ItemId item) {
+    return find_if(vendor, item, [](const VendorRow&) { return true; }) != nullptr;
+  }
   const VendorRow* find(const VendorView& vendor, Side side, ItemId item, Id name) const {
     return find_if(vendor, item, [&](const VendorRow& row) {
       return name == 0 ? (row.default_sides >> index_of(side) & 1) != 0 : class_of(row).name == name;

@@ -135,14 +135,11 @@ class EventHandler {
       if (Result<void> added = changes.add(row.subject, row.action, row.value); !added) return added.error();
     }
     if (Result<void> finished = changes.finish(); !finished) return finished.error();
-    if (before_.known && !changes.any() && seen == before_.last_active.get() &&
-        (empty_wallets(state_, before_, rows_) & ~unsigned{before_.empty_wallets}) == 0)
-      return Receipt{};
+    if (before_.known && !changes.any() && seen == before_.last_active.get()) return Receipt{};
     return on_player([&](PlayerRecord& player) {
       if (row_.type == EventType::import) count_imported(changes.values(), player);
       count_first_wallets(state_, player, rows_, changes.values());
       changes.apply(player);
-      player.empty_wallets = empty_wallets(state_, player, rows_) & 0x7FU;
       player.last_active.set(seen);
     });
   }

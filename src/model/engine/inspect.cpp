@@ -16,8 +16,9 @@ std::optional<PlayerSummary> Engine::player(PlayerId id) const {
                      .group = named(Kind::group, record.group.get())};
   if (record.last_active.get() != long_ago) told.last_active = record.last_active.get();
   told.stats.emplace_back(hours_played_stat, hours_in(record.played_at(now())));
-  record.each_stat(
-      [&](StatValue entry) { told.stats.emplace_back(name(Kind::stat, entry.stat), entry.value); });
+  record.each_stat([&](StatValue entry) {
+    if (entry.value != 0) told.stats.emplace_back(name(Kind::stat, entry.stat), entry.value);
+  });
   std::sort(told.stats.begin(), told.stats.end());
   for (const Segment& segment :
        std::span(compiled.census.segments()).first(compiled.config->segments.size())) {

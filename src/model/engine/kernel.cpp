@@ -86,7 +86,7 @@ void add_to_cart(PriceInputs inputs, const Subject& subject, const PricedLine& l
             .first->second;
     level =
         ref.rule->clamp_level(level + static_cast<double>(ref.rule->counts_coins() ? line.total : quantity) *
-                                          inputs.compiled->step(*ref.rule, subject.side, subject.item));
+                                          inputs.compiled->step(*ref.rule, subject));
   }
   if (line.stock_key != 0)
     cart.levels[line.stock_key] += static_cast<double>(subject.side == Side::buy ? -quantity : quantity);

@@ -153,14 +153,13 @@ struct WholeLine {
   }
   double linear(const CounterRef& ref, Cell cell, const Subject& subject) const {
     const Count now = counted(ref, cell, subject);
-    path.ramps[path.ramp_count++] =
-        ref.rule->ramp(now.level, compiled.step(*ref.rule, subject.side, subject.item));
+    path.ramps[path.ramp_count++] = ref.rule->ramp(now.level, compiled.step(*ref.rule, subject));
     return now.log;
   }
   Count count(const CounterRef& ref, Cell cell, const Subject& subject) const {
     const Count now = counted(ref, cell, subject);
     if (!ref.rule->prices(subject.side)) return now;
-    curved(*ref.rule, now.level, compiled.step(*ref.rule, subject.side, subject.item));
+    curved(*ref.rule, now.level, compiled.step(*ref.rule, subject));
     return now;
   }
   void curved(const CounterRule& rule, double level, double step) const {
@@ -306,6 +305,7 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
   if (asker.base_price) [[unlikely]] {
     const double markup = side == Side::buy ? compiled.vendors->view(asker.vendor).markup : 1;
     const double scale = *asker.base_price * markup / (at.prices.base * static_cast<double>(inputs.bundle));
+    inputs.subject.scale = math::clamp(scale, 1e-100, 1e100);
     inputs.quality = math::clamp(asker.quality * scale, 1e-100, 1e100);
   }
 
@@ -323,7 +323,8 @@ void read_inputs(SeqlockRead& read, Side side, ItemId item, const Asker& asker, 
                           family,
                           view.market,
                           side,
-                          &state.players.view(state.players.holder_of(asker.player))};
+                          &state.players.view(state.players.holder_of(asker.player)),
+                          inputs.subject.scale};
     const RuleSum sum = add_conditional(effect, compiled, plan, subject, player, Follower(follower));
     // By members, or GCC copies through memory, which stalls.
     inputs.rules = {{sum.effect.log, sum.effect.add},

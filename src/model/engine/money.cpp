@@ -24,9 +24,6 @@ void count_as(State& state, std::string_view source, std::string_view currency, 
   state.flows.add(state.now.get(), state.flows.number_of(currency), id, coins);
 }
 
-/// Wallets from the seventh on share one.
-unsigned wallet_bit(std::size_t place) { return 1U << std::min<std::size_t>(place, 6); }
-
 std::optional<Action> first_action_on(StatId stat, std::span<const EventRow> rows) {
   for (const EventRow& row : rows) {
     if ((row.action == Action::set || row.action == Action::add) && row.subject == stat) return row.action;
@@ -91,28 +88,13 @@ Result<void> add_flow(State& state, Id source, Money amount, std::string_view cu
 
 void count_first_wallets(State& state, const PlayerRecord& player, std::span<const EventRow> rows,
                          std::span<const StatValue> changes) {
-  const std::vector<CompiledConfig::Wallet>& wallets = state.compiled().wallets;
-  for (std::size_t place = 0; place < wallets.size(); ++place) {
-    const StatId stat = wallets[place].stat;
-    const auto change = std::ranges::find(changes, stat, &StatValue::stat);
+  for (const CompiledConfig::Wallet& wallet : state.compiled().wallets) {
+    const auto change = std::ranges::find(changes, wallet.stat, &StatValue::stat);
     if (change == changes.end()) continue;
-    const bool is_first = player.stat(stat) == 0 && (player.empty_wallets & wallet_bit(place)) == 0 &&
-                          first_action_on(stat, rows) == Action::set;
+    const bool is_first = !player.has_stat(wallet.stat) && first_action_on(wallet.stat, rows) == Action::set;
     if (is_first || rows.front().type == EventType::import)
-      count_as(state, FlowLedger::first_seen, wallets[place].currency, change->value - player.stat(stat));
+      count_as(state, FlowLedger::first_seen, wallet.currency, change->value - player.stat(wallet.stat));
   }
-}
-
-unsigned empty_wallets(const State& state, const PlayerRecord& player, std::span<const EventRow> rows) {
-  const std::vector<CompiledConfig::Wallet>& wallets = state.compiled().wallets;
-  unsigned empty = 0;
-  // Checkpoints of format 1 have none, and a replay of its events must agree with them.
-  if (state.last_event < state.last_of_format_1) return empty;
-  for (std::size_t place = 0; place < wallets.size(); ++place) {
-    if (player.stat(wallets[place].stat) != 0) continue;
-    empty |= wallet_bit(place) & (first_action_on(wallets[place].stat, rows) ? ~0U : player.empty_wallets);
-  }
-  return empty;
 }
 
 void count_forgotten_wallets(State& state, const PlayerRecord& player) {

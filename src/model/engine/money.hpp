@@ -13,8 +13,6 @@ Result<void> add_flow(State& state, Id source, Money amount, std::string_view cu
 /// `changes` are made.
 void count_first_wallets(State& state, const PlayerRecord& player, std::span<const EventRow> rows,
                          std::span<const StatValue> changes);
-/// What the player's `empty_wallets` is once these rows have been carried out.
-unsigned empty_wallets(const State& state, const PlayerRecord& player, std::span<const EventRow> rows);
 void count_forgotten_wallets(State& state, const PlayerRecord& player);
 /// Where the config in force has a wallet in another stat than `old` had, the difference is `first_seen`.
 void count_moved_wallets(State& state, const CompiledConfig& old);

@@ -124,6 +124,7 @@ inline void place_line(const PriceInputs& inputs, const OrderLine& line, PricedL
   priced.plan = inputs.at.plan;
   priced.terms = inputs.at.terms;
   priced.pinned = inputs.pinned;
+  priced.scale = inputs.subject.scale;
   priced.stock_key = inputs.at.stock_key;
   if (inputs.vendor == 0 || inputs.subject.side == Side::buy) return;
   const Vendors& vendors = *inputs.compiled->vendors;

@@ -217,7 +217,6 @@ void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
   if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
   PlayerRecord& player = state.players.record(id);
   state.players.unlink(id);
-  player.empty_wallets = 0;
   player.known = in.next<bool>();
   if (!player.known) return state.players.clear(player);
   player.online.set(in.next<bool>());
@@ -228,7 +227,7 @@ void read_format_1_block(CompiledConfig& compiled, ByteReader& in) {
   stats.resize(in.count());
   for (StatValue& entry : stats) {
     in.get(entry.stat, entry.value);
-    in.expect(std::abs(entry.value) <= limits::stat);
+    in.expect(entry.stat != 0 && std::abs(entry.value) <= limits::stat);
   }
   if (in.sound()) state.players.restore(player, stats);
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
@@ -245,12 +244,6 @@ void read_account(State& state, ByteReader& in) {
   state.holders.resize(std::max<std::size_t>(state.holders.size(), account + 1));
   state.holders[account] = id;
   while (const auto key = in.next<std::uint64_t>()) state.players.set_counter(id, key, in.next<Cell>());
-}
-
-void read_empty_wallets(State& state, ByteReader& in) {
-  const auto id = in.next<PlayerId>();
-  if (!in.expect(id != 0 && id <= state.names[Kind::player].last())) return;
-  state.players.record(id).empty_wallets = in.next<unsigned>() & 0x7FU;
 }
 
 void read_links(State& state, ByteReader& in) {
@@ -322,7 +315,6 @@ void write_player(PlayerId id, const Players& players, std::string& bytes) {
   }
   player.each_counter([&out](std::uint64_t key, Cell cell) { out.put(key, cell); });
   out.put(0U);
-  if (player.empty_wallets != 0) out.put(Record::empty_wallets, id, unsigned{player.empty_wallets});
   if (!links.is_empty())
     out.put(Record::links, id, links.holder.get(), links.sold_until, links.last_buy, links.joined_after);
 }
@@ -337,7 +329,6 @@ bool read_records(State& state, std::string_view bytes) {
       case Record::header: read_header(state, in); break;
       case Record::player: read_player(state, in, stats); break;
       case Record::account: read_account(state, in); break;
-      case Record::empty_wallets: read_empty_wallets(state, in); break;
       case Record::links: read_links(state, in); break;
       case Record::trade_book: state.player_prices.books().change({0, 0, in.next<ItemId>()}).load(in); break;
       case Record::stock: read_stock(state.compiled(), in); break;

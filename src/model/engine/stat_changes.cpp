@@ -7,6 +7,16 @@
 #include "model/engine/changes.hpp"
 
 namespace ducat::model {
+namespace {
+
+bool is_wallet(const State& state, StatId stat) {
+  const std::vector<CompiledConfig::Wallet>& wallets = state.compiled().wallets;
+  // Checkpoints of format 1 know no wallets, and a replay of its events must agree with them.
+  return state.last_event >= state.last_of_format_1 &&
+         std::ranges::find(wallets, stat, &CompiledConfig::Wallet::stat) != wallets.end();
+}
+
+}  // namespace
 
 Result<void> check_stat_value(std::string_view name, double value) {
   const double most = name == hours_played_stat ? limits::hours_played : limits::stat;
@@ -34,13 +44,13 @@ Result<void> StatChanges::finish() {
   std::size_t count = player_.stat_count();
   for (auto step = steps_.begin(); step != steps_.end();) {
     const StatId stat = step->stat;
-    const double before = player_.stat(stat);
-    double value = before;
+    double value = player_.stat(stat);
     for (; step != steps_.end() && step->stat == stat; ++step)
       value = (step->adds ? value : 0) + step->amount;
-    if (value == before) continue;
+    if (value == 0) value = is_wallet(state_, stat) ? empty_wallet : 0;
+    if (value == player_.stat(stat) && (player_.has_stat(stat) || !is_stored(value))) continue;
     if (std::abs(value) > limits::stat) return check_stat_value(state_.names[Kind::stat].name(stat), value);
-    count = count + (before == 0 ? 1 : 0) - (value == 0 ? 1 : 0);
+    count = count + (is_stored(value) ? 1 : 0) - (player_.has_stat(stat) ? 1 : 0);
     values_.push_back({stat, value});
   }
   if (count <= limits::stats_per_player) return {};

@@ -15,6 +15,7 @@ struct PricedLine {
   const Plan* plan = nullptr;
   const ListingClass* terms = nullptr;
   Id stock_key = 0;  ///< of the stock that it takes from or adds to; 0 for none
+  double scale = 1;  ///< as in Subject
   Money total = 0;
   double mark = 0;  ///< the best unit price for the player
   Billing billing;

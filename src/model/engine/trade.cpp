@@ -172,11 +172,17 @@ class Trade {
     const OrderLine& line = wanted_[index];
     const PricedLine& priced = lines_[index];
     const Plan& plan = *priced.plan;
-    const Subject subject{
-        now_, &player, line.item, priced.listing->family, market_, side_, &state_.players.view(holder_)};
+    const Subject subject{now_,
+                          &player,
+                          line.item,
+                          priced.listing->family,
+                          market_,
+                          side_,
+                          &state_.players.view(holder_),
+                          priced.scale};
     if (logged_ != nullptr) logged_->lines[index].movements.clear();
     for (const CounterRef& ref : plan.moved) {
-      const double step = compiled_.step(*ref.rule, side_, line.item);
+      const double step = compiled_.step(*ref.rule, subject);
       if (step == 0) continue;
       move(ref, subject, step, index);
       if (ref.rule->spills() && !ref.global) [[unlikely]]

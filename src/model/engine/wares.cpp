@@ -50,8 +50,7 @@ class Window {
     });
     const VendorView& vendor = vendors_.view(asker_.vendor);
     const auto add_unlisted = [&](ItemId item) {
-      if (Vendors::find_if(vendor, item, [](const VendorRow&) { return true; }) == nullptr)
-        add(item, nullptr);
+      if (!Vendors::lists(vendor, item)) add(item, nullptr);
     };
     if (vendor.unlisted == nullptr) return count;
     if (vendor.resells() == 0) {

@@ -26,6 +26,7 @@ struct Subject {
   MarketId market;
   Side side;
   const PlayerRecord* account = nullptr;  ///< see Players::holder_of
+  double scale = 1;                       ///< a line's own base price ÷ the listed one
 };
 
 /// What a rule may use for as long as it lives.

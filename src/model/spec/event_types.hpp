@@ -157,7 +157,7 @@ inline constexpr auto event_type_names = [] {
 
 constexpr const char* name_of(EventType type) { return spec_of(type).name; }
 constexpr std::optional<EventType> event_type_named(std::string_view name) {
-  const auto* const found = std::ranges::find(event_specs, name, &EventSpec::name);
+  const auto found = std::ranges::find(event_specs, name, &EventSpec::name);
   return found == event_specs.end() ? std::nullopt : std::optional(found->type);
 }
 

@@ -11,7 +11,7 @@ namespace ducat::model {
 /// An item's latest trades. A pair of accounts has one place in it, and an account two.
 class TradeBook {
  public:
-  static constexpr std::size_t capacity = 24;
+  static constexpr std::size_t capacity = limits::player_trades;
   static constexpr std::size_t least = 8;  ///< for a price
   static constexpr std::int64_t lifetime_hours = std::int64_t{7} * 24;
 

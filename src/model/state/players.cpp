@@ -30,7 +30,7 @@ void StatTable::set(StatValue entry) {
     ids()[index].set(what.stat);
     values()[index].set(what.value);
   };
-  if (entry.value == 0) {
+  if (!is_stored(entry.value)) {
     if (!present) return;
     for (std::size_t i = at; i + 1 < count; ++i) put(i, (*this)[i + 1]);
     size_.set(static_cast<std::uint32_t>(count - 1));
@@ -111,10 +111,11 @@ void Players::restore(PlayerRecord& player, std::span<const StatValue> stats) {
 
 void Players::set_stats(PlayerRecord& player, std::span<const StatValue> values) {
   for (; !values.empty() && values.front().stat <= PlayerRecord::inline_stats; values = values.subspan(1))
-    player.first_stats[values.front().stat - 1].set(values.front().value + 0.0);
+    player.first_stats[values.front().stat - 1].set(values.front().value);
   const StatTable* const table = player.other_stats.get();
   std::size_t needed = table != nullptr ? table->size() : 0;
-  for (const StatValue entry : values) needed += entry.value != 0 && player.stat(entry.stat) == 0 ? 1 : 0;
+  for (const StatValue entry : values)
+    needed += is_stored(entry.value) && !player.has_stat(entry.stat) ? 1 : 0;
   if (needed == 0) return;
   make_room_for_stats(player, needed);
   for (const StatValue entry : values) player.other_stats.get()->set(entry);
@@ -168,7 +169,6 @@ void Players::clear(PlayerRecord& player) {
   player.group.set(0);
   player.online.set(false);
   player.known = false;
-  player.empty_wallets = 0;
   player.due = never;
   player.last_event = 0;
 }

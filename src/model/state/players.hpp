@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <deque>
 #include <functional>
 #include <span>
@@ -18,7 +19,12 @@ struct StatValue {
   double value = 0;
 };
 
-/// A player's stats other than 0, sorted, in one allocation: this header, the values, then the ids.
+/// A stat of 0 is not stored, except a wallet: one that is empty differs from one that has yet to be
+/// reported.
+constexpr double empty_wallet = -0.0;
+constexpr bool is_stored(double value) { return std::bit_cast<std::uint64_t>(value) != 0; }
+
+/// A player's stored stats, sorted, in one allocation: this header, the values, then the ids.
 class StatTable {
  public:
   static std::unique_ptr<StatTable> make(std::size_t capacity, const StatTable* contents);
@@ -34,7 +40,7 @@ class StatTable {
     const std::size_t at = position(stat, count);
     return at < count && ids()[at].get() == stat ? values()[at].get() : 0;
   }
-  /// They must be sorted and not 0, and there must be room.
+  /// They must be sorted and to be stored, and there must be room.
   void assign(std::span<const StatValue> entries);
   /// There must be room, if the stat is new.
   void set(StatValue entry);
@@ -117,16 +123,16 @@ struct PlayerRecord {
 
   // Only the writer uses the rest.
   bool known = false;
-  bool swept : 1 = false;  ///< in the list of those who may have counters
-  /// By their place in the config, those that were reported as 0. Others at 0 have yet to be reported.
-  std::uint8_t empty_wallets : 7 = 0;
+  bool swept = false;      ///< in the list of those who may have counters
   std::uint8_t dirty = 0;  ///< see CheckpointCycle
   Time due = never;        ///< the player's timer, if there is one
   EventNumber last_event = 0;
 
   Span played_at(Time now) const { return played.get() + (online.get() ? now : 0); }
   /// Any stat but hours_played.
-  double stat(StatId id) const {
+  double stat(StatId id) const { return stored_stat(id) + 0.0; }
+  bool has_stat(StatId id) const { return is_stored(stored_stat(id)); }
+  double stored_stat(StatId id) const {
     if (id - 1 < inline_stats) return first_stats[id - 1].get();
     const StatTable* const table = other_stats.get();
     return table != nullptr ? table->get(id) : 0;
@@ -134,14 +140,14 @@ struct PlayerRecord {
   template <class Visit>
   void each_stat(const Visit& visit) const {
     for (StatId id = 1; id <= inline_stats; ++id) {
-      if (stat(id) != 0) visit(StatValue{id, stat(id)});
+      if (has_stat(id)) visit(StatValue{id, stored_stat(id)});
     }
     const StatTable* const table = other_stats.get();
     for (std::size_t i = 0; table != nullptr && i < table->size(); ++i) visit((*table)[i]);
   }
   std::size_t stat_count() const {
     std::size_t count = other_stats.get() != nullptr ? other_stats.get()->size() : 0;
-    for (const Shared<double>& value : first_stats) count += value.get() != 0 ? 1 : 0;
+    for (const Shared<double>& value : first_stats) count += is_stored(value.get()) ? 1 : 0;
     return count;
   }
   /// Calls `visit(key, cell)` for those that are not untouched.
