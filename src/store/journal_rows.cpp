@@ -202,7 +202,7 @@ EventRow event_row(const Query& row, bool has_vendors) {
   event.event = row.integer(0);
   event.part = row.integer<std::uint32_t>(1);
   const std::optional<model::EventType> type = model::event_type_named(row.bytes(2));
-  const auto* const action =
+  const auto action =
       std::find(action_names.begin(), action_names.end(), type == model::EventType::flow ? "" : row.bytes(3));
   if (type == model::EventType::flow) event.currency_name = row.bytes(3);
   if (!type || action == action_names.end())
