@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Forking, "a child is refused every call, whatever other thread
     const auto traders = keep_busy([&] {
       (void)economy->login(ann);
       (void)economy->quote(Side::buy, ann, item);
-#ifndef __SANITIZE_ADDRESS__  // its allocator takes no care of a fork, so the child could find that locked
+#ifndef DUCAT_UNDER_ASAN  // its allocator takes no care of a fork, so the child could find that locked
       (void)economy->preview(options.economy_file);
       (void)economy->flush();
 #endif
