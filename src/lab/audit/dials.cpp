@@ -50,7 +50,8 @@ Commands avoiding(const model::SegmentDef* segment) {
   for (const auto& [stat, least] : segment->at_least) {
     if (least <= 0) return {setting_stats({{stat, least - 1}})};
   }
-  return segment->online.value_or(true) ? Commands{} : Commands{{.type = EventType::login}};
+  if (segment->online.value_or(true)) return {};
+  return {{.type = EventType::login}};
 }
 
 Commands crowd(const std::string& name, int size, const Commands& each) {
@@ -161,7 +162,8 @@ class DialMaker {
   }
 
   static model::Command having(const std::string& stat, const std::string& divisor, double level) {
-    return divisor.empty() ? setting_stats({{stat, level}}) : setting_stats({{stat, level}, {divisor, 1}});
+    if (divisor.empty()) return setting_stats({{stat, level}});
+    return setting_stats({{stat, level}, {divisor, 1}});
   }
 
   static std::string describe(const std::string& stat, const std::string& divisor, double level) {
