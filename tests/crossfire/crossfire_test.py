@@ -214,11 +214,13 @@ class GameTest(unittest.TestCase):
         alice = self.alice
         alice.do("create 20 sword identified 1 weight 1")
         self.assertEqual(sum_in(alice.drop(BLADE), "You receive {}"), fetches(20))
-        alice.do("create 2 sword identified 1 value 4000 name relic")
-        self.assertEqual(sum_in(alice.drop("relic"), "You receive {}"), 4000 + 4000 * 98 // 100)
+        alice.do("create 1000 platinacoin")
+        told = self.take(alice, 1, "sword value 4000 name relic", "relic")
+        self.assertEqual(sum_in(told, "will cost you {}"), 2 * floor(4 * 4000 * HAGGLING))
+        self.assertIn(LET_OUT, self.check_out(alice))
         self.assertEqual([trade[2] for trade in self.trades()], ["sword", "sword_x100"])
         self.server.ducat("freeze", "--family", "sword")
-        self.assertIn("is frozen", alice.take("relic"))
+        self.assertIn("is frozen", alice.drop("relic"))
 
     def test_the_shops_own_coins_pay_for_nothing(self) -> None:
         alice = self.alice
