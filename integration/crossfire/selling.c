@@ -15,7 +15,8 @@ static told_offer* find_offer(visitor* guest, tag_t stack) {
 // A part of what was examined must fetch its share.
 static int64_t promised(const told_offer* offer, const object* goods) {
   if (offer == NULL) return 0;
-  return NROF(goods) < offer->quantity ? offer->total / offer->quantity * NROF(goods) : offer->total;
+  if (NROF(goods) >= offer->quantity) return offer->total;
+  return (int64_t)((double)offer->total * NROF(goods) / offer->quantity);
 }
 
 static uint64_t make_offer(const object* goods, tag_t stack, object* seller) {
