@@ -26,6 +26,10 @@ using Owned = std::unique_ptr<Object, Destroy<destroy>>;
 struct Connection {
   static Result<std::shared_ptr<const Connection>> dial(const ClusterOptions& options);
 
+  ~Connection() { close(); }
+
+  /// Ends libnats's reading thread, which can crash on a message for a subscription that is being destroyed.
+  void close() const { natsConnection_Close(nats.get()); }
   /// libnats reconnects by itself, but gives up for good after some errors, such as two refused passwords.
   bool is_closed() const { return natsConnection_IsClosed(nats.get()); }
   bool is_up() const { return natsConnection_Status(nats.get()) == NATS_CONN_STATUS_CONNECTED; }

@@ -23,6 +23,10 @@ Streams::Streams(const ClusterOptions& options)
       shelf_("ducat_snapshots_" + options.realm),
       shelf_prefix_("ducat." + options.realm + ".snapshots.") {}
 
+Streams::~Streams() {
+  if (connection_) connection_->close();
+}
+
 Result<std::unique_ptr<Streams>> Streams::dial(const ClusterOptions& options) {
   auto streams = std::make_unique<Streams>(options);
   if (const Result<void> connected = streams->connect(); !connected) return connected.error();

@@ -27,6 +27,7 @@ class Streams {
   };
 
   explicit Streams(const ClusterOptions& options);
+  ~Streams();
   /// Already connected.
   static Result<std::unique_ptr<Streams>> dial(const ClusterOptions& options);
 
