@@ -6,8 +6,7 @@ namespace ducat::cluster {
 namespace {
 
 constexpr Duration read_patience{50};
-/// This node's own heartbeats come more often. A consumer lives on one server and dies with it, and libnats
-/// does not replace one that falls silent.
+/// This node's own heartbeats come more often. A consumer lives on one server and dies with it.
 constexpr Duration longest_silence{1500};
 
 }  // namespace

@@ -9,6 +9,8 @@ namespace {
 constexpr std::int64_t default_max_payload = 1 << 20;
 /// For JetStream's headers and a message's own.
 constexpr std::int64_t header_room = 1024;
+/// Flow control needs one.
+constexpr std::int64_t heartbeat_ns = 5'000'000'000;
 
 std::string_view bytes_of(const natsMsg* message) {
   return {natsMsg_GetData(message), static_cast<std::size_t>(natsMsg_GetDataLength(message))};
@@ -169,7 +171,13 @@ Result<void> Streams::read_from(Position position) {
   jsSubOptions options;
   jsSubOptions_Init(&options);
   options.Stream = log_.c_str();
-  options.Ordered = true;
+  // Not `Ordered`: libnats can crash as it renews such a consumer, and the node checks positions itself.
+  options.Config.AckPolicy = js_AckNone;
+  options.Config.MaxDeliver = 1;
+  options.Config.FlowControl = true;
+  options.Config.Heartbeat = heartbeat_ns;
+  options.Config.Replicas = 1;
+  options.Config.MemoryStorage = true;
   options.Config.DeliverPolicy = js_DeliverByStartSequence;
   options.Config.OptStartSeq = position;
   natsSubscription* reader = nullptr;
