@@ -277,6 +277,8 @@ class GameTest(unittest.TestCase):
     def test_prices_survive_a_kill(self) -> None:
         self.buy(self.alice, 6)
         self.alice.do(f"goto {SHOP}")
+        # One who stands on the door blocks it, and `goto` then picks a place beside it at random.
+        self.alice.do("north")
         self.assertIn("You have been saved", self.alice.do("save"))
         self.assertEqual(self.server.stop(SIGKILL), -SIGKILL)
         self.server.start()
