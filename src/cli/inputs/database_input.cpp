@@ -70,20 +70,6 @@ std::string stored_market(store::Reader& reader, const Arguments& arguments) {
   fail_unknown_market(*config, given);
 }
 
-std::string stored_vendor(store::Reader& reader, const Arguments& arguments) {
-  store::EventFilter filter;
-  filter.vendor = arguments.text("--vendor");
-  filter.limit = 1;
-  if (filter.vendor.empty()) return {};
-  const auto config = must(reader.config());
-  bool is_known = model::find_named(config->vendors, filter.vendor) != nullptr;
-  if (!is_known)
-    must(reader.events(filter,
-                       [&](const std::vector<store::Event>& page) { return is_known |= !page.empty(); }));
-  if (!is_known) fail_unknown_vendor(*config, filter.vendor);
-  return filter.vendor;
-}
-
 model::PlayerId stored_player(store::Reader& reader, const std::string& name) {
   const model::PlayerId player = must(reader.find_player(name));
   if (player == 0) fail(Code::bad_argument, "the player '", name, "' is not known");

@@ -28,8 +28,6 @@ std::optional<Side> side_asked(const Arguments& arguments);
 std::string stored_item(store::Reader& reader, const std::string& given);
 /// `--market`, or empty for all. Fails if it never existed.
 std::string stored_market(store::Reader& reader, const Arguments& arguments);
-/// The same for `--vendor`.
-std::string stored_vendor(store::Reader& reader, const Arguments& arguments);
 /// Fails if the player is not known.
 model::PlayerId stored_player(store::Reader& reader, const std::string& name);
 

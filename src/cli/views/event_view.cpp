@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/inputs/unknown_names.hpp"
 #include "cli/output/print.hpp"
 #include "cli/output/table.hpp"
 #include "format/diagnostics.hpp"
@@ -153,7 +154,12 @@ store::EventFilter event_filter_asked(store::Reader& reader, const Arguments& ar
   filter.player = arguments.text("--player");
   filter.item = stored_item(reader, arguments.text("--item"));
   filter.market = stored_market(reader, arguments);
-  filter.vendor = stored_vendor(reader, arguments);
+  filter.vendor = arguments.text("--vendor");
+  if (filter.vendor.empty()) return filter;
+  const auto config = must(reader.config());
+  if (model::find_named(config->vendors, filter.vendor) == nullptr &&
+      latest_events(reader, {.limit = 1, .vendor = filter.vendor}).empty())
+    fail_unknown_vendor(*config, filter.vendor);
   return filter;
 }
 
